@@ -15,8 +15,9 @@ from var_widget.analysis.known import default_view, describe
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, BoolArray, IntArray
 from var_widget.data.family import Family
-from var_widget.data.rows import Rows, class_codes
-from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text
+from var_widget.data.labels import positive_class
+from var_widget.data.rows import Rows
+from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, plain
 from var_widget.held import Held, UnknownModel
 from var_widget.names import check_name, counted
 from var_widget.sources.source import Source, needs_models
@@ -33,7 +34,10 @@ class ModelTable:
         self.notes, self.report, self.missing_codes = read.notes, read.report, missing_codes
         self.family = read.family if read.family is None or ranks is None else read.family.take(ranks)
         self.names = None if read.names is None else read.names[held]
-        self.positive = positive_class(None if self.family is None else self.family.classes, positive)
+        self.positive: int | None = None
+        if self.family is not None or positive is not None:
+            classes = self.require_family("positive=").classes
+            self.positive = positive_class(classes, positive, self.train or self.test)
         self._sampled = sampled
         size = read.total if ranks is None else len(ranks)
         self._held = Held(size, ranks if read.index is None else read.index[held])
@@ -44,7 +48,9 @@ class ModelTable:
             for name, values in read.columns.items()
         ]
         if self.family is not None:
-            columns += standard_columns(self.family, self.train, self.test, self.positive)
+            columns += standard_columns(
+                self.family, self.train, self.test, self.positive, self.positive_label
+            )
         if self.family is not None and self.splits:
             columns += votes.disagreement_columns(self.family, tuple(self.splits.values()))
             columns += missing.pattern_columns(self.family, self.scorer(), self.split)
@@ -84,6 +90,13 @@ class ModelTable:
         if len(self) < self.total:
             return f"{len(self):,} {'sampled' if self._sampled else 'best'} of {self.total:,}"
         return counted(len(self), "model")
+
+    @property
+    def positive_label(self) -> Any:
+        """The label that F1, precision, recall and the like are about. None above two classes."""
+        if self.family is None or self.positive is None:
+            return None
+        return plain(self.family.classes[self.positive])
 
     def column(self, name: str) -> Array:
         """One column, as a read-only array in the order of `index`."""
@@ -142,7 +155,7 @@ class ModelTable:
         return rows
 
     def scorer(self, mask: BoolArray | None = None) -> Scorer:
-        return Scorer(self.rows, self.positive, mask)
+        return Scorer(self.rows, self.positive, mask, self.positive_label)
 
     def rank(self, index: Any) -> int:
         """One index of a model of the source, checked."""
@@ -236,16 +249,3 @@ class ModelTable:
         if categories is None:
             return numbers
         return np.array([*categories, None], object)[np.nan_to_num(numbers, nan=-1).astype(np.intp)]
-
-
-def positive_class(classes: Array | None, positive: Any) -> int | None:
-    """The positive label's position in the classes, or None where scores are macro averages."""
-    if classes is not None and len(classes) <= 2:
-        if positive is None:
-            return len(classes) - 1
-        return int(class_codes([positive], classes, "positive=")[0])
-    if positive is not None and classes is None:
-        raise ValueError(needs_models("positive="))
-    if positive is not None:
-        raise ValueError("positive= is for models of two classes. With more, scores are macro averages.")
-    return None

@@ -11,13 +11,14 @@ from var_widget.analysis import mcr, missing, reliance, votes
 from var_widget.analysis.compare import Comparison, Part, choose_part, pair_up, profit
 from var_widget.analysis.effects import reports as effects
 from var_widget.arrays import BoolArray, FloatArray
+from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table, one_or_many
 from var_widget.fitting.fit import fit_source
 from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.held import choose_ranks, count_to_keep
-from var_widget.model_table import ModelTable, positive_class
+from var_widget.model_table import ModelTable
 from var_widget.names import check_name, whole_number
 from var_widget.sources import read_source
 from var_widget.sources.source import Options
@@ -41,7 +42,8 @@ class RashomonSet(ModelTable):
     missing_values : list or dict
         Values that mean "missing", in every column or by column.
     positive
-        The positive label of a binary task, by default the greater one.
+        The label that F1, precision and recall are about. By default the greater of two numbers or
+        booleans, the affirmative of yes/no or true/false, and otherwise the rarer label.
     best, sample : int
         Hold only this many models: those of lowest objective, or a uniform sample.
     seed : int
@@ -153,7 +155,7 @@ class RashomonSet(ModelTable):
             None, None, features, MissingCodes.read(missing_values), count_to_keep(best, sample)
         )
         split = split_rows(X, y, test, settings.test_size or 0.0, groups, settings.seed)
-        positive_class(split.classes, positive)  # refused before the long work
+        positive_class(split.classes, positive, split.train)  # refused before the long work
         source = fit_source(split, thresholds, exclude, settings, options)
         return cls(
             source,

@@ -1,8 +1,10 @@
 """The columns that every family of models has."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from operator import methodcaller
+from typing import Any
 
 from var_widget.analysis import metrics
 from var_widget.analysis.columns import Better, Column, ColumnInfo
@@ -23,14 +25,18 @@ TRAITS: dict[str, tuple[str, str, Better]] = {
 
 def scores(scorer: Scorer) -> dict[str, tuple[str, Better, Callable[[Tallying], Array]]]:
     """Each score's meaning, direction and computation, by the name that it has in columns."""
-    macro = ", averaged over the classes," if scorer.positive is None else ""
+    about = ", averaged over the classes," if scorer.positive is None else f" for the label {scorer.label!r}"
     return {
         "acc": ("Share predicted right", "higher", scorer.accuracy),
-        "f1": (f"F1 score{macro}", "higher", partial(scorer.rate, metrics.f1)),
-        "precision": (f"Precision{macro}", "higher", partial(scorer.rate, metrics.precision)),
-        "recall": (f"Recall (true positive rate){macro}", "higher", partial(scorer.rate, metrics.recall)),
-        "fpr": (f"False positive rate{macro}", "lower", partial(scorer.rate, metrics.fpr)),
-        "positive_rate": ("Share predicted positive", None, partial(scorer.rate, metrics.positive_rate)),
+        "f1": (f"F1 score{about}", "higher", partial(scorer.rate, metrics.f1)),
+        "precision": (f"Precision{about}", "higher", partial(scorer.rate, metrics.precision)),
+        "recall": (f"Recall (true positive rate){about}", "higher", partial(scorer.rate, metrics.recall)),
+        "fpr": (f"False positive rate{about}", "lower", partial(scorer.rate, metrics.fpr)),
+        "positive_rate": (
+            f"Share predicted {scorer.label!r}",
+            None,
+            partial(scorer.rate, metrics.positive_rate),
+        ),
         "balanced_acc": ("Mean recall of the classes", "higher", scorer.balanced_accuracy),
         "loss": ("Share predicted wrong", "lower", scorer.loss),
         "coverage": (
@@ -55,16 +61,16 @@ def score_columns(
 
 
 def standard_columns(
-    family: Family, train: Rows | None, test: Rows | None, positive: int | None
+    family: Family, train: Rows | None, test: Rows | None, positive: int | None, label: Any
 ) -> Iterator[Column]:
     for name in sorted(family.traits, key=list(TRAITS).index):
         yield Column(ColumnInfo(name, *TRAITS[name]), methodcaller("trait", name))
     if train is not None:
         yield from score_columns(
-            Scorer(train, positive), ON_EVERY_SPLIT, "train_{}", "Training", "training rows"
+            Scorer(train, positive, label=label), ON_EVERY_SPLIT, "train_{}", "Training", "training rows"
         )
     if test is not None:
-        yield from _test_columns(family, Scorer(test, positive))
+        yield from _test_columns(family, Scorer(test, positive, label=label))
     yield from feature_columns(family, family.features, train)
 
 
@@ -92,7 +98,7 @@ def reliance_column(
 
 def _test_columns(family: Family, test: Scorer) -> Iterator[Column]:
     yield from score_columns(test, ON_EVERY_SPLIT, "test_{}_all", "Test", "all test rows")
-    complete = Scorer(test.rows, test.positive, family.missing(test.rows).sum(axis=0) == 0)
+    complete = replace(test, mask=family.missing(test.rows).sum(axis=0) == 0)
     rows = f"the {len(complete):,} test rows that miss no feature"
     yield from score_columns(complete, ("acc", "f1"), "test_{}_complete", "Missing data", rows)
     yield from score_columns(test, ("coverage",), "test_{}", "Missing data", "all test rows")

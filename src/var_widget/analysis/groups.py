@@ -90,9 +90,9 @@ def subset_columns(
 
 def group_columns(name: str, groups: Mapping[str, Scorer], split: str) -> Iterator[Column]:
     heading, scorers = f"Groups by {name}", tuple(groups.values())
-    per_class = ", for the class where it is largest" if scorers[0].positive is None else ""
+    which = "class where it is largest" if scorers[0].positive is None else f"label {scorers[0].label!r}"
     for suffix, (meaning, _) in GAPS.items():
-        description = f"Largest gap between the groups of {name} in {meaning}{per_class}"
+        description = f"Largest gap between the groups of {name} in {meaning}, for the {which}"
         yield Column(
             ColumnInfo(f"{name}_{suffix}", heading, description, "lower"), partial(gap, scorers, suffix)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -58,6 +58,7 @@ class Scorer:
     rows: Rows
     positive: int | None  # the positive class, or None for macro averages
     mask: BoolArray | None = None
+    label: Any = None  # of the positive class, for descriptions
 
     def __len__(self) -> int:
         return len(self.rows) if self.mask is None else int(self.mask.sum())

@@ -7,7 +7,7 @@ Three kinds of subset are known by name alone: `missing=A+B` (rows that miss exa
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -84,12 +84,12 @@ def related(found: Sequence[Pattern], parts: Sequence[Pattern], features: tuple[
 def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]) -> Scorer:
     """The rows of one of the named subsets."""
     if kind == WITHOUT:
-        return Scorer(whole.rows.hiding(features), whole.positive)
+        return replace(whole, rows=whole.rows.hiding(features))
     missing, wanted = family.missing(whole.rows), np.array([name in features for name in family.features])
     mask = np.asarray(missing[wanted].all(axis=0))
     if kind == EXACTLY:
         mask &= ~missing[~wanted].any(axis=0)
-    return Scorer(whole.rows, whole.positive, mask)
+    return replace(whole, mask=mask)
 
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:

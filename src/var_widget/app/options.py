@@ -30,7 +30,7 @@ DATA: Table = {
     "missing_values": _option(str, "CODE", "values that mean missing, such as -9 or unknown", **_MANY),
     "exclude": _option(str, "COLUMN", "columns that no tree may test", **_MANY),
     "groups": _option(str, "COLUMN", "columns to measure fairness by", **_MANY),
-    "positive": _option(str, "LABEL", "the positive one of two labels (default: the greater)"),
+    "positive": _option(str, "LABEL", "the positive one of two labels (default: 1, yes, true or the rarer)"),
 }
 FIT: Table = {
     "test_size": _option(float, "SHARE", "the share of rows to hold out (default: 0.2)"),

@@ -1,0 +1,35 @@
+"""Which of two labels is the positive one."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from var_widget.arrays import Array
+from var_widget.data.rows import Rows, class_codes
+
+_NO_AND_YES = (("no", "yes"), ("n", "y"), ("false", "true"), ("f", "t"))
+
+
+def positive_class(classes: Array, positive: Any, rows: Rows | None) -> int | None:
+    """The positive label's position in the classes, or None where scores are macro averages.
+
+    Unless `positive` names it, it is the greater of two numbers or booleans, the affirmative of yes/no or
+    true/false, and otherwise the label that is rarer in `rows`. Of equally rare labels it is the last.
+    """
+    if len(classes) > 2:
+        if positive is not None:
+            raise ValueError("positive= is for models of two classes. With more, scores are macro averages.")
+        return None
+    if positive is not None:
+        return int(class_codes([positive], classes, "positive=")[0])
+    numbers = pd.to_numeric(pd.Series(classes, dtype=object), errors="coerce")
+    if numbers.notna().all():
+        return int(numbers.to_numpy().argmax())
+    words = [str(label).strip().casefold() for label in classes]
+    if (pair := tuple(sorted(words))) in _NO_AND_YES:
+        return words.index(pair[1])
+    if rows is None or len(classes) == 1:
+        return len(classes) - 1
+    first, last = np.bincount(rows.y, minlength=2)
+    return int(last <= first)
