@@ -41,6 +41,8 @@ export interface Drawn {
   _detail: DetailData | null;
   _overlay: OverlayData | null;
   _pins: PinData[] | null;
+  _stars: StarData[] | null;
+  _in_app: boolean;
   _counts: CountsData | null;
   _tab: TabData | null;
   _revision: number;
@@ -116,6 +118,14 @@ export interface FrontData {
 export interface OverlayData {
   front: FrontData | null;
   noise: Guide[];
+}
+
+/** A starred model that is shown, at its place on the plot's axes. */
+export interface StarData {
+  model: number;
+  name: string | null;
+  x: number;
+  y: number;
 }
 
 export interface PinData {

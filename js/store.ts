@@ -14,7 +14,7 @@ type Synced = Traits & Drawn;
 const NAMES = [
   ...["x", "y", "color", "mode", "kernel", "smoothing", "resolution", "marker_size", "max_models"],
   ...["show_labels", "colormap", "color_range", "filters", "height", "guides", "show_pareto", "better"],
-  ...["pinned", "pinned_difference", "share_color_range", "_pins"],
+  ...["pinned", "pinned_difference", "share_color_range", "_pins", "_stars", "_in_app"],
   ...["_source", "_marks", "_surface", "_detail", "_overlay", "_counts", "_tab", "_revision"],
 ];
 
@@ -159,6 +159,9 @@ export function createStore(model: Model) {
     source: trait("_source"),
     counts,
     overlay: trait("_overlay"),
+    stars: trait("_stars"),
+    /** In the web app, Python runs but the user has no cell to type in. */
+    inApp: trait("_in_app"),
     tab: trait("_tab"),
     revision: trait("_revision"),
     picture,

@@ -5,10 +5,18 @@ import pickle
 from pathlib import Path
 from typing import Any
 
+import traitlets
+
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import VARWidget
 
 _OPENING = "opening.pickle"
+
+
+class AppWidget(VARWidget):
+    """Its tabs suggest command-line options where a notebook's suggest code."""
+
+    _in_app = traitlets.Any(True).tag(sync=True, drawn=True)
 
 
 def write_page(folder: Path, title: str, rs: RashomonSet | None, traits: dict[str, Any]) -> Path:
@@ -33,4 +41,4 @@ def open_widget() -> VARWidget:
     """Runs in the kernel, which starts in the notebook's folder."""
     with Path(_OPENING).open("rb") as file:
         rs, traits = pickle.load(file)
-    return VARWidget(rs, **traits)
+    return AppWidget(rs, **traits)

@@ -81,6 +81,15 @@ class OverlayData(TypedDict):
     noise: list[Guide]
 
 
+class StarData(TypedDict):
+    """A starred model that is shown, at its place on the plot's axes."""
+
+    model: int
+    name: str | None
+    x: float
+    y: float
+
+
 class PinData(TypedDict):
     caption: str
     marks: MarksData

@@ -50,13 +50,14 @@ class Context:
     into model indices. An action's changes take effect together when it returns, or not at all.
     """
 
-    def __init__(self, state: State, params: Params, memory: dict[str, Any]) -> None:
+    def __init__(self, state: State, params: Params, memory: dict[str, Any], in_app: bool = False) -> None:
         self.scene: Scene = state.loaded
         self.rs: RashomonSet = self.scene.rs
         self.view: View = state.view
         self.selected: Positions = state.selection.positions
         self.params = params
         self.memory = memory  # this tab's own, for as long as the widget shows this set
+        self.in_app = in_app  # the web app has no cell in which to type suggested code
         self.outcome = state
         self.opens: tuple[str, Params] | None = None
 

@@ -43,8 +43,8 @@ def check_params(params: Params, defaults: Mapping[str, Any]) -> None:
 
 
 class Tabs:
-    def __init__(self, rs: RashomonSet) -> None:
-        self.rs = rs
+    def __init__(self, rs: RashomonSet, in_app: bool = False) -> None:
+        self.rs, self.in_app = rs, in_app
         self.open: Panel | None = None
         self.params: dict[str, Params] = defaultdict(dict)
         self.memory: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -61,7 +61,7 @@ class Tabs:
 
     def context(self, panel: Panel, state: State, params: Params | None = None) -> Context:
         merged = {**panel.defaults, **self.params[panel.name], **(params or {})}
-        return Context(state, merged, self.memory[panel.name])
+        return Context(state, merged, self.memory[panel.name], self.in_app)
 
     def followed(self, old: State, new: State) -> State:
         """The new state, once the tabs that have been used have answered a change of the filters."""

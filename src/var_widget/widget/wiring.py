@@ -15,7 +15,7 @@ from var_widget.widget.gallery import gallery
 from var_widget.widget.messages import Reply, check_request
 from var_widget.widget.page import page
 from var_widget.widget.panel import Download
-from var_widget.widget.panels.models import OFFLINE_MODELS
+from var_widget.widget.panels.models import OFFLINE_MODELS, stars_data
 from var_widget.widget.readout import counts_data, detail_data, source_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
@@ -49,6 +49,8 @@ class Wired(anywidget.AnyWidget):
     _detail = _drawn()
     _overlay = _drawn()
     _pins = _drawn()
+    _stars = _drawn()
+    _in_app = _drawn(False)
     _counts = _drawn()
     _tab = _drawn()
     _revision = _drawn(0)  # when it is not that of `_tab`, the browser asks for the tab again
@@ -131,7 +133,7 @@ class Wired(anywidget.AnyWidget):
         drawn: dict[str, Any] = {}
         if scene is not None:
             other_set = old.scene is None or old.scene.rs is not scene.rs
-            tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.rs)
+            tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.rs, self._in_app)
             if other_set or columns:
                 drawn["_source"] = source_data(new, tabs.titles())
             if other_set or columns or tabs.outdated(old, new):
@@ -142,6 +144,7 @@ class Wired(anywidget.AnyWidget):
             drawn["_detail"] = detail_data(new)
             drawn["_overlay"] = new.overlay
             drawn["_pins"] = [pin.data for pin in new.pins]
+            drawn["_stars"] = stars_data(scene, tabs.memory["models"])
             if other_set:
                 drawn["_tab"] = None
                 if id(scene.rs) not in self._tabs:

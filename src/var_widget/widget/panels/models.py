@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from var_widget.arrays import IntArray
 from var_widget.names import whole_number
 from var_widget.rashomon import RashomonSet
+from var_widget.widget.messages import StarData
 from var_widget.widget.panel import Context, Download, Panel, Params, page_of
 from var_widget.widget.panels.models_details import details, export
 from var_widget.widget.panels.models_table import (
@@ -18,6 +20,7 @@ from var_widget.widget.panels.models_table import (
     table_columns,
     table_rows,
 )
+from var_widget.widget.scene import Scene
 
 OFFLINE_MODELS = 200
 LONGEST_NOTE = 2_000
@@ -41,6 +44,21 @@ def shortlist_table(rs: RashomonSet, memory: dict[str, Any]) -> pd.DataFrame:
     table = rs.metrics(models=sorted(kept.stars)).rename(columns={"note": "note (column)"})
     notes = pd.Series([kept.notes.get(index, "") for index in table.index], table.index, object, "note")
     return pd.concat([notes, table], axis=1)
+
+
+def stars_data(scene: Scene, memory: dict[str, Any]) -> list[StarData]:
+    """The starred models that have a place on the plot."""
+    if not (stars := _shortlist(memory).stars):
+        return []
+    rs = scene.rs
+    positions = scene.only_shown(rs.positions(sorted(stars)))
+    xs, ys = (rs.numbers(axis)[positions].astype(float).tolist() for axis in (scene.view.x, scene.view.y))
+    names = [None] * len(positions) if rs.names is None else [str(each) for each in rs.names[positions]]
+    return [
+        StarData(model=index, name=name, x=x, y=y)
+        for index, name, x, y in zip(rs.indices(positions).tolist(), names, xs, ys, strict=True)
+        if np.isfinite([x, y]).all()
+    ]
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
