@@ -102,3 +102,44 @@ def test_a_deep_tree_predicts_a_long_row_major_array_as_scikit_learn_does(kind):
     tree = RashomonSet([own], train=(few, y))[0]
     for rows in (X, X[::-3], X[:1]):
         np.testing.assert_array_equal(tree.predict(rows), own.predict(rows))
+
+
+def leaf_notes(model, X, y):
+    """What the rules should say of each leaf, from the rows themselves."""
+    right = pd.Series(model.predict(X) == y).groupby(model.apply(X))
+    return sorted(f"{len(each)} row{'s' * (len(each) > 1)}, {each.mean():.0%} right]" for _, each in right)
+
+
+def notes_in(tree):
+    return sorted(line.partition("  [")[2] for line in tree.rules().splitlines())
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("settings", "row_weights", "split"),
+    [
+        ({}, None, "test"),
+        ({"class_weight": "balanced"}, None, "test"),
+        ({"class_weight": {0: 1, 1: 7.5, 2: 2}}, None, "test"),
+        ({"class_weight": "balanced", "min_samples_split": 500}, None, "train"),
+        ({"class_weight": "balanced"}, lambda rng: rng.random(200), "train"),
+        ({}, lambda rng: rng.integers(4, size=200), "train"),
+    ],
+)
+def test_a_weighted_trees_leaves_count_rows_and_keep_its_probabilities(seed, settings, row_weights, split):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(200, 3)), rng.choice(3, 200, p=[0.8, 0.15, 0.05])
+    model = DecisionTreeClassifier(max_depth=3, random_state=0, **settings)
+    model.fit(X, y, sample_weight=row_weights and row_weights(rng))
+    tree = RashomonSet([model], **{split: (X, y) if split == "train" else (X[:50], y[:50])})[0]
+    for each in (tree, Tree.from_json(tree.to_json()), pickle.loads(pickle.dumps(tree))):
+        assert notes_in(each) == leaf_notes(model, X, y)
+        np.testing.assert_allclose(each.predict_proba(X), model.predict_proba(X), atol=1e-12)
+
+
+def test_leaves_claim_no_counts_where_row_weights_hide_them(splits):
+    (X, y), test = splits
+    model = DecisionTreeClassifier(max_depth=2).fit(X, y, sample_weight=np.linspace(1, 9, len(X)))
+    tree = RashomonSet([model], test=test)[0]
+    assert notes_in(tree) == [""] * 4
+    np.testing.assert_allclose(tree.predict_proba(X), model.predict_proba(X))

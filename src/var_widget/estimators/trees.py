@@ -85,15 +85,34 @@ def _last_rounding_to(values: Array) -> FloatArray:
     return np.where(middle.astype(np.float32) == values, middle, np.nextafter(middle, -np.inf))
 
 
-def our_tree(model: Estimator, feature_of: Mapping[str, str], missing: MissingCodes) -> Tree:
+def our_tree(
+    model: Estimator, feature_of: Mapping[str, str], missing: MissingCodes, train: Rows | None = None
+) -> Tree:
+    """`train` gives the leaves their counts where weights hide those that the tree was fitted on."""
     nodes, own = Nodes.read([model], feature_of, missing), model.estimator.tree_
-    graph, counts = nodes.graph, np.zeros((own.node_count, len(model.classes_)))
-    # A leaf's rows, shared out as its class weights are, give the estimator's own probabilities.
-    counts[:, model.own_classes()] = own.value[:, 0] * (own.n_node_samples * (graph.cut == LEAF))[:, None]
-    if np.allclose(counts, counts.round(), rtol=1e-12, atol=0):
-        counts = counts.round().astype(np.int64)
-    tree = Tree.grown(nodes.schema, model.classes_, graph.cut, graph.yes, graph.no, counts=counts)
-    return replace(tree, layouts=model.layouts)
+    graph, shares = nodes.graph, np.zeros((own.node_count, len(model.classes_)))
+    leaves = graph.cut == LEAF
+    shares[np.ix_(leaves, model.own_classes())] = own.value[leaves, 0]
+    weights, sizes = shares * own.weighted_n_node_samples[:, None], own.n_node_samples * leaves
+
+    by_class = model.estimator.class_weight is not None
+    counts = _whole_rows(weights * _rows_per_weight(weights, sizes) if by_class else weights, sizes)
+    rows = train if counts is None else None
+    tree = Tree.grown(nodes.schema, model.classes_, graph.cut, graph.yes, graph.no, rows, counts)
+    return replace(tree, layouts=model.layouts, probabilities=shares if by_class or counts is None else None)
+
+
+def _rows_per_weight(weights: FloatArray, sizes: IntArray) -> FloatArray:
+    """For each class, the factor that makes every leaf's weights add up to its rows. NaN if several do."""
+    factors, _, rank, _ = np.linalg.lstsq(weights, sizes)
+    return np.where(rank == weights.any(axis=0).sum(), factors, np.nan)
+
+
+def _whole_rows(counts: FloatArray, sizes: IntArray) -> IntArray | None:
+    """The counts, [node, class], if they are whole numbers that add up to each leaf's rows."""
+    whole = counts.round()
+    sound = np.allclose(counts, whole, rtol=0, atol=1e-6) and np.array_equal(whole.sum(axis=1), sizes)
+    return whole.astype(np.int64) if sound and whole.min() >= 0 else None
 
 
 class FittedTrees(TreeFamily):
@@ -121,7 +140,7 @@ class FittedTrees(TreeFamily):
         return some
 
     def model(self, rank: int) -> Tree:
-        return our_tree(self.models[rank], self.feature_of, self.schema.missing)
+        return our_tree(self.models[rank], self.feature_of, self.schema.missing, self.train)
 
 
 def load(tree: Estimator, n_rows: int) -> float:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from var_widget.arrays import FloatArray
 from var_widget.data.cuts import OPERATORS, Comparison, Cut
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
@@ -39,12 +40,7 @@ def to_json(tree: "Tree") -> str:
             "codes_fail": schema.codes_fail,
         },
         "tests": [_test(cut) for cut in schema.cuts],
-        "nodes": [
-            {"class": yes, "counts": counts} if cut == LEAF else {"test": cut, "yes": yes, "no": no}
-            for cut, yes, no, counts in zip(
-                *(each.tolist() for each in (tree.cut, tree.yes, tree.no, tree.counts)), strict=True
-            )
-        ],
+        "nodes": [_node(tree, node) for node in range(len(tree.cut))],
     }
 
     def entry(key: str, value: Any) -> str:
@@ -54,6 +50,13 @@ def to_json(tree: "Tree") -> str:
         return f'  "{key}": {json.dumps(value)}'
 
     return "{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n"
+
+
+def _node(tree: "Tree", node: int) -> dict[str, Any]:
+    if tree.cut[node] != LEAF:
+        return {"test": int(tree.cut[node]), "yes": int(tree.yes[node]), "no": int(tree.no[node])}
+    leaf = {"class": int(tree.yes[node]), "counts": tree.counts[node].tolist()}
+    return leaf if tree.probabilities is None else leaf | {"probabilities": tree.probabilities[node].tolist()}
 
 
 def _test(cut: Cut) -> dict[str, Any]:
@@ -135,7 +138,21 @@ def _fields(document: dict[str, Any]) -> dict[str, Any]:
         "yes": yes,
         "no": no,
         "counts": np.array(counts),
+        "probabilities": _probabilities(nodes, len(labels)),
     }
+
+
+def _probabilities(nodes: list[dict[str, Any]], n_classes: int) -> FloatArray | None:
+    if not any("probabilities" in node for node in nodes):
+        return None
+    found = np.zeros((len(nodes), n_classes))
+    for place, node in enumerate(nodes):
+        if "test" not in node:
+            own = _list(node, "probabilities", int, float)
+            sound = len(own) == n_classes and min(own) >= 0 and math.isclose(sum(own), 1, rel_tol=1e-6)
+            _need(sound, f"node {place} does not have one probability for each class")
+            found[place] = own
+    return found
 
 
 def _cut(test: dict[str, Any]) -> Cut:

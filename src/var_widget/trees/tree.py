@@ -40,6 +40,8 @@ class Tree:
     yes: IntArray  # for each node, a child; for a leaf, its class
     no: IntArray
     counts: Array  # [node, class]: the training rows that end in each leaf
+    # [node, class]: each leaf's probabilities, where they are not its rows' shares, as after a weighted fit
+    probabilities: FloatArray | None = None
 
     @classmethod
     def grown(
@@ -84,11 +86,8 @@ class Tree:
         return labels.take(leaves_reached(self, rows_for(self, X)))
 
     def predict_proba(self, X: Any) -> FloatArray:
-        """[row, class]: the share of each class among the training rows of the row's leaf."""
-        own_label = self.yes[:, None] == np.arange(len(self.classes_))
-        counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, own_label)
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
-        return shares.take(leaves_reached(self, rows_for(self, X)), axis=0)
+        """[row, class]: each class's share of the training rows of the row's leaf, or of their weight."""
+        return self.leaf_probabilities().take(leaves_reached(self, rows_for(self, X)), axis=0)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows predicted right."""
@@ -128,6 +127,14 @@ class Tree:
         return cls(**as_json.from_json(text))
 
     # What the analyses and exports build on.
+
+    def leaf_probabilities(self) -> FloatArray:
+        """[node, class]: what `predict_proba` gives the rows of each leaf."""
+        if self.probabilities is not None:
+            return self.probabilities
+        own_label = self.yes[:, None] == np.arange(len(self.classes_))
+        counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, own_label)
+        return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
 
     def route(self, rows: Rows) -> IntArray:
         """The leaf node that each row reaches."""
