@@ -16,7 +16,7 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 # A part may import only itself and those on earlier lines.
 LAYERS = [
-    {"arrays", "names", "datasets", "progress"},
+    {"arrays", "cache", "names", "datasets", "progress"},
     {"data", "surface"},
     {"trees"},
     {"estimators"},

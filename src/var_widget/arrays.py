@@ -65,6 +65,12 @@ def ratio(top: ArrayLike, bottom: ArrayLike, undefined: float = np.nan) -> Float
     return np.where(zero, undefined, quotient) if zero.any() else quotient
 
 
+def on_grid(values: FloatArray, largest_sum: float) -> FloatArray:
+    """The values as multiples of one power of two, so that sums up to `largest_sum` have no rounding."""
+    step = np.ldexp(1.0, int(np.frexp(largest_sum)[1]) - 52)
+    return np.rint(values / step) * step
+
+
 def ranges(starts: IntArray, lengths: IntArray) -> IntArray:
     """The concatenation of `arange(start, start + length)` for each pair, in the type of `starts`."""
     ends = np.cumsum(lengths)

@@ -1,14 +1,16 @@
-"""Labelled rows: a training or test split, checked once where it enters."""
+"""Labelled rows, such as the training or the test rows, checked once where they enter."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, BoolArray, IntArray
-from var_widget.data.tables import as_table, paired, plain
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid
+from var_widget.cache import Cache
+from var_widget.data.tables import as_numbers, as_table, paired, plain
 from var_widget.names import listing
 
 T = TypeVar("T")
@@ -22,7 +24,8 @@ class Rows:
     y: IntArray
     what: str = "data"  # how messages call it
     hidden: frozenset[str] = frozenset()  # features to treat as missing in every row
-    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    weight: FloatArray | None = None  # as `read_weight` gives it; None where every row counts once
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
     def unlabelled(cls, table: pd.DataFrame) -> "Rows":
@@ -33,10 +36,24 @@ class Rows:
         return len(self.table)
 
     def hiding(self, features: Iterable[str]) -> "Rows":
-        return Rows(self.table, self.y, self.what, frozenset(features))
+        return replace(self, hidden=frozenset(features))
 
     def only(self, mask: BoolArray) -> "Rows":
-        return Rows(self.table[mask], self.y[mask], self.what, self.hidden)
+        weight = None if self.weight is None else self.weight[mask]
+        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight)
+
+    def weight_of(self, mask: BoolArray) -> float:
+        """The total weight of some rows. Without weights, it is their number as an int."""
+        return int(np.count_nonzero(mask)) if self.weight is None else float(self.weight @ mask)
+
+    @cached_property
+    def total(self) -> float:
+        """The weight of all the rows."""
+        return self.weight_of(np.ones(len(self), bool))
+
+    def share(self, mask: BoolArray) -> float:
+        """The weight of some rows, as a share of the total."""
+        return self.weight_of(mask) / self.total
 
     def is_class(self, n_classes: int) -> BoolArray:
         """[class, row]: whether the row has that label."""
@@ -44,17 +61,15 @@ class Rows:
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something worked out from these rows once, and freed with them."""
-        if key not in self._derived:
-            self._derived[key] = compute()
-        return self._derived[key]
+        return self.cache.get(key, compute)
 
 
 def read_split(
     split: Any, what: str, layouts: Sequence[Sequence[str]] = ()
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Our own copy of an (X, y) pair, so that later changes to the caller's cannot reach lazy columns."""
-    if not isinstance(split, tuple | list) or len(split) != 2:
-        raise TypeError(f"The {what} must be a pair (X, y), not {type(split).__name__}.")
+    """Our own copy of X and y, so that later changes to the caller's cannot reach lazy columns."""
+    if not isinstance(split, tuple | list) or len(split) not in (2, 3):
+        raise TypeError(f"The {what} must be a pair (X, y), or (X, y, weights), not {type(split).__name__}.")
     table = as_table(split[0], what, layouts).copy()
     labels = paired(split[1], table.index, f"y of the {what}", "X")
     if not len(table):
@@ -64,9 +79,32 @@ def read_split(
     return table, labels
 
 
+def read_weight(split: Sequence[Any], table: pd.DataFrame, what: str) -> FloatArray | None:
+    """The weights of an (X, y, weights), or None where it has none. `table` is its X.
+
+    They are rounded in about their sixteenth digit so that all their sums are exact. Models that get the
+    same rows right then have the very same score, in whatever order the rows were added up.
+    """
+    if len(split) < 3 or split[2] is None:
+        return None
+    given = paired(split[2], table.index, f"The weight column of the {what}", "X")
+    weight = as_numbers(given)
+    if (bad := ~(np.isfinite(weight) & (weight >= 0))).any():
+        raise ValueError(
+            f"The weights of the {what} must be finite numbers of at least 0, but {bad.sum():,} are not, "
+            f"such as {plain(given[bad].iloc[0])!r}."
+        )
+    if not 1e-100 < weight.sum() < 1e100:
+        raise ValueError(
+            f"The weights of the {what} add up to {weight.sum():g}. Their sum must be from 1e-100 to 1e100."
+        )
+    return on_grid(weight, weight.sum())
+
+
 def read_rows(split: Any, what: str, classes: Array, layouts: Sequence[Sequence[str]] = ()) -> Rows:
     table, labels = read_split(split, what, layouts)
-    return Rows(table, class_codes(labels, classes, f"The {what}"), what)
+    y = class_codes(labels, classes, f"The {what}")
+    return Rows(table, y, what, weight=read_weight(split, table, what))
 
 
 def classes_of(labels: pd.Series) -> Array:
