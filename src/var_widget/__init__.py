@@ -4,6 +4,7 @@ from var_widget.analysis.compare import Comparison
 from var_widget.rashomon import RashomonSet
 from var_widget.surface import KERNELS, fit_surface
 from var_widget.trees.tree import Tree
+from var_widget.trees.tree import _unpickle_tree as _unpickle_tree  # saved pickles name it here
 from var_widget.widget import VARWidget
 from var_widget.widget.panels.compare_alone import ComparisonWidget
 

@@ -21,6 +21,7 @@ from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, pla
 from var_widget.held import Held, UnknownModel
 from var_widget.names import check_name, counted
 from var_widget.sources.source import Source, needs_models
+from var_widget.trees.tree import Tree
 
 
 class ModelTable:
@@ -65,7 +66,8 @@ class ModelTable:
     def __getitem__(self, index: int) -> Any:
         """The source's model with this index, whether or not it is held."""
         family = self.require_family("rs[i]")
-        return family.model(self.rank(index))
+        model = family.model(self.rank(index))
+        return model.worded_for(self.splits.values()) if isinstance(model, Tree) else model
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in self.index)

@@ -1,6 +1,5 @@
 import json
 import pickle
-import re
 import sqlite3
 import subprocess
 import sys
@@ -12,75 +11,15 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.trees.cases import LABELS, ODD, random_tree, schema_of, stump, table
 from var_widget import RashomonSet
-from var_widget.data.cuts import Cut, parse_cut
+from var_widget.data.cuts import parse_cut
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
-from var_widget.data.tables import MissingCodes
 from var_widget.trees import routing
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
 from var_widget.trees.tree import Tree
-
-ODD = '=1+"it\'s"\n<b>\\ --; """'
-THIRD = float(np.float32(1 / 3))
-VALUES = {
-    "age": [18, 22.5, 23, 40, -7, -9, np.nan, np.inf, -np.inf],
-    "count": [0, 1, 2, 3, -7, -9],
-    "single": np.float32([0.1, 1 / 3, 0.7, np.nan]),
-    "nullable": pd.array([1, 5, -7, None], "Int64"),
-    "typed": ["9", "10", "100", "2.5", "?", "-7", None],
-    "city": ["Oslo", "oslo", ODD, "?", "-7", "", None],
-    "kind": pd.Categorical(["a", "b", "?", None]),
-    "children": ["0", "1", "3", "3+", "?", None],
-    "flag": [True, False],
-    "maybe": pd.array([True, False, None], "boolean"),
-    "smoker": [0, 1, np.nan],
-    "answer": ["no", "yes", None],
-    ODD: [1.0, 2.0, np.nan],
-}
-NAMES = """age<=22.5 age<23 age>22.5 age>=-8 age<=inf age<inf age>-inf age=23 age!=23 age!=22.5 20<age<=30
-count:1-2 count<=1 count=0 count!=-7 count=-9 count='3' single<=0.1 single>0.7 nullable<=1 nullable!=5
-typed<=9.5 typed>20 city=Oslo city!=Oslo city=? kind=a kind!=b kind=z children=0 children=3 children!=0
-children=3+ flag=True flag!=True flag<=0.5 flag=1 flag maybe=False maybe!=False maybe>0.5 maybe!=0 smoker"""
-CUTS = (
-    *map(parse_cut, NAMES.split()),
-    parse_cut(f"single<={THIRD!r}"),
-    parse_cut(f"single={THIRD!r}"),
-    parse_cut("answer", ("no", "yes")),
-    Cut("odd text", "city", "city", (("==", ODD),)),
-    Cut("odd name", ODD, ODD, (("<=", 1.5),)),
-)
-LABELS = [[0, 1], [-1, 1, 10], [0.1, 2.0], [False, True], ["no", ODD, ""]]
-
-
-def schema_of(codes_fail=True):
-    # Text in a column of numbers is an error unless it fails as a code.
-    cuts = tuple(cut for cut in CUTS if codes_fail or cut.column != "typed")
-    return Schema(cuts, MissingCodes.read([-7, -9, "?"]), codes_fail=codes_fail)
-
-
-def table(rng, rows=300):
-    return pd.DataFrame(
-        {
-            name: pd.Series(each).sample(rows, replace=True, random_state=rng).array
-            for name, each in VALUES.items()
-        }
-    )
-
-
-def random_tree(rng, schema, labels, leaves, chain=False):
-    cut, yes, no, open_ = [LEAF], [0], [LEAF], [0]
-    for _ in range(leaves - 1):
-        node = open_.pop(-2 if chain and len(open_) > 1 else rng.integers(len(open_)))
-        cut[node], yes[node], no[node] = rng.integers(len(schema.cuts)), len(cut), len(cut) + 1
-        open_ += [len(cut), len(cut) + 1]
-        cut, yes, no = [*cut, LEAF, LEAF], [*yes, *rng.integers(len(labels), size=2)], [*no, LEAF, LEAF]
-    return Tree.grown(schema, pd.Series(labels).to_numpy(), cut, yes, no)
-
-
-def stump(schema, position):
-    return Tree.grown(schema, np.array([0, 1]), [position, LEAF, LEAF], [1, 1, 0], [2, LEAF, LEAF])
 
 
 @pytest.fixture(scope="module")
@@ -177,37 +116,6 @@ def test_walking_a_large_tree_reaches_the_leaves_of_a_row_by_row_descent(seed):
         assert reached[row] == node
 
 
-def test_each_row_meets_exactly_one_rule_and_it_gives_the_prediction():
-    rng = np.random.default_rng(3)
-    names = "a<=1 a<3 a>2 a>=4 a=2 a!=3 1<a<=3 b<=2 b>0 b=1 b!=4 b:2-3"
-    schema = Schema(tuple(map(parse_cut, names.split())), MissingCodes.read([-7]))
-    grid = [0, 1, 1.5, 2, 3, 4, 5, -7, np.nan]
-    rows = pd.DataFrame([(a, b) for a in grid for b in grid], columns=["a", "b"])
-
-    def meets(conditions, row):
-        text = conditions.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=").replace(" = ", " == ")
-        values = {name: np.nan if value == -7 else value for name, value in row.items()}
-        optional = re.findall(r"\(([^()]*) or missing\)", text)
-        required = [part for part in re.sub(r"\([^()]*\)", "True", text).split(" AND ") if part != "True"]
-        for part in optional + required:
-            missing = np.isnan(values[re.search("[ab]", part)[0]])
-            if not (part in optional if missing else eval(part.lower(), values.copy())):
-                return False
-        return True
-
-    for _ in range(25):
-        tree = random_tree(rng, schema, [0, 1, 2], 9)
-        rules = re.findall(r"^IF (.*) THEN predict (\d)$", tree.rules(), re.M)
-        assert len(rules) == 9
-        for row, label in zip(rows.to_dict("records"), tree.predict(rows), strict=True):
-            assert [int(then) for when, then in rules if meets(when, row)] == [label]
-
-
-def test_a_rule_stays_on_one_line_whatever_the_names():
-    schema = Schema(CUTS[-2:])
-    assert len(random_tree(np.random.default_rng(0), schema, LABELS[-1], 6).rules().splitlines()) == 6
-
-
 def test_exports_read_a_binary_column_that_the_table_has():
     tree, rows = stump(Schema((parse_cut("sex=female"),)), 0), pd.DataFrame({"sex=female": [1, 0, None]})
     scope = {}
@@ -286,9 +194,3 @@ def test_loading_and_predicting_do_not_import_scikit_learn():
         "tree.predict([{'age': 3, 'city': 'x'}]); repr(tree); sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], input=VERSION_1.read_bytes()).returncode == 0
-
-
-def test_a_test_of_presence_reads_as_one():
-    cut = Cut("x is present", "x", "x", (("<=", np.inf),))
-    tree = Tree.grown(Schema((cut,)), np.array([0, 1]), [0, -1, -1], [1, 1, 0], [2, -1, -1])
-    assert tree.rules() == "IF x is present THEN predict 1\nIF x is missing THEN predict 0"

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from sklearn.base import is_classifier
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.frozen import FrozenEstimator
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import FixedThresholdClassifier, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.trees.cases import stump
 from var_widget.data.cuts import parse_cut
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -94,3 +96,54 @@ def test_a_wrong_table_is_refused_with_its_cause(leaves):
         ours.predict(np.zeros((5, 3)))
     with pytest.raises(ValueError, match=r"holds 'old'.*needs numbers"):
         ours.predict(X.assign(a="old"))
+
+
+@pytest.mark.parametrize("positive", ["yes", "no"])
+def test_a_threshold_relabels_leaves_as_scikit_learns_fixed_threshold_does(positive):
+    ours, theirs, X, y = twins(12, rows=500)
+    scores = theirs.predict_proba(X)
+    for threshold in (0, 0.2, 0.9, 1, *scores[0]):
+        fixed = FixedThresholdClassifier(FrozenEstimator(theirs), threshold=threshold, pos_label=positive)
+        moved = ours.with_threshold(threshold, positive)
+        for tree in (moved, Tree.from_json(moved.to_json()), pickle.loads(pickle.dumps(moved))):
+            assert (tree.predict(X) == fixed.fit(X, y).predict(X)).all()
+            assert (tree.predict_proba(X) == scores).all()
+    assert ours.with_threshold(0, positive).rules().count(f"predict {positive}") == 12
+    assert (ours.predict(X) == theirs.predict(X)).all()
+
+
+def test_a_threshold_keeps_the_probabilities_of_a_leaf_with_no_rows():
+    tree, rows = stump(Schema((parse_cut("a<=1"),)), 0), pd.DataFrame({"a": [0, 2]})
+    moved = Tree.from_json(tree.with_threshold(0, 1).to_json())
+    assert moved.predict(rows).tolist() == [1, 1]
+    assert moved.predict_proba(rows).tolist() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("threshold", "positive", "message"),
+    [
+        (1.5, "yes", "from 0 to 1"),
+        (np.nan, "yes", "from 0 to 1"),
+        ("0.5", "yes", "from 0 to 1"),
+        (0.5, 1, "labels are"),
+    ],
+)
+def test_a_bad_threshold_or_label_is_refused(threshold, positive, message):
+    with pytest.raises(ValueError, match=message):
+        twins(2, rows=50)[0].with_threshold(threshold, positive)
+
+
+def test_a_threshold_is_refused_above_two_classes():
+    with pytest.raises(ValueError, match="two classes"):
+        Tree.grown(Schema(()), np.arange(3), [LEAF], [0], [LEAF]).with_threshold(0.5, 1)
+
+
+def test_row_weights_give_the_probabilities_while_rows_are_still_counted():
+    rng = np.random.default_rng(0)
+    X, y, weight = pd.DataFrame({"a": np.arange(100) % 2}), rng.integers(2, size=100), rng.random(100)
+    nodes = [0, LEAF, LEAF], [1, 0, 1], [2, LEAF, LEAF]
+    ours = Tree.grown(Schema((parse_cut("a<=0.5"),)), np.arange(2), *nodes, Rows(X, y, weight=weight))
+    theirs = DecisionTreeClassifier().fit(X, y, sample_weight=weight)
+    for tree in (ours, Tree.from_json(ours.to_json())):
+        np.testing.assert_allclose(tree.predict_proba(X), theirs.predict_proba(X))
+        assert tree.rules().count("[50 rows,") == 2

@@ -101,7 +101,7 @@ def _from_binary_columns(family: Family, row: Rows, column: str) -> tuple[str, s
     passes, lacks = np.array(list(schema.outcomes(row)))[..., 0].T
     if lacks.all():
         return "missing", ""
-    (known,) = conditions(zip(schema.cuts, passes.tolist(), strict=True))
+    (known,) = conditions(zip(schema.cuts, passes.tolist(), strict=True), complete=[column])
     compared = _compared(schema.cuts)
     points = np.unique([value for value in compared if not isinstance(value, str) and np.isfinite(value)])
     probes: list[Any] = [*compared, "other"]
@@ -112,8 +112,6 @@ def _from_binary_columns(family: Family, row: Rows, column: str) -> tuple[str, s
         ).tolist()
     tried = Rows.unlabelled(pd.DataFrame({column: probes}))
     alike = np.flatnonzero((passes == np.array([each for each, _ in schema.outcomes(tried)]).T).all(axis=1))
-    if not passes.any():  # binary columns that say "no" throughout name no gap
-        known = known.removeprefix("(").removesuffix(" or missing)")
     typed = as_text(probes[alike[0]]) if len(alike) else ""
     return known.replace(f" {column} ", " … ").removeprefix(f"{column} "), typed
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,15 +13,13 @@ from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 from var_widget.trees.code import literal
 from var_widget.trees.graph import LEAF
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 FORMAT, VERSION = "var-widget tree", 1
 _SCALAR = (bool, int, float, str)
 
 
-def to_json(tree: "Tree") -> str:
+def to_json(tree: TreeNodes) -> str:
     schema = tree.schema
     tested = {name for cut in schema.cuts for name in (cut.column, cut.name)}
     document = {
@@ -38,7 +36,8 @@ def to_json(tree: "Tree") -> str:
                 if name in tested
             },
             "codes_fail": schema.codes_fail,
-        },
+        }
+        | ({"complete": sorted(tree.complete)} if tree.complete else {}),
         "tests": [_test(cut) for cut in schema.cuts],
         "nodes": [_node(tree, node) for node in range(len(tree.cut))],
     }
@@ -52,7 +51,7 @@ def to_json(tree: "Tree") -> str:
     return "{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n"
 
 
-def _node(tree: "Tree", node: int) -> dict[str, Any]:
+def _node(tree: TreeNodes, node: int) -> dict[str, Any]:
     if tree.cut[node] != LEAF:
         return {"test": int(tree.cut[node]), "yes": int(tree.yes[node]), "no": int(tree.no[node])}
     leaf = {"class": int(tree.yes[node]), "counts": tree.counts[node].tolist()}
@@ -139,6 +138,7 @@ def _fields(document: dict[str, Any]) -> dict[str, Any]:
         "no": no,
         "counts": np.array(counts),
         "probabilities": _probabilities(nodes, len(labels)),
+        "complete": frozenset(_list(missing, "complete", str) if "complete" in missing else ()),
     }
 
 

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from var_widget.data.cuts import OPERATORS, Comparison
 from var_widget.data.tables import as_text
 from var_widget.trees.code import Check, checks, literal, outline
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 _HEAD = '''\
 def predict(row):
@@ -49,7 +47,7 @@ _READERS = {
 }
 
 
-def to_python(tree: "Tree", columns: Iterable[Any] | None) -> str:
+def to_python(tree: TreeNodes, columns: Iterable[Any] | None) -> str:
     found = checks(tree, columns)
     tests, labels = [_test(check) for check in found], [repr(literal(label)) for label in tree.classes_]
     called = {"number" if check.only_numbers else "matches" for check in found}

@@ -6,20 +6,18 @@ stored as text letter by letter, and DuckDB rounds a threshold to the precision 
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from var_widget.data.cuts import OPERATORS, Comparison
 from var_widget.data.tables import as_text
 from var_widget.trees.code import Check, Label, as_number, checks, literal, outline
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 _SIGNS = {"==": "=", "!=": "<>"}
 _NAN = ("nan", "-nan", "NaN")  # where NaN is not NULL, it is greater than every number
 
 
-def to_sql(tree: "Tree", columns: Iterable[Any] | None) -> str:
+def to_sql(tree: TreeNodes, columns: Iterable[Any] | None) -> str:
     tests = [_test(check) for check in checks(tree, columns)]
     labels = _labels([literal(label) for label in tree.classes_])
     if not tests:

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from var_widget.data.cuts import Comparison, parse_cut
 from var_widget.data.tables import as_text, plain, with_float32
 from var_widget.trees.graph import LEAF
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 Label = bool | int | float | str
 EASY_NESTING = 3
@@ -39,7 +37,7 @@ class Line:
     negated: bool = False
 
 
-def checks(tree: "Tree", columns: Iterable[Any] | None) -> list[Check]:
+def checks(tree: TreeNodes, columns: Iterable[Any] | None) -> list[Check]:
     """One for each cut. A cut reads its raw column, or its binary one if that is among `columns`."""
     binary = set() if columns is None else set(map(str, columns)) - set(tree.schema.inputs)
     found = []
@@ -72,7 +70,7 @@ def literal(value: Any) -> Label:
     return str(value)
 
 
-def outline(tree: "Tree") -> Iterator[Line]:
+def outline(tree: TreeNodes) -> Iterator[Line]:
     """The tree as early returns. Parsers limit nesting, so the deep side of a split is not the nested one."""
     nesting, negated = [0] * len(tree.cut), [False] * len(tree.cut)
     for node in reversed(range(len(tree.cut))):

@@ -1,9 +1,9 @@
 """A tree in words: its nodes for drawing, and its rules."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from var_widget.arrays import Array
 from var_widget.data.cuts import OPERATORS, Comparison, Cut
 from var_widget.data.tables import as_text
 from var_widget.trees.graph import LEAF
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 Step = tuple[Cut, bool]  # a test on the way to a leaf, and whether the row passes it
 
@@ -54,7 +52,7 @@ class TreeData(TypedDict):
     missing: str  # which way missing values go, as a sentence
 
 
-def tree_data(tree: "Tree", most_leaves: int = MOST_DRAWN) -> TreeData:
+def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
     """The tree from the top down, with any subtrees beyond `most_leaves` folded."""
     totals, leaves = _summed(tree, tree.counts), _summed(tree, np.ones(len(tree.cut), np.int64))
     nodes: dict[int, SplitData | LeafData | FoldedData] = {}
@@ -83,23 +81,27 @@ def tree_data(tree: "Tree", most_leaves: int = MOST_DRAWN) -> TreeData:
     return {"nodes": nodes, "missing": missing}
 
 
-def rules(tree: "Tree", most: int | None = None, *, rounded: bool = False) -> str:
+def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) -> str:
     lines = []
     for leaf, path in islice(paths(tree), most):
         label, rows = tree.yes[leaf], tree.counts[leaf].sum()
-        line = f"IF {' AND '.join(conditions(path, rounded=rounded))} THEN" if path else "ALWAYS"
+        line = (
+            f"IF {' AND '.join(conditions(path, tree.complete, rounded=rounded))} THEN" if path else "ALWAYS"
+        )
         line += f" predict {printable(tree.classes_[label])}"
         if rows:
             line += f"  [{rows:,.0f} row{'s' * bool(rows != 1)}, {tree.counts[leaf, label] / rows:.0%} right]"
         lines.append(line)
     if len(lines) < tree.n_leaves:
         lines.append(f"… and {tree.n_leaves - len(lines):,} more rules. Copy or download them to see all.")
-    if codes := _codes_note(tree):
+    if codes := _codes_note(tree, without=tree.complete):
         lines.append(f"A missing value ({codes}) meets only the conditions that say so.")
+        if tree.complete:
+            lines[-1] += f" The rows had none in {', '.join(map(printable, sorted(tree.complete)))}."
     return "\n".join(lines)
 
 
-def paths(tree: "Tree") -> Iterator[tuple[int, tuple[Step, ...]]]:
+def paths(tree: TreeNodes) -> Iterator[tuple[int, tuple[Step, ...]]]:
     """Each leaf and the way to it, yes sides first."""
     waiting: list[tuple[int, tuple[Step, ...]]] = [(0, ())]
     while waiting:
@@ -112,20 +114,20 @@ def paths(tree: "Tree") -> Iterator[tuple[int, tuple[Step, ...]]]:
             waiting.append((int(tree.yes[node]), (*path, (cut, True))))
 
 
-def conditions(path: Iterable[Step], *, rounded: bool = False) -> list[str]:
+def conditions(path: Iterable[Step], complete: Container[str] = (), *, rounded: bool = False) -> list[str]:
     """What the rows on a path have in common: one phrase a column, such as "22.5 < age ≤ 32.5".
 
+    The columns in `complete` have no missing values to mention.
     `rounded` cuts numbers to six digits, for the screen.
     """
     by_column: dict[str, list[Step]] = {}
     for step in path:
         by_column.setdefault(step[0].column, []).append(step)
-    return [
-        _condition(column, steps, six_digits if rounded else as_text) for column, steps in by_column.items()
-    ]
+    digits = six_digits if rounded else as_text
+    return [_condition(column, steps, column in complete, digits) for column, steps in by_column.items()]
 
 
-def _condition(column: str, steps: list[Step], digits: Callable[[Any], str]) -> str:
+def _condition(column: str, steps: list[Step], complete: bool, digits: Callable[[Any], str]) -> str:
     holds, outside = list[Comparison](), list[str]()
     for cut, passed in steps:
         if passed:
@@ -136,11 +138,12 @@ def _condition(column: str, steps: list[Step], digits: Callable[[Any], str]) -> 
             sign, value = cut.comparisons[0]
             holds.append((_OPPOSITE[sign], value))
         else:
-            outside.append(f"NOT {_phrase(column, cut.comparisons, digits)}")
-    phrase = " AND ".join(([_phrase(column, _tightest(holds), digits)] if holds else []) + outside)
-    if any(passed for _, passed in steps):
+            outside.append(f"NOT ({_phrase(column, cut.comparisons, digits)})")
+    parts = _phrases(column, _tightest(holds), digits) + outside
+    phrase = " AND ".join(parts)
+    if complete or any(passed for _, passed in steps):
         return phrase
-    return f"({phrase} or missing)"
+    return f"({phrase} or missing)" if len(parts) == 1 else f"(({phrase}) or missing)"
 
 
 def _tightest(comparisons: list[Comparison]) -> list[Comparison]:
@@ -163,17 +166,21 @@ def _implies(first: Comparison, second: Comparison) -> bool:
 
 
 def _phrase(column: str, comparisons: Iterable[Comparison], digits: Callable[[Any], str]) -> str:
+    return " AND ".join(_phrases(column, comparisons, digits))
+
+
+def _phrases(column: str, comparisons: Iterable[Comparison], digits: Callable[[Any], str]) -> list[str]:
     def shown(value: float | str) -> str:
         return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else digits(value)
 
     name, left = printable(column), sorted(comparisons, key=lambda each: "><=!".index(each[0][0]))
     if left == [_PRESENT]:
-        return f"{name} is present"
+        return [f"{name} is present"]
     phrases, left = [], [each for each in left if each != _PRESENT]
     if [sign[0] for sign, _ in left[:2]] == [">", "<"]:
         (above, low), (below, high), *left = left
         phrases.append(f"{shown(low)} {_SIGNS[above.replace('>', '<')]} {name} {_SIGNS[below]} {shown(high)}")
-    return " AND ".join(phrases + [f"{name} {_SIGNS[sign]} {shown(value)}" for sign, value in left])
+    return phrases + [f"{name} {_SIGNS[sign]} {shown(value)}" for sign, value in left]
 
 
 def six_digits(number: float) -> str:
@@ -188,7 +195,7 @@ def printable(value: object) -> str:
     )
 
 
-def _summed(tree: "Tree", at_leaves: Array) -> Array:
+def _summed(tree: TreeNodes, at_leaves: Array) -> Array:
     """For each node, the sum over the leaves below it."""
     totals = at_leaves.copy()
     for node in np.flatnonzero(tree.cut != LEAF)[::-1]:
@@ -196,11 +203,12 @@ def _summed(tree: "Tree", at_leaves: Array) -> Array:
     return totals
 
 
-def _codes_note(tree: "Tree") -> str:
+def _codes_note(tree: TreeNodes, without: Container[str] = ()) -> str:
     """The codes that count as missing in the tree's columns, such as "blank, -7, -8"."""
     by_codes: dict[tuple[Any, ...], dict[str, None]] = {}
     for cut in tree.schema.cuts:
-        by_codes.setdefault(tree.failing_codes(cut), {})[printable(cut.column)] = None
+        if cut.column not in without:
+            by_codes.setdefault(tree.failing_codes(cut), {})[printable(cut.column)] = None
     listed = {codes: ", ".join(printable(as_text(code)) for code in codes) for codes in by_codes if codes}
     if len(by_codes) == len(listed) == 1:
         return f"blank, {next(iter(listed.values()))}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,7 @@ from var_widget.arrays import Array, IntArray, chunks
 from var_widget.data.rows import Rows
 from var_widget.data.tables import as_table
 from var_widget.trees.graph import LEAF
-
-if TYPE_CHECKING:
-    from var_widget.trees.tree import Tree
+from var_widget.trees.nodes import TreeNodes
 
 # Above this many nodes, testing every row at every split costs more than walking.
 MOST_BLENDED_RAW, MOST_BLENDED_BINARY = 23, 127
@@ -35,7 +33,7 @@ class _Blocks(NamedTuple):
     stride: int
 
 
-def rows_for(tree: "Tree", X: Any) -> Rows:
+def rows_for(tree: TreeNodes, X: Any) -> Rows:
     """X as rows. Of a row-major array, the tested columns are gathered in one pass over its memory."""
     if type(X) is not np.ndarray or X.ndim != 2 or X.dtype.kind not in "biuf" or X.flags.f_contiguous:
         return Rows.unlabelled(as_table(X, "data", tree.layouts))
@@ -50,16 +48,16 @@ def rows_for(tree: "Tree", X: Any) -> Rows:
     return Rows.unlabelled(pd.DataFrame(columns.T, columns=names, copy=False))
 
 
-def leaves_reached(tree: "Tree", rows: Rows) -> IntArray:
+def leaves_reached(tree: TreeNodes, rows: Rows) -> IntArray:
     most = MOST_BLENDED_BINARY if _is_binary(tree, rows) else MOST_BLENDED_RAW
     return _blend(tree, rows) if len(tree.cut) <= most else _walk(tree, rows)
 
 
-def _is_binary(tree: "Tree", rows: Rows) -> bool:
+def _is_binary(tree: TreeNodes, rows: Rows) -> bool:
     return any(cut.name in rows.table.columns for cut in tree.schema.cuts)
 
 
-def _blend(tree: "Tree", rows: Rows) -> IntArray:
+def _blend(tree: TreeNodes, rows: Rows) -> IntArray:
     """From the leaves up, each split picks between its children's answers, in bytes and without a branch."""
     passes = [passed.view(np.uint8) for passed, _ in tree.schema.outcomes(rows)]
     reached = np.empty(len(rows), np.uint8)
@@ -75,7 +73,7 @@ def _blend(tree: "Tree", rows: Rows) -> IntArray:
     return reached
 
 
-def _walk(tree: "Tree", rows: Rows) -> IntArray:
+def _walk(tree: TreeNodes, rows: Rows) -> IntArray:
     """All rows go down one level at a time. A row's place is twice its node, plus one once it has passed."""
     columns, column_of_cut, limit_of_cut = _as_limits(tree, rows)
     is_leaf, nodes = tree.cut == LEAF, np.arange(len(tree.cut))
@@ -131,7 +129,7 @@ def _by_rows(columns: list[_Signed], table: pd.DataFrame) -> _Blocks | None:
     return _Blocks(read, places + [block[0].size * (each.sign < 0) for each in columns], width)
 
 
-def _as_limits(tree: "Tree", rows: Rows) -> tuple[list[_Signed], IntArray, Array]:
+def _as_limits(tree: TreeNodes, rows: Rows) -> tuple[list[_Signed], IntArray, Array]:
     """Every cut as `sign * values <= limit`, so that the thresholds of a column share its values."""
     schema, cuts = tree.schema, tree.schema.cuts
     columns, places = list[_Signed](), dict[tuple[str, float], int]()

@@ -1,24 +1,25 @@
 """One decision tree, as a small classifier that holds neither its set nor any rows."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray
-from var_widget.data.cuts import Cut
-from var_widget.data.rows import Rows
+from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
 from var_widget.data.tables import as_vector
 from var_widget.names import counted, listing
 from var_widget.trees import as_json, as_python, as_sql, describe
+from var_widget.trees.gaps import complete_columns
 from var_widget.trees.graph import LEAF
+from var_widget.trees.nodes import TreeNodes
 from var_widget.trees.routing import leaves_reached, rows_for
 
 
-@dataclass(eq=False, repr=False)
-class Tree:
+class Tree(TreeNodes):
     """A fitted decision tree: what `rs[i]` gives for a set of trees.
 
     It reads raw or binary tables by column name, and arrays by position. A missing value fails every
@@ -31,17 +32,6 @@ class Tree:
     >>> print(tree.rules())
     >>> Tree.from_json(tree.to_json())
     """
-
-    # Node 0 is the root, and every node comes after its parent.
-    schema: Schema  # only the cuts that this tree tests
-    layouts: Sequence[Sequence[str]]
-    classes_: Array
-    cut: IntArray  # for each node, a position in the schema's cuts, or LEAF
-    yes: IntArray  # for each node, a child; for a leaf, its class
-    no: IntArray
-    counts: Array  # [node, class]: the training rows that end in each leaf
-    # [node, class]: each leaf's probabilities, where they are not its rows' shares, as after a weighted fit
-    probabilities: FloatArray | None = None
 
     @classmethod
     def grown(
@@ -61,24 +51,21 @@ class Tree:
         counts = np.zeros((len(cuts), len(classes)), np.int64) if counts is None else counts
         tree = cls(own, schema.layouts, classes, cuts, np.array(yes), np.array(no), counts)
         if train is not None:
-            np.add.at(counts, (tree.route(train), train.y), 1)
+            cells = (tree.route(train), train.y)
+            np.add.at(counts, cells, 1)
+            if train.weight is not None:
+                weights = np.zeros(counts.shape)
+                np.add.at(weights, cells, train.weight)
+                tree.probabilities = replace(tree, counts=weights).leaf_probabilities()
         return tree
+
+    def __reduce__(self) -> tuple[Callable[[str, Array], "Tree"], tuple[str, Array]]:
+        # The labels go beside the JSON, which would turn a date into text and an int8 into an int64.
+        return _unpickle_tree, (self.to_json(), self.classes_)
 
     def __repr__(self) -> str:
         on = f", on {listing(self.schema.features, 6, str)}" if self.schema.features else ""
         return f"<Tree: {counted(self.n_leaves, 'leaf', 'leaves')}, depth {self.depth}{on}>"
-
-    @property
-    def n_leaves(self) -> int:
-        return int((self.cut == LEAF).sum())
-
-    @property
-    def depth(self) -> int:
-        """The most splits on the way to a leaf."""
-        depths = np.zeros(len(self.cut), np.intp)
-        for node in np.flatnonzero(self.cut != LEAF):
-            depths[self.yes[node]] = depths[self.no[node]] = depths[node] + 1
-        return int(depths.max())
 
     def predict(self, X: Any) -> Array:
         """The label of each row of a binary or raw table."""
@@ -94,6 +81,31 @@ class Tree:
         from sklearn.metrics import accuracy_score
 
         return float(accuracy_score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
+
+    def with_threshold(self, threshold: float, positive: Any) -> "Tree":
+        """A copy that predicts `positive` in each leaf that gives it a probability of `threshold` or more.
+
+        Its rules and exports follow, and `predict_proba` stays as it is.
+
+        Parameters
+        ----------
+        threshold
+            A number from 0 to 1.
+        positive
+            One of the tree's two labels.
+        """
+        if len(self.classes_) != 2:
+            raise ValueError(f"A threshold needs two classes, and this tree has {listing(self.classes_)}.")
+        if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
+            raise ValueError(f"The threshold must be a number from 0 to 1, not {threshold!r}.")
+        (wanted,) = class_codes([positive], self.classes_, "positive=")
+        scores, leaves = self.leaf_probabilities(), self.cut == LEAF
+        labels = np.where(scores[:, wanted] >= threshold, wanted, 1 - wanted)
+        tree = replace(self, yes=np.where(leaves, labels, self.yes))
+        # A leaf with no training rows takes its probabilities from its label, which may just have changed.
+        if not np.array_equal(tree.leaf_probabilities(), scores):
+            tree.probabilities = scores
+        return tree
 
     def rules(self) -> str:
         """One line a leaf: its conditions on raw features, its label, and its training rows."""
@@ -128,13 +140,9 @@ class Tree:
 
     # What the analyses and exports build on.
 
-    def leaf_probabilities(self) -> FloatArray:
-        """[node, class]: what `predict_proba` gives the rows of each leaf."""
-        if self.probabilities is not None:
-            return self.probabilities
-        own_label = self.yes[:, None] == np.arange(len(self.classes_))
-        counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, own_label)
-        return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+    def worded_for(self, splits: Collection[Rows]) -> "Tree":
+        """A copy whose rules say "or missing" only of the columns that have gaps in these rows."""
+        return replace(self, complete=complete_columns(self.schema, splits))
 
     def route(self, rows: Rows) -> IntArray:
         """The leaf node that each row reaches."""
@@ -143,10 +151,6 @@ class Tree:
     def classify(self, rows: Rows) -> IntArray:
         """The class of each row, as a position in `classes_`."""
         return self.yes.take(leaves_reached(self, rows))
-
-    def failing_codes(self, cut: Cut) -> tuple[Any, ...]:
-        """The values of the cut's raw column that fail it because they stand for "missing"."""
-        return self.schema.missing.of(cut.column) if self.schema.codes_fail else ()
 
     # scikit-learn's protocol for an estimator that is already fitted, as its FrozenEstimator has it.
 
@@ -172,3 +176,11 @@ class Tree:
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(allow_nan=True, string=True, categorical=True, sparse=True),
         )
+
+
+def _unpickle_tree(text: str, classes: Array) -> Tree:
+    return replace(Tree.from_json(text), classes_=classes)
+
+
+# Pickles name the function by the package, which exports it, so that this module is free to move.
+_unpickle_tree.__module__ = "var_widget"

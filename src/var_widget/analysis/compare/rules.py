@@ -13,6 +13,7 @@ from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.schema import Schema
 from var_widget.data.tables import as_numbers, as_text
 from var_widget.trees.describe import Step, conditions, paths, six_digits
+from var_widget.trees.gaps import complete_columns
 from var_widget.trees.graph import LEAF
 from var_widget.trees.tree import Tree
 
@@ -50,11 +51,11 @@ def find_rules(pair: Pair) -> Rules:
             {leaf: tuple((short[cut], passed) for cut, passed in route[leaf]) for leaf in set(met)}
             for route, met in zip(routes, leaves.T.tolist(), strict=True)
         ]
-    else:
-        routes = [{leaf: tuple(_plainly(step, pair) for step in path) for leaf, path in routes[0].items()}]
+    complete = _complete(trees, pair)
     table = {
         "conditions": [
-            _text([s for route, leaf in zip(routes, at, strict=True) for s in route[leaf]]) for at in leaves
+            _text([s for route, leaf in zip(routes, at, strict=True) for s in route[leaf]], complete)
+            for at in leaves
         ],
         "rows": np.bincount(region)[order],
         "disagree": disagree[order],
@@ -77,8 +78,15 @@ def _ways(pair: Pair) -> tuple[IntArray, int]:
     return ((pair.a.predicted + 1) * answers + pair.b.predicted + 1) * pair.disagree, answers**2
 
 
-def _text(steps: list[Step]) -> str:
-    return " AND ".join(conditions(dict.fromkeys(steps))) or "Every row"
+def _complete(trees: list[Tree], pair: Pair) -> set[str]:
+    """The rules are only about the compared rows, so they need not say "or missing" where nothing is."""
+    tested = [{cut.column for cut in tree.schema.cuts} for tree in trees]
+    complete = [complete_columns(tree.schema, [pair.part.rows]) for tree in trees]
+    return set[str]().union(*complete).difference(*map(set.difference, tested, complete))
+
+
+def _text(steps: list[Step], complete: set[str]) -> str:
+    return " AND ".join(conditions(dict.fromkeys(steps), complete)) or "Every row"
 
 
 def _shortened(cut: Cut, pair: Pair) -> Cut:
@@ -91,15 +99,6 @@ def _shortened(cut: Cut, pair: Pair) -> Cut:
     rounded = [float(six_digits(value)), *(float(f"{value:.{digits}g}") for digits in range(7, 18))]
     short = next(each for each in rounded if np.array_equal(passes(each), passes(value)))
     return replace(cut, comparisons=((sign, short),))
-
-
-def _plainly(step: Step, pair: Pair) -> Step:
-    """A learnt rule is only about these rows, so it need not say "or missing" where nothing is."""
-    cut, passed = step
-    if passed or pair.missing.mask(pair.part.rows.table[cut.column]).any():
-        return step
-    sign, value = cut.comparisons[0]
-    return replace(cut, comparisons=((">" if sign == "<=" else "!=", value),)), True
 
 
 def differing_nodes(tree: Tree, other: Tree, disagreeing_leaves: IntArray) -> BoolArray:

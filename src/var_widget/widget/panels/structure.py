@@ -1,6 +1,6 @@
 """The Structure tab: the paths and rules that the trees in scope share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import conditions
 from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import ALWAYS
+from var_widget.trees.gaps import complete_columns
 from var_widget.trees.paths import Fork, Paths
 from var_widget.trees.shared_rules import rule_of_leaves
 from var_widget.widget.panel import Context, Panel, Params, page_of
@@ -91,7 +92,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
             "text": words(paths, zoomed_items)[0] if last - first < len(paths.feature_of) - 1 else None,
         },
         "parts": drawn,
-        "rules": [_rule(paths, int(leaves[i])) | {"models": counts[i]} for i in listed],
+        "rules": [_rule(context.rs, paths, int(leaves[i])) | {"models": counts[i]} for i in listed],
         "rulePage": paging,
     }
 
@@ -140,13 +141,15 @@ def _packed_selection(context: Context) -> Array:
     return np.packbits(mask)
 
 
-def _rule(paths: Paths, leaf: int) -> dict[str, Any]:
+def _rule(rs: RashomonSet, paths: Paths, leaf: int) -> dict[str, Any]:
     leaves, cuts = paths.family.leaves, paths.family.schema.cuts
     steps = [(cuts[each // 2], bool(each % 2)) for each in leaves.literals[leaf] if each != ALWAYS]
+    tested = replace(paths.family.schema, cuts=tuple(cut for cut, _ in steps))
+    complete = complete_columns(tested, rs.splits.values())
     return {
         "leaf": leaf,
-        "conditions": conditions(steps, rounded=True),
-        "exact": conditions(steps),
+        "conditions": conditions(steps, complete, rounded=True),
+        "exact": conditions(steps, complete),
         "outcome": prediction(paths, leaves.label[leaf]),
     }
 
