@@ -20,26 +20,39 @@ export function download(name: string, content: BlobPart, mime = "text/plain") {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Put text on the clipboard, and say in the widget how it went. */
-export async function copy(store: Store, text: string) {
+/**
+ * Put text on the clipboard, and say in the widget how it went. Call this within the click, since Safari
+ * refuses later. Text that Python has yet to send is a promise, which gives undefined if Python failed.
+ */
+export async function copy(store: Store, text: string | Promise<string | undefined>) {
   try {
-    await navigator.clipboard.writeText(text);
+    if (typeof text === "string") await navigator.clipboard.writeText(text);
+    else await navigator.clipboard.write([new ClipboardItem({ "text/plain": blobOf(text) })]);
     store.notice.value = "Copied";
   } catch {
-    store.notice.value = "The browser refused the clipboard. Download the text instead.";
+    // Python's own failure is already on show.
+    if ((await text) !== undefined) {
+      store.notice.value = "The browser refused the clipboard. Download the text instead.";
+    }
   }
 }
 
-/** Copy or save what Python sent for that. */
-export async function deliver(store: Store, { result, buffers }: Answer) {
-  if (result?.copy !== undefined) await copy(store, result.copy);
+async function blobOf(coming: Promise<string | undefined>) {
+  const text = await coming;
+  if (text === undefined) throw new Error("There is nothing to copy.");
+  return new Blob([text], { type: "text/plain" });
+}
+
+/** Save the file that Python sent, if it sent one. */
+export function deliver({ result, buffers }: Answer) {
   if (result?.download !== undefined) download(result.download, bytesOf(buffers[0]), result.mime);
 }
 
 export async function upload(store: Store, file: File) {
   const { name, size } = file;
   if (size > MOST_UPLOAD_BYTES) {
-    store.error.value = `${name} is over the ${UPLOAD_LIMIT} that can be uploaded. Pass its path to VARWidget.`;
+    const instead = store.inApp.peek() ? "Start var-widget with its path" : "Pass its path to VARWidget";
+    store.error.value = `${name} is over the ${UPLOAD_LIMIT} that can be uploaded. ${instead}.`;
     return;
   }
   for (let offset = 0; offset === 0 || offset < size; offset += PIECE_BYTES) {

@@ -211,6 +211,8 @@ export interface TabData {
   data: unknown;
   error: string | null;
   needs: Needs | null;
+  /** If the params that were kept fail, their defaults. */
+  reset: Params | null;
 }
 
 export interface Reply {

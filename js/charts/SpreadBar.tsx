@@ -20,10 +20,12 @@ export function SpreadBar({
   domain: Domain;
   label: string;
 }) {
-  const at = (value: number) => `${(100 * (value - low)) / (high - low || 1)}%`;
+  const percent = (length: number) => `${(100 * length) / (high - low || 1)}%`;
+  const at = (value: number) => percent(value - low);
+  // A width must never round to below zero: the browser would ignore it, and keep the one before.
   const span = (from: number, to: number) => ({
     left: at(from),
-    width: at(low + to - from),
+    width: percent(to - from),
   });
   return (
     <span class="vw-spread" role="img" aria-label={label} title={label}>

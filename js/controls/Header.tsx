@@ -56,7 +56,7 @@ export function Header({ tool, setTool, plot }: Props) {
     async onSelect() {
       const answer = await store.ask({ type: "act", tab: "models", action: "csv", args: { scope: true } });
       store.error.value = answer.error;
-      await deliver(store, answer);
+      deliver(answer);
     },
   };
 
@@ -64,7 +64,7 @@ export function Header({ tool, setTool, plot }: Props) {
     label: "Page as HTML",
     hint: store.live.value ? "Works offline, and holds no rows of your data" : "Needs Python",
     disabled: !store.live.value,
-    onSelect: async () => deliver(store, await store.ask({ type: "page" })),
+    onSelect: async () => deliver(await store.ask({ type: "page" })),
   };
 
   return (

@@ -4,6 +4,7 @@ import { copy } from "../files";
 import { plural } from "../format";
 import { useStore } from "../store";
 import { Button } from "../ui";
+import { useHost } from "./common/host";
 import * as registered from "./index";
 import type { Tabs } from "./state";
 import type { PanelProps } from "./types";
@@ -64,6 +65,7 @@ function Content({ tabs, name }: { tabs: Tabs; name: string }) {
   const store = useStore();
   const shown = tabs.shown.value;
   const live = store.live.value;
+  const host = useHost();
   const Component = COMPONENTS[name];
   useEffect(
     () => () => {
@@ -73,20 +75,30 @@ function Content({ tabs, name }: { tabs: Tabs; name: string }) {
   );
   if (!shown)
     return <p class="vw-empty">{live ? "Working…" : "This tab needs Python, which is not connected."}</p>;
-  const { needs } = shown;
+  const { needs, reset } = shown;
   const error = tabs.failure.value ?? shown.error;
   if (needs) {
     return (
       <div class="vw-empty">
         <p>{needs.message}</p>
-        <code>{needs.code}</code>
-        <Button onClick={() => copy(store, needs.code)}>Copy</Button>
+        {host === "notebook" && (
+          <>
+            <code>{needs.code}</code>
+            <Button onClick={() => copy(store, needs.code)}>Copy</Button>
+          </>
+        )}
       </div>
     );
   }
   return (
     <>
-      {error && <Failure message={error} />}
+      {error && (
+        <Failure message={error}>
+          {reset && live && (
+            <Button onClick={() => tabs.compute(name, reset)}>Reset this tab’s settings</Button>
+          )}
+        </Failure>
+      )}
       {shown.data !== null && (
         <div class={shown.error || tabs.behind.value || tabs.waiting.value ? "vw-stale" : undefined}>
           <Component
@@ -94,6 +106,7 @@ function Content({ tabs, name }: { tabs: Tabs; name: string }) {
             params={tabs.params.value}
             setParams={(changes) => tabs.compute(name, changes)}
             act={(action, args) => tabs.act(name, action, args)}
+            copyFrom={(action, args) => tabs.copyFrom(name, action, args)}
             live={live}
             scale={store.scale.value}
             marked={store.marked}
@@ -124,9 +137,10 @@ function Behind({ tabs }: { tabs: Tabs }) {
   );
 }
 
-const Failure = ({ message }: { message: string }) => (
+const Failure = ({ message, children }: { message: string; children?: ComponentChildren }) => (
   <div class="vw-error" role="alert">
-    {message}
+    <span class="vw-grow">{message}</span>
+    {children}
   </div>
 );
 

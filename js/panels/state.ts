@@ -1,7 +1,7 @@
 /** Which tab is open, what each last showed, and their requests to Python. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { deliver } from "../files";
+import { copy, deliver } from "../files";
 import type { Params, TabData } from "../messages";
 import type { Store } from "../store";
 
@@ -50,12 +50,24 @@ export function createTabs(store: Store, saved: Record<string, TabData> = {}) {
     if (!answer.error && !unconfirmed.peek().length) asked.value = "";
   }
 
-  async function act<Result>(tab: string, action: string, args: Params = {}) {
+  async function run(tab: string, action: string, args: Params = {}) {
     failure.value = null;
     const answer = await store.ask({ type: "act", tab, action, args });
     failure.value = answer.error;
-    await deliver(store, answer);
+    return answer;
+  }
+
+  async function act<Result>(tab: string, action: string, args?: Params) {
+    const answer = await run(tab, action, args);
+    deliver(answer);
     return answer.result?.value as Result | undefined;
+  }
+
+  function copyFrom(tab: string, action: string, args?: Params) {
+    copy(
+      store,
+      run(tab, action, args).then((answer) => answer.result?.copy),
+    );
   }
 
   function open(tab: string) {
@@ -84,6 +96,7 @@ export function createTabs(store: Store, saved: Record<string, TabData> = {}) {
     open,
     compute,
     act,
+    copyFrom,
   };
 }
 

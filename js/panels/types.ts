@@ -11,6 +11,8 @@ export interface PanelProps<Data, P = Params> {
   setParams(changes: Partial<P>): void;
   /** Run an action. Resolves to what it returned, or to undefined if it failed; the error is shown. */
   act<Result = unknown>(action: string, args?: Params): Promise<Result | undefined>;
+  /** Run an action that returns a `Copy`. Call it within the click: the clipboard then waits for the text. */
+  copyFrom(action: string, args?: Params): void;
   /** False with no Python: disable whatever calls `setParams` or `act`. */
   live: boolean;
   scale: ColorScale;

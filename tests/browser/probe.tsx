@@ -8,7 +8,15 @@ import { Button, ColumnPicker } from "../../js/ui";
 
 export { default } from "../../js/widget";
 
-function Probe({ data, params, setParams, act, live, marked }: PanelProps<Data, { column: string }>) {
+function Probe({
+  data,
+  params,
+  setParams,
+  act,
+  copyFrom,
+  live,
+  marked,
+}: PanelProps<Data, { column: string }>) {
   const mark = () => {
     marked.value = data.first;
   };
@@ -21,12 +29,13 @@ function Probe({ data, params, setParams, act, live, marked }: PanelProps<Data, 
         onChange={(column) => setParams({ column })}
       />
       <span>{`${plural(data.models, "model")}, up to ${formatNumber(data.greatest)}`}</span>
-      {["select_best", "plot_double", "fail", "copy", "download", "open"].map((action) => (
+      {["select_best", "plot_double", "fail", "download", "open"].map((action) => (
         <Button key={action} disabled={!live} onClick={() => act(action)}>
           {action}
         </Button>
       ))}
       <Button onClick={() => setParams({ column: "nowhere" })}>break</Button>
+      <Button onClick={() => copyFrom("copy")}>copy</Button>
       <Button onClick={mark}>mark</Button>
     </div>
   );

@@ -134,6 +134,9 @@ def test_no_param_locks_a_tab(wire, name, empty):
             ask(wire, "tab", name=name, params={key: junk})
             w.filters = {}
             assert not ask(wire, "tab", name=name, params={}), (key, str(junk)[:99])
+            if reset := w._tab["reset"]:  # the tab says that it fails, and offers this way out
+                assert empty
+                assert not ask(wire, "tab", name=name, params=reset)
             assert w._tab["data"] is not None, (key, str(junk)[:99], w._tab["error"])
             for each, default in TABS[name].defaults.items():
                 # The tab's controls are drawn from these.
@@ -156,14 +159,16 @@ def test_no_action_with_malformed_args_harms_its_tab(wire, name):
                 w.update(**before)
 
 
-def test_a_kept_param_that_no_longer_holds_is_reset_and_the_others_stay(wire):
+def test_a_kept_param_that_no_longer_holds_fails_aloud_and_nothing_is_reset_unasked(wire):
     w, rows = wire.widget, wire.widget.models.rows
     w.filters = {"n_leaves": (99, None)}
     wire.ask("tab", name="disagreement", params={"row": len(rows), "values": True})
     w.filters = {}
     wire.ask("tab", name="disagreement", params={})
-    assert w._tab["data"]["found"]["case"] is None
-    assert w._tab["params"]["values"] is True
+    assert f"There is no row {len(rows)}" in w._tab["error"]
+    assert (w._tab["params"]["row"], w._tab["params"]["values"]) == (len(rows), True)
+    wire.ask("tab", name="disagreement", params=w._tab["reset"])
+    assert w._tab["error"] is w._tab["data"]["found"]["case"] is None
 
 
 class Runs:

@@ -49,7 +49,8 @@ def tab_moves(rs, pick):
         ),
         "importance": (
             {"data": pick(["train", "test"]), "kind": pick(["ratio", "difference"]), "sets": [two]}
-            | {"reference": card, "estimated": ["train", "test"], "model": card},
+            | {"reference": card, "estimated": ["train", "test"], "model": card}
+            | {"bound": pick(["lowest", "model", "absolute"])},
             shared
             | {"plot": {pick(["x", "color"]): [feature]}, "narrow": {"errors": pick([None, 0, 15, 25])}}
             | {"refer": {"index": card}, "figure": {"features": pick([[feature], two])}},

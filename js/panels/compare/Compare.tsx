@@ -21,7 +21,7 @@ interface Data {
 
 type Params = ViewParams & Rows & { a: number | null; b: number | null };
 
-export function Compare({ data, params, setParams, act, live }: PanelProps<Data, Params>) {
+export function Compare({ data, params, setParams, act, copyFrom, live }: PanelProps<Data, Params>) {
   const { view, choices, call } = data;
   const selected = useStore().counts.value?.selected;
   const [a, b] = [params.a ?? view.models[0].index, params.b ?? view.models[1].index];
@@ -77,7 +77,7 @@ export function Compare({ data, params, setParams, act, live }: PanelProps<Data,
                   disabled={!live}
                   items={Object.entries(FORMATS).map(([format, label]) => ({
                     label,
-                    onSelect: () => act("export", { model, format, copy: true }),
+                    onSelect: () => copyFrom("export", { model, format, copy: true }),
                   }))}
                 />
               ),

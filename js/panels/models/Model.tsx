@@ -11,7 +11,7 @@ import type { Confusion, Details } from "./types";
 
 export const FORMATS = { sql: "SQL", py: "Python", json: "JSON", txt: "Rules" };
 
-interface Props extends Pick<PanelProps<unknown>, "act" | "live"> {
+interface Props extends Pick<PanelProps<unknown>, "act" | "copyFrom" | "live"> {
   details: Details;
   starred: boolean;
   note: string;
@@ -19,7 +19,7 @@ interface Props extends Pick<PanelProps<unknown>, "act" | "live"> {
   other?: number;
 }
 
-export function Model({ details, starred, note, other, act, live }: Props) {
+export function Model({ details, starred, note, other, act, copyFrom, live }: Props) {
   const store = useStore();
   const { model, name, kind, tree, rules, exports, facts, confusion } = details;
   const [wanted, setView] = useState("");
@@ -33,7 +33,7 @@ export function Model({ details, starred, note, other, act, live }: Props) {
     Object.entries(FORMATS).map(([format, label]) => ({
       label,
       onSelect() {
-        if (!exports) act("export", { model, format, copy: toClipboard });
+        if (!exports) (toClipboard ? copyFrom : act)("export", { model, format, copy: toClipboard });
         else if (toClipboard) copy(store, exports[format]);
         else download(`model_${model}.${format}`, exports[format]);
       },

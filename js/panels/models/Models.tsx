@@ -11,7 +11,7 @@ import { Table } from "./Table";
 import type { Choices, Data } from "./types";
 
 export function Models(props: PanelProps<Data, Choices>) {
-  const { act, live, marked } = props;
+  const { act, copyFrom, live, marked } = props;
   const source = useStore().source.value;
   const [local, setLocal] = useState<Partial<Choices>>({});
   const isText = (name: string) => source?.columns.find((each) => each.name === name)?.text ?? false;
@@ -104,7 +104,7 @@ export function Models(props: PanelProps<Data, Choices>) {
       </div>
       {details && (
         <Model
-          {...{ details, act, live }}
+          {...{ details, act, copyFrom, live }}
           starred={stars.includes(details.model)}
           note={data.notes[details.model] ?? ""}
           other={source?.tabs.some((tab) => tab.name === "compare") ? (other ?? details.model) : undefined}

@@ -173,6 +173,7 @@ class TabData(TypedDict):
     data: Any
     error: str | None
     needs: Needs | None
+    reset: dict[str, Any] | None  # if the params that were kept fail, their defaults
 
 
 class Reply(TypedDict):

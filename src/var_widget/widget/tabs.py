@@ -84,24 +84,28 @@ class Tabs:
         try:
             check_params(params, panel.defaults)
             tab = _computed(panel, context, revision)
-            # What was kept may no longer hold, and a tab that fails has no controls to undo it with.
-            for reset in self._resets(panel) if tab["error"] and not params else ():
-                context = self.context(panel, state, reset)
-                if not (again := _computed(panel, context, revision))["error"]:
-                    tab = again
-                    break
         except (ValueError, RecursionError, KeyboardInterrupt) as stop:
-            tab = TabData(name=name, revision=revision, params={}, data=None, error=explain(stop), needs=None)
+            tab = TabData(
+                name=name,
+                revision=revision,
+                params={},
+                data=None,
+                error=explain(stop),
+                needs=None,
+                reset=None,
+            )
+        if tab["error"] and not params:
+            # What was kept may no longer hold, and a tab that fails may have no controls to undo it with.
+            tab["reset"] = self._changed_defaults(panel) or None
         if not tab["error"] and not tab["needs"]:
             self.params[name] = context.params
         tab["params"] = plain(self.context(panel, state).params)
         return tab
 
-    def _resets(self, panel: Panel) -> list[Params]:
-        """Each changed param back at its default, and then all of them."""
+    def _changed_defaults(self, panel: Panel) -> Params:
+        """The default of each param that the user has changed."""
         kept = self.params[panel.name]
-        changed = {name: first for name, first in panel.defaults.items() if kept.get(name, first) != first}
-        return [{name: first} for name, first in changed.items()] + [changed] * (len(changed) > 1)
+        return {name: first for name, first in panel.defaults.items() if kept.get(name, first) != first}
 
     def shared(self, state: State, revision: int, rows: bool, most: int) -> dict[str, TabData]:
         """Every tab, for a page with no Python. The widget's own tabs stay as they are."""
@@ -126,7 +130,9 @@ def _computed(panel: Panel, context: Context, revision: int, most: int | None = 
     except Exception as failure:
         error = explain(failure)
     params = plain(context.params)
-    return TabData(name=panel.name, revision=revision, params=params, data=data, error=error, needs=needs)
+    return TabData(
+        name=panel.name, revision=revision, params=params, data=data, error=error, needs=needs, reset=None
+    )
 
 
 def action_reply(result: Any) -> tuple[Any, list[bytes]]:

@@ -164,7 +164,9 @@ class Comparison:
         return best.assign(as_predicted=own)
 
     def over_time(self, time: Any = None, *, periods: int = PERIODS, label: Any = None) -> pd.DataFrame:
-        """By period: the `rows`, the mean scores `a` and `b`, and the `actual` rate.
+        """By period: the `rows`, the mean scores `a` and `b`, the `actual` rate, and `a_acc` and `b_acc`.
+
+        The last two are the accuracies. A mean score can match the actual rate though most rows are wrong.
 
         `time` is a column's name or a value for each row, by default the one given to `compare`. Dates fall
         into the finest calendar unit that needs at most `periods` of them, and numbers into that many bins.
@@ -175,7 +177,7 @@ class Comparison:
             raise ValueError(
                 "over_time needs a time for each row. Pass time= a column's name, or the values."
             )
-        values = curves.rates(self.pair.scored, self._class(label))
+        values = curves.rates(self.pair.scored, self._class(label)) | timeline.hits(self.pair.scored)
         return timeline.over_time(times[self.pair.answered], check_bins(periods, "periods"), values)
 
     def blend(self, weights: Any = None) -> pd.DataFrame:

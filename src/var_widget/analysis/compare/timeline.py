@@ -1,11 +1,11 @@
-"""Predicted and actual rates by period."""
+"""Accuracy, and predicted and actual rates, by period."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.compare.pair import Part
+from var_widget.analysis.compare.pair import Pair, Part
 from var_widget.analysis.compare.ties import binned, grouped
 from var_widget.arrays import Array
 from var_widget.data.tables import MissingCodes, paired
@@ -72,6 +72,11 @@ def time_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
             # Text such as "2013" may as well be a code as a year.
             (dates if "-" in str(first.iloc[0]) else others).append(str(name))
     return dates, others
+
+
+def hits(pair: Pair) -> dict[str, Array]:
+    """For each row, whether each model is right. Over a period, the mean of that is its accuracy."""
+    return {f"{key}_acc": side.predicted == pair.y for key, side in pair.sides.items()}
 
 
 def over_time(times: pd.Series, periods: int, values: dict[str, Array]) -> pd.DataFrame:

@@ -12,6 +12,8 @@ from var_widget.analysis.reliance import read_features, read_kind
 from var_widget.analysis.spread import Some
 from var_widget.arrays import IntArray
 from var_widget.data.rows import Rows
+from var_widget.names import one_of
+from var_widget.widget.messages import Guide
 from var_widget.widget.panel import Context, Panel, Params
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope, for_shown
@@ -19,7 +21,7 @@ from var_widget.widget.panels.choosing import family_of, for_scope, for_shown
 BINS = 40
 LOSS = {"train": "train_loss", "test": "test_loss_all"}
 NEUTRAL = {"ratio": 1.0, "difference": 0.0}
-GUIDES = ("ε band", "MCR")  # how the labels of this tab's guides start
+BOUNDS = ("lowest", "model", "absolute")  # what the bound's box counts from: that loss, a model's, or zero
 
 Features = tuple[str, ...]
 
@@ -81,6 +83,7 @@ class Question:
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
     asked, rs = Question(context), context.rs
+    one_of("kind of bound", params["bound"], BOUNDS)
     n, count = len(asked.rows), context.scene.shown_count
     whole = count == len(rs) and asked.bound is None and mcr.covers_source(asked.family, None)
     waiting = not asked.family.exact and asked.data not in params["estimated"]
@@ -176,7 +179,7 @@ def follow_bound(context: Context, **changes: Any) -> None:
         return
     asked = Question(context, drawn.params | changes)
     on_show = (context.view.x, context.view.y) == (asked.column(drawn.features).info.name, asked.loss)
-    kept = any(each["label"].startswith(GUIDES) for each in context.outcome.trait("guides"))
+    kept = any(_is_ours(context, each) for each in context.outcome.trait("guides"))
     if (on_show or kept) and (changes or asked.bound != drawn.bound):
         _guide(asked, drawn.features)
 
@@ -200,25 +203,32 @@ def figure(context: Context, args: Params) -> None:
     _guide(asked, asked.features(args["features"]))
 
 
+def _is_ours(context: Context, guide: Guide) -> bool:
+    """Whether this tab drew that very guide. One that the user wrote or edited is the user's."""
+    return frozenset(guide.items()) in context.memory.get("guides", ())
+
+
 def _guide(asked: Question, features: Features) -> None:
     context, n, bound = asked.context, len(asked.rows), asked.bound
     (least, most), base = asked.error_range(), asked.reference_errors() / n
-    guides = [each for each in context.outcome.trait("guides") if not each["label"].startswith(GUIDES)]
+    guides: list[Guide] = []
     if bound is None or bound >= least / n:
         top = most / n if bound is None else bound
         table = context.rs.mcr(data=asked.data, kind=asked.kind, max_loss=bound, features=[features])
-        label = f"{GUIDES[0]}, ε = {top - base:.3g}" if top >= base else f"{GUIDES[0]}, loss ≤ {top:.4g}"
+        label = f"ε band, ε = {top - base:.3g}" if top >= base else f"ε band, loss ≤ {top:.4g}"
         guides.append(
             {"column": asked.loss, "low": base if top >= base else least / n, "high": top, "label": label}
         )
         lower, upper = table[["lower", "upper"]].iloc[0].tolist()
         if not np.isnan(lower):
             caveat = f" ({table.columns.name})" if table.columns.name else ""
-            label = f"{GUIDES[1]} {lower:.4g} to {upper:.4g}{caveat}"
+            label = f"MCR {lower:.4g} to {upper:.4g}{caveat}"
             guides.append(
                 {"column": asked.column(features).info.name, "low": lower, "high": upper, "label": label}
             )
-    context.set(guides=guides)
+    theirs = [each for each in context.outcome.trait("guides") if not _is_ours(context, each)]
+    context.set(guides=theirs + guides)
+    context.memory.setdefault("guides", set()).update(frozenset(each.items()) for each in guides)
     context.memory["figure"] = Figure(features, asked.params, bound)
 
 
@@ -233,7 +243,8 @@ PANEL = Panel(
     "Importance",
     compute,
     available=choosing.has_rows,
-    defaults={"data": None, "kind": "ratio", "sets": [], "reference": None, "estimated": [], "model": None},
+    defaults={"data": None, "kind": "ratio", "sets": [], "reference": None, "estimated": [], "model": None}
+    | {"bound": BOUNDS[0]},
     actions=choosing.ACTIONS | {"plot": plot, "narrow": narrow, "refer": refer, "figure": figure},
     follows=(),
     on_filters=follow_bound,
