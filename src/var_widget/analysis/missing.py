@@ -16,8 +16,8 @@ import pandas as pd
 from var_widget.analysis.columns import Column, ColumnInfo
 from var_widget.analysis.groups import subset_columns
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.spread import spread
-from var_widget.arrays import IntArray
+from var_widget.analysis.spread import Some
+from var_widget.arrays import BoolArray, IntArray
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
 from var_widget.names import unknown
@@ -46,16 +46,40 @@ def _spelt(feature: str) -> str:
     return feature if is_plain else json.dumps(feature, ensure_ascii=False)
 
 
-def patterns(family: Family, rows: Rows) -> list[Pattern]:
+def patterns(family: Family, rows: Rows, most: int | None = None) -> list[Pattern]:
     """Commonest first."""
-    missing = family.missing(rows)
+    missing, names = family.missing(rows), np.array(family.features, object)
+    return [Pattern(tuple(names[missing[:, each[0]]]), len(each)) for each in _rows_by_pattern(missing, most)]
+
+
+def _rows_by_pattern(missing: BoolArray, most: int | None = None) -> list[IntArray]:
+    """The positions of each pattern's rows, commonest pattern first."""
     if not missing.any():
-        return [Pattern((), len(rows))]
-    packed = np.ascontiguousarray(np.packbits(missing, axis=0).T)
-    _, first, counts = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True)
-    names = np.array(family.features, object)
-    order = np.argsort(-counts, kind="stable")
-    return [Pattern(tuple(names[missing[:, first[i]]]), int(counts[i])) for i in order]
+        return [np.arange(missing.shape[1])]
+    packed = np.ascontiguousarray(np.packbits(missing, axis=0).T).view(f"V{-(-len(missing) // 8)}").ravel()
+    order = np.argsort(packed, kind="stable")
+    ranked = packed[order]
+    edges = np.concatenate([[0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1, [len(order)]])
+    return [order[edges[i] : edges[i + 1]] for i in np.argsort(-np.diff(edges), kind="stable")[:most]]
+
+
+def _rows_missing_at_least(missing: BoolArray, exactly: Sequence[IntArray]) -> list[IntArray]:
+    """For the rows of each pattern, those that miss its features and perhaps more."""
+    # Patterns that start with the same features share the search for them.
+    found: dict[tuple[int, ...], IntArray] = {(): np.arange(missing.shape[1])}
+    subsets = []
+    for own in exactly:
+        start: tuple[int, ...] = ()
+        rows = found[start]
+        for feature in np.flatnonzero(missing[:, own[0]]).tolist():
+            if len(rows) == len(own):
+                break
+            start += (feature,)
+            if start not in found:
+                found[start] = rows[missing[feature, rows]]
+            rows = found[start]
+        subsets.append(rows)
+    return subsets
 
 
 def blocks(family: Family, rows: Rows) -> list[Pattern]:
@@ -94,21 +118,31 @@ def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:
     """One row a pattern. `best_model` is a position."""
-    kind, table = AT_LEAST if at_least else EXACTLY, dict[str, dict[str, Any]]()
-    for pattern in patterns(family, whole.rows):
-        scorer = scorer_for(family, whole, kind, pattern.features)
-        coverage, acc = (
-            spread(count(family), len(scorer), positions) for count in (scorer.covered, scorer.right)
-        )
-        row = table[pattern.subset(kind)] = {"features": pattern.features, "rows": len(scorer)}
-        for name, found in (("coverage", coverage), ("acc", acc)):
-            row |= {f"{name}_min": found.min, f"{name}_mean": found.mean, f"{name}_max": found.max}
-        row["best_model"] = acc.best
-    return pd.DataFrame.from_dict(table, orient="index").rename_axis("pattern")
+    rows, some, found = whole.rows, Some.of(family, positions), patterns(family, whole.rows)
+    subsets = _rows_by_pattern(family.missing(rows))
+    if at_least:
+        subsets = _rows_missing_at_least(family.missing(rows), subsets)
+    is_class, sizes = whole.is_class(family), np.array([len(subset) for subset in subsets])
+    table: dict[str, Any] = {"features": [pattern.features for pattern in found], "rows": sizes}
+    for name, hits, covered in (("coverage", np.ones_like(is_class), True), ("acc", is_class, False)):
+        tallies = map(some.pick, some.family.tally_subsets(rows, hits, subsets, covered=covered))
+        low, total, high, best = np.array([_summary(counts) for counts in tallies]).T
+        table |= {f"{name}_min": low / sizes, f"{name}_mean": total / len(some) / sizes}
+        table |= {f"{name}_max": high / sizes}
+    table["best_model"] = best if positions is None else positions[best]
+    names = [pattern.subset(AT_LEAST if at_least else EXACTLY) for pattern in found]
+    return pd.DataFrame(table, index=pd.Index(names, name="pattern"))
+
+
+def _summary(counts: IntArray) -> tuple[int, int, int, int]:
+    """The least, the total, the greatest, and the place of the first greatest."""
+    best = int(counts.argmax())
+    return int(counts.min()), int(counts.sum(dtype=np.uint64)), int(counts[best]), best
 
 
 def pattern_columns(family: Family, whole: Scorer, split: str) -> Iterator[Column]:
-    for pattern in [each for each in patterns(family, whole.rows) if each.features][:LISTED_PATTERNS]:
+    commonest = patterns(family, whole.rows, LISTED_PATTERNS + 1)
+    for pattern in [each for each in commonest if each.features][:LISTED_PATTERNS]:
         scorer = scorer_for(family, whole, EXACTLY, pattern.features)
         yield from subset_columns(scorer, split, pattern.subset(), "Missing patterns")
 

@@ -1,8 +1,10 @@
 """The few questions that analyses ask of models, whatever their kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 from var_widget.arrays import Array, BoolArray, IntArray
 from var_widget.data.rows import Rows
@@ -64,6 +66,15 @@ class Family(ABC):
 
         With `covered`, rows for which the model needs a missing value do not count.
         """
+
+    def tally_subsets(
+        self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False
+    ) -> Iterator[IntArray]:
+        """`tally` on each subset in turn: the ascending positions of one or more rows."""
+        for subset in subsets:
+            mask = np.zeros(len(rows), bool)
+            mask[subset] = True
+            yield self.tally(rows.only(mask), hits[:, subset], covered=covered)
 
     @abstractmethod
     def weigh(self, rows: Rows, weights: Array) -> Array:

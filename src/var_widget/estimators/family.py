@@ -17,6 +17,7 @@ from var_widget.estimators.anatomy import inputs_read, is_tree, tree_size
 from var_widget.estimators.model import NO_CLASS, Estimator
 from var_widget.estimators.trees import FittedTrees
 from var_widget.trees.bitsets import Bits, pack, popcount, unpack
+from var_widget.trees.subsets import subset_batches
 
 LEAST_PERMUTATIONS = 3
 SWITCHED_ROWS = 10_000  # a small table gets more permutations, up to this many rows in all
@@ -118,11 +119,24 @@ class EstimatorFamily(Family):
         return rows.derived((self.pool.key, "missing"), by_feature)
 
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> IntArray:
-        packed, counts = pack(hits), np.empty(len(self), np.min_scalar_type(len(rows)))
+        counts = np.empty(len(self), np.min_scalar_type(len(rows)))
+        for part, met in self._hitting(rows, hits, covered):
+            counts[part] = popcount(met)
+        return counts
+
+    def tally_subsets(
+        self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False
+    ) -> Iterator[IntArray]:
+        met = np.concatenate([met for _, met in self._hitting(rows, hits, covered)])
+        for batch in subset_batches(subsets, len(self)):
+            yield from batch.popcount(batch.regroup(met))
+
+    def _hitting(self, rows: Rows, hits: BoolArray, covered: bool) -> Iterator[tuple[slice, Bits]]:
+        """Batches of the models, each with [model, word] the rows that `tally` counts."""
+        packed = pack(hits)
         for part, bits in self._batches(rows, self.held):
             met = np.bitwise_or.reduce(bits[:, :-1] & packed, axis=1)
-            counts[part] = popcount(met & bits[:, -1] if covered else met)
-        return counts
+            yield part, met & bits[:, -1] if covered else met
 
     def weigh(self, rows: Rows, weights: Array) -> Array:
         sums = np.empty(len(self), weights.dtype)

@@ -1,6 +1,7 @@
 """Trees answer every question leaf by leaf, then fold or unfold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits, unpack
 from var_widget.trees.folding import Folding, fold_all, fold_some
 from var_widget.trees.forest import ALWAYS, Forest
 from var_widget.trees.graph import LEAF
+from var_widget.trees.subsets import subset_batches
 from var_widget.trees.tree import Tree
 
 
@@ -132,6 +134,19 @@ class TreeFamily(Family):
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> IntArray:
         most = int(hits.any(axis=0).sum())
         return self.folding.fold(self.leaf_tally(rows, hits, covered).astype(np.min_scalar_type(most)))
+
+    def tally_subsets(
+        self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False
+    ) -> Iterator[IntArray]:
+        bits, packed = self.bits(rows), pack(hits)
+        for batch in subset_batches(subsets, len(self.leaves)):
+            meeting = batch.regroup(bits.meeting_present if covered else bits.meeting)
+            wanted, counts = batch.regroup(packed), np.empty((len(batch.sizes), len(self.leaves)), np.uint32)
+            for part, reach in replace(bits, meeting=meeting).reach(self.leaves.literals):
+                reach &= wanted[self.leaves.label[part]]
+                counts[:, part] = batch.popcount(reach)
+            for of_leaves, size in zip(counts, batch.sizes, strict=True):
+                yield self.folding.fold(of_leaves.astype(np.min_scalar_type(size)))
 
     def weigh(self, rows: Rows, weights: Array) -> Array:
         sums = np.zeros(len(self.leaves), weights.dtype)
