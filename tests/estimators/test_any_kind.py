@@ -110,9 +110,9 @@ def test_each_model_predicts_once_a_split(splits):
     rs.add_groups("older", splits[1][0]["age"] > 0)
     rs.column("older_parity_gap")
     rs.votes()
-    assert {model.calls for model in models} == {2}
+    assert {rs[i].estimator.calls for i in range(20)} == {2}
     rs.metrics(["age_importance", "age_reliance"])
-    assert {model.calls for model in models} == {3}
+    assert {rs[i].estimator.calls for i in range(20)} == {3}
 
 
 def test_reliance_is_a_seeded_estimate_near_the_mean_over_all_pairs(splits):

@@ -1,5 +1,6 @@
 """What can be told for certain about a fitted estimator without calling it."""
 
+from collections.abc import Iterator
 from copy import copy
 from functools import cache
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import BoolArray
+from var_widget.estimators.native import Native, library_of
 
 
 def is_tree(estimator: Any) -> bool:
@@ -22,15 +24,62 @@ def is_tree(estimator: Any) -> bool:
     )
 
 
+def stands_for(estimator: Any) -> Any:
+    """The model whose predictions a search or a frozen estimator gives as its own, else None."""
+    from sklearn.frozen import FrozenEstimator
+
+    if isinstance(estimator, FrozenEstimator):
+        return estimator.estimator
+    if library_of(estimator) == "fairlearn" and hasattr(estimator, "best_idx_"):
+        return estimator.predictors_[estimator.best_idx_]
+    return getattr(estimator, "best_estimator_", None)
+
+
 def final_step(estimator: Any) -> Any:
     """The estimator that does the predicting, inside searches and pipelines."""
-    if hasattr(estimator, "best_estimator_"):
-        return final_step(estimator.best_estimator_)
-    return final_step(estimator.steps[-1][1]) if _is_pipeline(estimator) else estimator
+    if (inner := stands_for(estimator)) is not None:
+        return final_step(inner)
+    return final_step(estimator.steps[-1][1]) if is_pipeline(estimator) else estimator
+
+
+def first_step(estimator: Any) -> Any:
+    """The fitted model or transformer to which a wrapper hands its rows unchanged, else None."""
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.ensemble import StackingClassifier, VotingClassifier
+    from sklearn.multiclass import OneVsRestClassifier
+
+    if (inner := stands_for(estimator)) is not None:
+        return inner
+    if is_pipeline(estimator):
+        return next(_steps(estimator), None)
+    if isinstance(estimator, CalibratedClassifierCV):
+        return estimator.calibrated_classifiers_[0].estimator
+    if isinstance(estimator, OneVsRestClassifier | StackingClassifier | VotingClassifier):
+        return estimator.estimators_[0]
+    if is_randomized(estimator):
+        return _drawn_from(estimator)[0]
+    return estimator.model if isinstance(estimator, Native) else _thresholded(estimator)
+
+
+def own_labels(estimator: Any) -> Any:
+    """The classes that a model was fitted on, or None where it does not say."""
+    if (labels := getattr(estimator, "classes_", None)) is not None:
+        return labels if len(labels) else None  # CatBoost's are empty after a fit to probabilities
+    final = final_step(estimator)
+    if is_randomized(final):
+        return None if own_labels(_drawn_from(final)[0]) is None else np.arange(2)
+    inner = final if final is not estimator else _thresholded(final)
+    return None if inner is None else own_labels(inner)
+
+
+def is_randomized(estimator: Any) -> bool:
+    """A fitted ExponentiatedGradient of fairlearn, which draws each row's label at random."""
+    return library_of(estimator) == "fairlearn" and hasattr(estimator, "weights_")
 
 
 def kind_of(estimator: Any) -> str:
-    return type(final_step(estimator)).__name__
+    final = final_step(estimator)
+    return final.kind if isinstance(final, Native) else type(final).__name__
 
 
 def tree_size(estimator: Any, name: str) -> float:
@@ -48,11 +97,13 @@ def inputs_read(estimator: Any, width: int) -> BoolArray:
     from sklearn.dummy import DummyClassifier
 
     kind, read = type(estimator), np.zeros(width, bool)
-    if hasattr(estimator, "best_estimator_"):
-        return inputs_read(estimator.best_estimator_, width)
-    if _is_pipeline(estimator):
+    if (inner := stands_for(estimator)) is not None:
+        return inputs_read(inner, width)
+    if is_randomized(estimator):
+        return np.asarray(np.any([inputs_read(each, width) for each in _drawn_from(estimator)], axis=0))
+    if is_pipeline(estimator):
         columnwise = (preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.RobustScaler)
-        return inputs_read(next(step for _, step in estimator.steps if type(step) not in columnwise), width)
+        return inputs_read(next(step for step in _steps(estimator) if type(step) not in columnwise), width)
     if kind is ColumnTransformer:
         return _columns_passed(estimator, width)
     if kind in (linear_model.LogisticRegression, linear_model.SGDClassifier, linear_model.RidgeClassifier):
@@ -114,7 +165,25 @@ def _columns_passed(transformer: Any, width: int) -> BoolArray:
     return read
 
 
-def _is_pipeline(estimator: Any) -> bool:
+def _steps(pipeline: Any) -> Iterator[Any]:
+    """Those that are not None or "passthrough"."""
+    return (step for _, step in pipeline.steps if not isinstance(step, str | None))
+
+
+def _thresholded(estimator: Any) -> Any:
+    """The model inside a threshold classifier, which has no `estimator_` if the model came fitted."""
+    from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+
+    if not isinstance(estimator, FixedThresholdClassifier | TunedThresholdClassifierCV):
+        return None
+    return getattr(estimator, "estimator_", estimator.estimator)
+
+
+def _drawn_from(mixture: Any) -> list[Any]:
+    return [mixture.predictors_[key] for key, weight in mixture.weights_.items() if weight > 0]
+
+
+def is_pipeline(estimator: Any) -> bool:
     from sklearn.pipeline import Pipeline
 
     return isinstance(estimator, Pipeline)

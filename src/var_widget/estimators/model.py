@@ -10,7 +10,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.tables import as_table, as_vector
-from var_widget.estimators.anatomy import for_arrays, kind_of
+from var_widget.estimators.anatomy import final_step, for_arrays, is_randomized, kind_of, own_labels
 from var_widget.names import listing, no_column
 
 NO_CLASS = -1  # for a row that the model refuses because a value is missing
@@ -48,7 +48,7 @@ class Estimator:
     Attributes
     ----------
     estimator
-        The fitted object itself.
+        A copy of the fitted object, made when the set was opened.
     classes_ : ndarray
         The labels of the whole set. Those that this model never saw have a probability of 0.
     """
@@ -58,6 +58,7 @@ class Estimator:
     feed: Feed
     layouts: Sequence[Sequence[str]]
     classes_: Array
+    seed: int = 0  # for a model that predicts at random
 
     def __repr__(self) -> str:
         return f"<{self.label}>"
@@ -79,7 +80,9 @@ class Estimator:
     @property
     def predict_proba(self) -> Callable[[Any], FloatArray]:
         """[row, class], where the estimator has it. A row that it refuses for a missing value is NaN."""
-        self.estimator.predict_proba  # noqa: B018  (so that hasattr gives the estimator's own answer)
+        # So that hasattr gives the estimator's own answer. fairlearn's GridSearch claims it for any model.
+        self.estimator.predict_proba  # noqa: B018
+        final_step(self.estimator).predict_proba  # noqa: B018
         return self._method("predict_proba")
 
     @property
@@ -109,7 +112,8 @@ class Estimator:
 
     def own_classes(self) -> IntArray:
         """The position in `classes_` of each of the estimator's own classes."""
-        return self._codes(getattr(self.estimator, "classes_", self.classes_))
+        labels = own_labels(self.estimator)
+        return self._codes(self.classes_ if labels is None else labels)
 
     def classify(self, table: pd.DataFrame, given: Any) -> IntArray:
         """Each row's position in `classes_`, or NO_CLASS. `given` is `feed.of(table)`."""
@@ -157,6 +161,7 @@ class Estimator:
 
     def _call(self, method: str, given: Any) -> Array:
         estimator = self.estimator
+        seeded = {"random_state": self.seed} if is_randomized(final_step(estimator)) else {}
         if self.feed.form == "frame" and (twin := for_arrays(estimator)) is not None:
             numbers = given.to_numpy()
             if numbers.dtype.kind in "iuf":
@@ -165,7 +170,7 @@ class Estimator:
             with warnings.catch_warnings():
                 # LightGBM makes up names for an array's columns, then warns that an array lacks them.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
-                result = np.asarray(getattr(estimator, method)(given))
+                result = np.asarray(getattr(estimator, method)(given, **seeded))
         except Exception as error:
             cause = f"{type(error).__name__}: {str(error).strip()[:500]}"
             raise ModelFailure(f"In {self.label}, {method} failed with {cause}") from error

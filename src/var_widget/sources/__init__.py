@@ -1,9 +1,9 @@
 """One reader for each kind of input: a module with `accepts(source)` and `read(source, options)`."""
 
-from var_widget.sources import estimators, praxis, table, treefarms
+from var_widget.sources import estimators, praxis, search, table, treefarms
 from var_widget.sources.source import Options, Source
 
-READERS = [treefarms, praxis, estimators, table]
+READERS = [treefarms, praxis, search, estimators, table]
 
 
 def read_source(source: object, options: Options) -> Source:
@@ -14,6 +14,6 @@ def read_source(source: object, options: Options) -> Source:
             return reader.read(source, options)
     raise TypeError(
         f"Cannot read models from {type(source).__name__}. Pass a fitted TREEFARMS, PRAXIS or ArborEnum, "
-        "a list or dict of fitted classifiers, or a table of metrics or its path. "
+        "a fitted classifier or a list or dict of them, or a table of metrics or its path. "
         "For raw data, use RashomonSet.fit(X, y)."
     )

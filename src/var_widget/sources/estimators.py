@@ -1,6 +1,5 @@
-"""Read a list or dict of fitted scikit-learn-style classifiers."""
+"""Read one fitted classifier, or a list or dict of them."""
 
-import re
 from collections.abc import Mapping, Sequence, ValuesView
 from typing import Any
 
@@ -13,9 +12,12 @@ from var_widget.data.family import Family
 from var_widget.data.rows import Rows, class_codes, classes_of, read_split
 from var_widget.data.schema import Schema
 from var_widget.data.tables import has_names
-from var_widget.estimators.anatomy import kind_of
+from var_widget.estimators.anatomy import final_step, is_pipeline, is_randomized, kind_of, own_labels
+from var_widget.estimators.copies import copies_of
 from var_widget.estimators.family import EstimatorFamily, Pool
+from var_widget.estimators.inputs import Inputs, settled, spaceless
 from var_widget.estimators.model import Estimator, Feed
+from var_widget.estimators.native import Native, NotAClassifier, as_classifier, library_of
 from var_widget.estimators.trees import FittedTrees
 from var_widget.names import check_columns, listing
 from var_widget.sources.source import Options, Source
@@ -23,21 +25,23 @@ from var_widget.sources.source import Options, Source
 
 def accepts(source: object) -> bool:
     if not isinstance(source, list | tuple | Mapping | ValuesView | pd.Series | np.ndarray):
-        return False
+        return _is_model(source)
     return not len(source) or any(
         hasattr(each, "fit") or hasattr(each, "predict") for each in _named(source)[1]
     )
 
 
 def read(source: Any, options: Options) -> Source:
-    names, estimators = _named(source)
-    options.check_size(len(estimators))
+    names, originals = ([], [source]) if _is_model(source) else _named(source)
+    options.check_size(len(originals))
+    titles = [f"model {name!r}" for name in names or range(len(originals))]
+    estimators, notes = _own_copies(originals, titles)
     kinds = [kind_of(each) for each in estimators]
-    labels = [
-        f"model {name!r} ({kind})" for name, kind in zip(names or range(len(kinds)), kinds, strict=True)
-    ]
+    labels = [f"{title} ({kind})" for title, kind in zip(titles, kinds, strict=True)]
     for estimator, label in zip(estimators, labels, strict=True):
         _check_classifier(estimator, label)
+    _check_distinct(originals, titles)
+    notes += _note_randomized(estimators, labels, options.seed)
 
     given = {"training data": options.train, "test data": options.test}
     given = {what: split for what, split in given.items() if split is not None}
@@ -45,35 +49,40 @@ def read(source: Any, options: Options) -> Source:
         raise ValueError(
             "Classifiers need rows to be scored on. Pass test=(X_test, y_test), train=, or both."
         )
-    own_names = [_own_names(each) for each in estimators]
-    splits = _read_splits(given, own_names)
+    inputs = [Inputs.of(each) for each in estimators]
+    splits = _read_splits(given, [None if own.is_made_up else own.names for own in inputs])
     table, X = next(iter(splits.values()))[0], next(iter(given.values()))[0]
     classes = _classes(estimators, labels, pd.concat([y for _, y in splits.values()]))
     rows = {what: Rows(t, class_codes(y, classes, f"The {what}"), what) for what, (t, y) in splits.items()}
     train, test = rows.get("training data"), rows.get("test data")
 
-    columns, feeds, models = tuple(table.columns), dict[Any, Feed](), []
-    for estimator, label, own in zip(estimators, labels, own_names, strict=True):
-        key = own, getattr(estimator, "n_features_in_", None)
-        if key not in feeds:
-            feeds[key] = _feed(*key, columns, X, label)
+    columns, feeds, models = tuple(table.columns), dict[Inputs, Feed](), []
+    for estimator, label, own in zip(estimators, labels, inputs, strict=True):
+        if own not in feeds:
+            feeds[own] = own.feed(columns, X, label)
             for each in rows.values():
-                feeds[key].check(each.table, each.what, label)
-        models.append(Estimator(estimator, label, feeds[key], (columns, feeds[key].columns), classes))
+                feeds[own].check(each.table, each.what, label)
+        model = Estimator(estimator, label, feeds[own], (columns, feeds[own].columns), classes, options.seed)
+        models.append(settled(model, table) if own.names is None and has_names(X) else model)
 
-    feature_of = _feature_of(columns, {name for feed in feeds.values() for name in feed.columns}, options)
+    fed = {name for feed in {model.feed for model in models} for name in feed.columns}
+    feature_of = _feature_of(columns, fed, options)
     pool = Pool(tuple(models), feature_of, options.missing, train, max(map(len, rows.values())), options.seed)
     family: Family
     if pool.loads.sum() <= 1:
-        family, notes = FittedTrees.read(models, feature_of, options.missing, train), tuple[str, ...]()
+        family = FittedTrees.read(models, feature_of, options.missing, train)
         for each in rows.values():
             family.missing(each)  # puts the rows through every cut, so that bad values are named now
     else:
         family = EstimatorFamily(pool)
-        notes = _predict(family, list(rows.values()))
+        notes += _predict(family, list(rows.values()))
     about = ({"name": pd.Series(names)} if names else {}) | {"model_type": pd.Series(kinds)}
     named = np.array(names, object) if names else None
     return Source(len(models), family, train, test, names=named, columns=about, notes=notes)
+
+
+def _is_model(source: object) -> bool:
+    return callable(getattr(source, "predict", None))
 
 
 def _named(source: Any) -> tuple[list[str], list[Any]]:
@@ -87,14 +96,59 @@ def _named(source: Any) -> tuple[list[str], list[Any]]:
     return [], pairs
 
 
+def _own_copies(originals: Sequence[Any], titles: Sequence[str]) -> tuple[list[Any], tuple[str, ...]]:
+    """The models as classifiers that the user's later changes cannot reach, and a note on any exception."""
+    # The adapter of statsmodels results makes its own copy.
+    copies = copies_of([None if library_of(each) == "statsmodels" else each for each in originals])
+    estimators, shared = [], []
+    for original, own, title in zip(originals, copies, titles, strict=True):
+        try:
+            estimators.append(as_classifier(original if own is None else own))
+        except NotAClassifier as error:
+            raise TypeError(f"Cannot use {title} ({kind_of(original)}): {error}") from None
+        if own is original:
+            shared.append(title)
+    note = f"Could not copy {listing(shared, 3, str)}, so a refit would change this set's later results."
+    return estimators, (note,) * bool(shared)
+
+
+def _check_distinct(originals: Sequence[Any], titles: Sequence[str]) -> None:
+    """`fit` returns its own object, and a pipeline fits its steps in place, so a loop can repeat a model."""
+    first = dict[int, int]()
+    for place, model in enumerate(originals):
+        last = model
+        while is_pipeline(last):
+            last = last.steps[-1][1]
+        if (earlier := first.setdefault(id(last), place)) != place:
+            how = "are the same object" if model is originals[earlier] else "end in the same object"
+            raise ValueError(
+                f"{titles[earlier].replace('m', 'M', 1)} and {titles[place]} {how}, so each fit replaced the "
+                "one before, and only the last is left. Fit a new object each time, as in "
+                "sklearn.base.clone(model).set_params(...).fit(X, y)."
+            )
+
+
+def _note_randomized(estimators: Sequence[Any], labels: Sequence[str], seed: int) -> tuple[str, ...]:
+    drawn = [label for each, label in zip(estimators, labels, strict=True) if is_randomized(final_step(each))]
+    note = (
+        f"The predictions of {listing(drawn, 3, str)} are random. This set shows one draw, with seed={seed}."
+    )
+    return (note,) * bool(drawn)
+
+
 def _check_classifier(estimator: Any, label: str) -> None:
     from sklearn.base import BaseEstimator, is_classifier
 
+    if hasattr(estimator, "cv_results_") and not hasattr(estimator, "best_estimator_"):
+        raise ValueError(
+            f"Cannot use {label}: with refit=False a search keeps no model. Fit it with refit=True, or pass "
+            "it alone, without train= or test=, to see its table of results."
+        )
     if isinstance(estimator, type) or not hasattr(estimator, "predict"):
         raise TypeError(f"Cannot use {label}: it is not a fitted classifier with a predict method.")
-    classes = getattr(estimator, "classes_", None)
+    classes = own_labels(estimator)
     if classes is None and isinstance(estimator, BaseEstimator):
-        if is_classifier(estimator):
+        if is_classifier(estimator) or _is_unfitted_reduction(estimator):
             raise ValueError(f"Cannot use {label}: it is not fitted. Call its fit(X, y) first.")
         raise TypeError(
             f"Cannot use {label}: it is not a classifier. For other models, pass a table of their metrics."
@@ -103,17 +157,9 @@ def _check_classifier(estimator: Any, label: str) -> None:
         raise ValueError(f"Cannot use {label}: it predicts several labels for each row, not one.")
 
 
-def _own_names(estimator: Any) -> tuple[str, ...] | None:
-    names = getattr(estimator, "feature_names_in_", None)
-    # LightGBM makes up names for the columns of an array.
-    if names is None or all(name == f"Column_{j}" for j, name in enumerate(names)):
-        return None
-    return tuple(map(str, names))
-
-
-def _spaceless(name: str) -> str:
-    """A column's name as LightGBM keeps it."""
-    return re.sub(r"\s", "_", name)
+def _is_unfitted_reduction(estimator: Any) -> bool:
+    is_reduction = library_of(estimator) == "fairlearn" and ".reductions." in type(estimator).__module__
+    return is_reduction and not hasattr(estimator, "predictors_")
 
 
 def _read_splits(
@@ -125,7 +171,7 @@ def _read_splits(
     layouts = [tuple(table.columns) for table, _ in splits.values()]
     if not splits:
         layouts = sorted({names for names in own_names if names})
-        if len({tuple(map(_spaceless, names)) for names in layouts}) > 1:
+        if len({tuple(map(spaceless, names)) for names in layouts}) > 1:
             raise ValueError(
                 "The models were fitted on different columns, or orders of columns, so an array cannot serve "
                 "them all. Pass X as a DataFrame."
@@ -133,26 +179,13 @@ def _read_splits(
     return {what: splits.get(what) or read_split(split, what, layouts) for what, split in given.items()}
 
 
-def _feed(
-    own: tuple[str, ...] | None, width: int | None, columns: tuple[str, ...], X: Any, label: str
-) -> Feed:
-    if own is not None:
-        spelt = {_spaceless(name): name for name in columns} | {name: name for name in columns}
-        return Feed(tuple(spelt.get(name, name) for name in own), "frame", own)
-    if width is not None and width != len(columns):
-        raise ValueError(
-            f"The data has {len(columns):,} columns, but {label} was fitted on {width:,} that had no names. "
-            "Pass exactly those columns, or fit it on a DataFrame so that they can be matched by name."
-        )
-    if hasattr(X, "toarray"):
-        return Feed(columns, "sparse", columns)
-    return Feed(columns, "frame" if width is None and has_names(X) else "array", columns)
-
-
 def _classes(estimators: Sequence[Any], labels: Sequence[str], y: pd.Series) -> Array:
     seen, known = classes_of(y).tolist(), list[Any]()
     for estimator, label in zip(estimators, labels, strict=True):
-        own = np.asarray(estimator.classes_).tolist() if hasattr(estimator, "classes_") else seen
+        if isinstance(estimator, Native):
+            estimator.match_labels(seen)
+        fitted_on = own_labels(estimator)
+        own = seen if fitted_on is None else np.asarray(fitted_on).tolist()
         if not (set(own) <= set(seen) or set(seen) <= set(own)):
             raise ValueError(
                 f"The data has the labels {listing(seen)}, but {label} predicts {listing(own)}. "
