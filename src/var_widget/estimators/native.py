@@ -228,7 +228,8 @@ ADAPTERS: dict[tuple[str, str], Callable[[Any], Native]] = {
 
 def library_of(model: Any) -> str:
     """The package that defines the model's class, or the nearest of its bases that needs special handling."""
-    return _library(type(model))
+    kind: type = type(model)
+    return _library(kind)
 
 
 @cache

@@ -136,7 +136,7 @@ def test_the_tab_is_absent_without_trees():
 
 def test_trees_with_no_test_have_a_rule_each():
     _, rows = wine_trees(0)
-    tab = Tab([DecisionTreeClassifier(min_samples_split=999).fit(*rows)] * 2, train=rows)
+    tab = Tab([DecisionTreeClassifier(min_samples_split=999).fit(*rows) for _ in range(2)], train=rows)
     data = tab.show()
     assert [(part["text"], part["models"]) for part in data["parts"]] == [("predict 1", 2)]
     assert [(rule["conditions"], rule["models"]) for rule in data["rules"]] == [([], 2)]
