@@ -29,6 +29,7 @@ interface Props {
 
 const TOP = 8;
 const RIGHT = 10;
+const HALF_LABEL = 8; // the lowest label of the vertical axis can hang this far below the frame
 
 /** Axes and a grid that fill the width of their container. */
 export function Chart({
@@ -42,7 +43,10 @@ export function Chart({
 }: Props) {
   const [ref, outerWidth] = useWidth();
   const [pointer, setPointer] = useState<[number, number] | null>(null);
-  const height = Math.max(1, outerHeight - TOP - (xAxis.label ? 36 : xAxis.ticks?.length === 0 ? 2 : 20));
+  const height = Math.max(
+    1,
+    outerHeight - TOP - (xAxis.label ? 36 : xAxis.ticks?.length === 0 ? HALF_LABEL : 20),
+  );
   const y = scaleLinear(yAxis.domain, [height, 0]);
   const yTicks = ticksOf(yAxis, y, false);
   const longest = Math.max(0, ...yTicks.map((tick) => tick.text.length));

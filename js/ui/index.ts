@@ -1,7 +1,7 @@
 import "./ui.css";
 import "./layout.css";
 
-export { Button, Checkbox, NumberField, Segmented, Select, Slider, TextField } from "./inputs";
+export { Button, Checkbox, NumberField, repeats, Segmented, Select, Slider, TextField } from "./inputs";
 export { Menu, type MenuItem } from "./Menu";
 export { Pager, type Paging } from "./Pager";
 export { ColumnPicker, Picker } from "./Picker";

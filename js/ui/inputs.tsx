@@ -14,14 +14,20 @@ interface Choices<T> extends Control<T> {
   options: readonly { value: T; label: string }[];
 }
 
+/** Whether a click is the second or a later one of a double click. */
+export const repeats = (click: MouseEvent) => click.detail > 1;
+
 export function Button(props: {
   children: ComponentChildren;
-  onClick(): void;
+  onClick(event: MouseEvent): void;
   kind?: "button" | "link" | "icon";
   label?: string;
   title?: string;
   pressed?: boolean;
   disabled?: boolean;
+  /** For a button whose click moves another under the pointer: a double click counts once. */
+  once?: boolean;
+  onPointerDown?(): void;
 }) {
   return (
     <button
@@ -31,7 +37,8 @@ export function Button(props: {
       aria-pressed={props.pressed}
       title={props.title ?? props.label}
       disabled={props.disabled}
-      onClick={() => props.onClick()}
+      onPointerDown={props.onPointerDown}
+      onClick={(event) => (props.once && repeats(event)) || props.onClick(event)}
     >
       {props.children}
     </button>

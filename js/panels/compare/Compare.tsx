@@ -3,7 +3,7 @@ import { Button, Menu, NumberField, Select } from "../../ui";
 import { FORMATS } from "../models/Model";
 import type { PanelProps } from "../types";
 import { LETTERS, Letter } from "./parts";
-import type { View, ViewParams } from "./types";
+import type { Calls, View, ViewParams } from "./types";
 import { Views } from "./Views";
 
 interface Rows {
@@ -13,7 +13,9 @@ interface Rows {
 
 interface Data {
   view: View;
-  call: string;
+  calls: Calls;
+  selected: number;
+  shown: number;
   /** The rows on offer, and the place among them of those on show. */
   choices: (Rows & { label: string })[];
   chosen: number;
@@ -21,13 +23,21 @@ interface Data {
 
 type Params = ViewParams & Rows & { a: number | null; b: number | null };
 
+/** Which two models Python takes when none is typed. */
+function defaultPair({ selected, shown }: Data, size = 0): string {
+  if (size === 1) return "only model, twice";
+  if (selected > 1) return "best two selected";
+  if (shown > 1) return selected ? "selected model and the best other shown" : "best two shown";
+  return shown ? "one model shown and the best hidden one" : "best two, both hidden";
+}
+
 export function Compare({ data, params, setParams, act, copyFrom, live }: PanelProps<Data, Params>) {
-  const { view, choices, call } = data;
-  const selected = useStore().counts.value?.selected;
+  const { view, choices, calls } = data;
+  const pair = defaultPair(data, useStore().source.value?.size);
   const [a, b] = [params.a ?? view.models[0].index, params.b ?? view.models[1].index];
   const fixed = params.a !== null || params.b !== null;
   return (
-    <Views {...{ view, params, setParams, live, call }} addPayoff={(name) => act("add_payoff", { name })}>
+    <Views {...{ view, params, setParams, live, calls }} addPayoff={(name) => act("add_payoff", { name })}>
       <div class="vw-row">
         {view.models.map(({ index, name }, side) => (
           <span key={side} class="vw-row vw-compare-model">
@@ -60,11 +70,11 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
         </span>
         {fixed ? (
           <Button kind="link" disabled={!live} onClick={() => setParams({ a: null, b: null })}>
-            Use the best two {selected ? "selected" : "shown"}
+            Use the {pair}
           </Button>
         ) : (
           <span class="vw-note" title="The most accurate, and the most accurate that predicts otherwise">
-            The best two {selected ? "selected" : "shown"}. Type any index.
+            The {pair}. Type any index.
           </span>
         )}
         <span class="vw-row vw-compare-end">

@@ -1,10 +1,12 @@
 import { useState } from "preact/hooks";
 import { formatCount, formatPercent, plural } from "../../format";
 import { TreeDiagram } from "../../tree/TreeDiagram";
+import { useHost } from "../common/host";
 import { Block, Count, Letter, Note } from "./parts";
 import type { ViewProps } from "./types";
 
-export function Differences({ view, call }: ViewProps) {
+export function Differences({ view, calls }: ViewProps) {
+  const host = useHost();
   const { shown, count, disagree, exact } = view.rules;
   const [pointed, setPointed] = useState<number | null>(null);
   const leaves = shown.find((each) => each.rule === pointed)?.leaves;
@@ -91,7 +93,11 @@ export function Differences({ view, call }: ViewProps) {
               {count > shown.length && `These are the largest ${shown.length} of ${plural(count, "rule")}. `}
               {!exact &&
                 "The rules are learnt from these rows. The last four columns are about those on which they disagree. "}
-              The rows, as a DataFrame: <code>{call}.disagreeing_rows()</code>
+              {host === "notebook" && (
+                <>
+                  The rows, as a DataFrame: <code>{calls.plain}.disagreeing_rows()</code>
+                </>
+              )}
             </Note>
           </>
         )}

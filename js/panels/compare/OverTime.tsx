@@ -1,18 +1,18 @@
 import { domainOf } from "../../charts";
 import { plural } from "../../format";
 import { Select } from "../../ui";
-import { BOTH, Note } from "./parts";
+import { useHost } from "../common/host";
+import { Block, BOTH, Note } from "./parts";
 import { RateChart } from "./RateChart";
-import type { ViewProps } from "./types";
+import type { View, ViewProps } from "./types";
 
-export function OverTime({ view, setParams, live, call, addPayoff }: ViewProps) {
+export function OverTime({ view, setParams, live, calls }: ViewProps) {
   const { columns, column, given, series, error } = view.time;
   const unnamed = given ? "As given" : "Choose a column…";
   const options = [
     ...(given || column === null ? [{ value: null, label: unnamed }] : []),
     ...columns.map((name) => ({ value: name, label: name })),
   ];
-  const split = view.training ? "train" : "test";
   return (
     <div class="vw-stack">
       {columns.length > 0 && (
@@ -28,31 +28,61 @@ export function OverTime({ view, setParams, live, call, addPayoff }: ViewProps) 
         </div>
       )}
       {series?.x.length ? (
-        <RateChart
-          label="Predicted and actual over time"
-          x={series.x}
-          axis={{ ticks: series.x, format: (x) => series.names[series.x.indexOf(x)] }}
-          domain={domainOf([series.a, series.b, series.actual])}
-          scores={[series.a, series.b].map((values, side) => ({ ...BOTH[side], values }))}
-          actual={series.actual}
-          rows={series.rows}
-          describe={(at) => series.names[at]}
-        />
+        <Periods series={series} label={view.classes[view.klass]} />
       ) : (
-        <div class="vw-empty">
-          <p>{error ?? "This needs a time for each row. It can be a column that no model reads:"}</p>
-          {!error && (
-            <code>
-              {addPayoff
-                ? `VARWidget(source, ${split}=(X_${split}.assign(time=times), y_${split}))`
-                : call.replace(/\)$/, ", time=times)")}
-            </code>
-          )}
-        </div>
+        <div class="vw-empty">{error ? <p>{error}</p> : <NeedsTimes code={calls.timed} />}</div>
       )}
       {Boolean(series?.undated) && (
         <Note>Not drawn: {plural(series?.undated ?? 0, "row")} with no time.</Note>
       )}
     </div>
+  );
+}
+
+function Periods({ series, label }: { series: NonNullable<View["time"]["series"]>; label: string }) {
+  const { x, names, rows, actual } = series;
+  const shared = {
+    ...{ x, rows },
+    axis: { ticks: x, format: (place: number) => names[x.indexOf(place)] },
+    describe: (at: number) => names[at],
+  };
+  const both = (a: number[], b: number[]) => [a, b].map((values, side) => ({ ...BOTH[side], values }));
+  return (
+    <div class="vw-compare-grid">
+      <Block title="Accuracy in each period" aside={<span class="vw-muted">higher is better</span>}>
+        <RateChart
+          label="Accuracy over time"
+          measure="Accuracy"
+          domain={domainOf([series.a_acc, series.b_acc])}
+          scores={both(series.a_acc, series.b_acc)}
+          {...shared}
+        />
+      </Block>
+      <Block
+        title={`Mean score for class ${label}`}
+        aside={<span class="vw-muted">near Actual is calibrated, not accurate</span>}
+      >
+        <RateChart
+          label="Predicted and actual over time"
+          domain={domainOf([series.a, series.b, actual])}
+          scores={both(series.a, series.b)}
+          {...{ ...shared, actual }}
+        />
+      </Block>
+    </div>
+  );
+}
+
+function NeedsTimes({ code }: { code: string }) {
+  const host = useHost();
+  return (
+    <>
+      <p>
+        This needs a time for each row. {host === "page" && "None was chosen when this page was saved."}
+        {host === "app" && "Add a column of dates to the file, and keep the models from reading it:"}
+        {host === "notebook" && "With your table’s times as a pandas Series:"}
+      </p>
+      {host !== "page" && <code>{host === "app" ? "--exclude COLUMN" : code}</code>}
+    </>
   );
 }

@@ -8,9 +8,11 @@ interface Props {
   x: number[];
   axis: Omit<Axis, "domain">;
   domain: Domain;
-  /** One mean score, or two with the gap between them shaded. */
+  /** The title of the vertical axis. */
+  measure?: string;
+  /** One line, or two with the gap between them shaded. */
   scores: { label: string; color: string; values: number[] }[];
-  actual: number[];
+  actual?: number[];
   rows: number[];
   /** What the bin or period at a position in `x` holds. */
   describe(at: number): string;
@@ -18,11 +20,22 @@ interface Props {
 
 const LEFT = 52;
 
-/** Mean scores and the actual rate, above the rows that each point rests on. */
-export function RateChart({ label, x, axis, domain, scores, actual, rows, describe }: Props) {
+/** The models' lines and any actual rate, above the rows that each point rests on. */
+export function RateChart(props: Props) {
+  const {
+    label,
+    x,
+    axis,
+    domain,
+    measure = "Mean score, actual rate",
+    scores,
+    actual,
+    rows,
+    describe,
+  } = props;
   const step = min(pairs(x, (a, b) => b - a)) ?? 1;
   const across: Domain = [x[0] - 0.6 * step, x[x.length - 1] + 0.6 * step];
-  const lines = [...scores, { label: "Actual", color: ACTUAL, values: actual }];
+  const lines = actual ? [...scores, { label: "Actual", color: ACTUAL, values: actual }] : scores;
   const most = max(rows) ?? 1;
   const tip = (place: number) => {
     const at = bisectCenter(x, place);
@@ -37,7 +50,7 @@ export function RateChart({ label, x, axis, domain, scores, actual, rows, descri
         height={190}
         left={LEFT}
         x={{ domain: across, ticks: [] }}
-        y={{ domain, label: "Rate" }}
+        y={{ domain, label: measure }}
         tip={tip}
       >
         {(frame) => (

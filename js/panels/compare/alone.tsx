@@ -6,12 +6,12 @@ import "../../widget.css";
 import { Shell } from "../../Shell";
 import { createTransport, type Model } from "../../transport";
 import { Letter } from "./parts";
-import type { View, ViewParams } from "./types";
+import type { Calls, View, ViewParams } from "./types";
 import { Views } from "./Views";
 
 interface Shown {
   view: View;
-  call: string;
+  calls: Calls;
   params: ViewParams;
 }
 
@@ -35,13 +35,13 @@ type Line = ReturnType<typeof connect>;
 
 function Alone({ line, page }: { line: Line; page: Document }) {
   const busy = line.live.value && line.unconfirmed.value.length > 0;
-  const { view, call, params } = line.shown.value;
+  const { view, calls, params } = line.shown.value;
   const [a, b] = view.models;
   return (
     <Shell page={page} label="Comparison" busy={busy}>
       <div class={busy ? "vw-tab vw-stale" : "vw-tab"}>
         <Views
-          {...{ view, call }}
+          {...{ view, calls }}
           params={Object.assign({}, params, ...line.unconfirmed.value)}
           setParams={line.setParams}
           live={line.live.value}

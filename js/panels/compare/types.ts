@@ -71,7 +71,7 @@ export interface View {
     columns: string[];
     column: string | null;
     given: boolean;
-    series: (Rates & { x: number[]; names: string[]; undated: number }) | null;
+    series: (Rates & Columns<"a_acc" | "b_acc"> & { x: number[]; names: string[]; undated: number }) | null;
     error: string | null;
   };
   blend: Columns<"weight_b" | "acc">;
@@ -84,13 +84,18 @@ export interface ViewParams {
   time: string | null;
 }
 
+/** The Python that gives this comparison, as it is and with a time for each row. */
+export interface Calls {
+  plain: string;
+  timed: string;
+}
+
 export interface ViewProps {
   view: View;
   params: ViewParams;
   setParams(changes: Partial<ViewParams>): void;
   live: boolean;
-  /** The Python that gives this comparison. */
-  call: string;
+  calls: Calls;
   /** Only where there is a set to add a column to. */
   addPayoff?(name: string): void;
 }

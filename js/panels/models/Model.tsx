@@ -1,5 +1,5 @@
 import { sum } from "d3-array";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { copy, download } from "../../files";
 import { formatCount, formatPercent } from "../../format";
 import { useStore } from "../../store";
@@ -14,12 +14,14 @@ export const FORMATS = { sql: "SQL", py: "Python", json: "JSON", txt: "Rules" };
 interface Props extends Pick<PanelProps<unknown>, "act" | "copyFrom" | "live"> {
   details: Details;
   starred: boolean;
-  note: string;
+  /** The kind of models in the table, if this one is not among them. */
+  unlisted: string | null;
+  note: { model: number; text: string };
   /** The model to compare it with, where there is a Compare tab. */
   other?: number;
 }
 
-export function Model({ details, starred, note, other, act, copyFrom, live }: Props) {
+export function Model({ details, starred, unlisted, note, other, act, copyFrom, live }: Props) {
   const store = useStore();
   const { model, name, kind, tree, rules, exports, facts, confusion } = details;
   const [wanted, setView] = useState("");
@@ -43,9 +45,13 @@ export function Model({ details, starred, note, other, act, copyFrom, live }: Pr
     <section class="vw-stack vw-model" aria-label="Chosen model">
       <div class="vw-row">
         <span class="vw-model-title vw-clip" title={[name, kind].filter(Boolean).join(" · ")}>
-          <strong>Model {model}</strong>
+          <strong>{name ?? `Model ${model}`}</strong>
           {starred && <span class="vw-model-star"> ★</span>}
-          <span class="vw-muted">{[name, kind].map((each) => each && ` · ${each}`)}</span>
+          <span class="vw-muted">
+            {[name && `model ${model}`, kind, unlisted && `not ${unlisted}`].map(
+              (each) => each && ` · ${each}`,
+            )}
+          </span>
         </span>
         {tree && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
         {tree && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
@@ -68,9 +74,9 @@ export function Model({ details, starred, note, other, act, copyFrom, live }: Pr
             onChange={setView}
           />
         )}
-        <Note key={model} {...{ note, live }} save={(text) => act("note", { model, text })} />
+        <Note key={note.model} {...note} {...{ act, live }} />
       </div>
-      {view === "Tree" && tree && <TreeDiagram tree={tree} label={`model ${model}`} />}
+      {view === "Tree" && tree && <TreeDiagram tree={tree} label={name ?? `model ${model}`} />}
       {view === "Rules" && (
         <ul class="vw-model-text vw-model-rules" aria-label="Rules">
           {rules?.split("\n").map((line, at) => (
@@ -102,20 +108,29 @@ export function Model({ details, starred, note, other, act, copyFrom, live }: Pr
   );
 }
 
-/** Saved on Enter or on leaving. Until Python has it, what was typed stays. */
-function Note({ note, live, save }: { note: string; live: boolean; save(text: string): Promise<unknown> }) {
+/** Saved on Enter, on leaving, and when another model opens. Until Python has it, what was typed stays. */
+function Note({ model, text, act, live }: Props["note"] & Pick<Props, "act" | "live">) {
   const [typed, setTyped] = useState<string | null>(null);
-  if (typed === note) setTyped(null);
+  const unsaved = useRef<string | null>(null);
+  if (typed === text && unsaved.current === null) setTyped(null);
+  function save() {
+    if (unsaved.current !== null) act("note", { model, text: unsaved.current });
+    unsaved.current = null;
+  }
+  useEffect(() => save, []);
   return (
     <input
       class="vw-field vw-model-note"
       aria-label="Note"
-      placeholder={live ? "Add a note" : "No note"}
+      placeholder={live ? `Add a note on model ${model}` : "No note"}
       maxLength={2000}
       disabled={!live}
-      value={typed ?? note}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-      onChange={(event) => save(event.currentTarget.value)}
+      value={typed ?? text}
+      onInput={({ currentTarget: { value } }) => {
+        unsaved.current = value;
+        setTyped(value);
+      }}
+      onChange={save}
     />
   );
 }

@@ -1,19 +1,20 @@
 import { useState } from "preact/hooks";
 import { formatCount, plural } from "../../format";
 import { useStore } from "../../store";
-import { Button, ColumnPicker, Menu, Pager, Popover } from "../../ui";
+import { Button, ColumnPicker, Menu, NumberField, Pager, Popover } from "../../ui";
 import { NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
 import { Model } from "./Model";
 import "./models.css";
-import { turned } from "./offline";
+import { type LocalChoices, turned } from "./offline";
 import { Table } from "./Table";
 import type { Choices, Data } from "./types";
 
 export function Models(props: PanelProps<Data, Choices>) {
   const { act, copyFrom, live, marked } = props;
-  const source = useStore().source.value;
-  const [local, setLocal] = useState<Partial<Choices>>({});
+  const store = useStore();
+  const source = store.source.value;
+  const [local, setLocal] = useState<LocalChoices>({});
   const isText = (name: string) => source?.columns.find((each) => each.name === name)?.text ?? false;
   const offline = !live && props.data.offline !== undefined;
   const data = offline ? turned(props.data, local, isText) : props.data;
@@ -22,7 +23,18 @@ export function Models(props: PanelProps<Data, Choices>) {
     : props.setParams;
   const fixed = !live && !offline;
   const { details, stars, columns, listing } = data;
-  const star = (model: number, starred: boolean) => act("star", { model, starred });
+  // The model that was last asked for, which Python may not have sent yet. A note goes to this one.
+  const open = (offline ? null : props.params.model) ?? details?.model;
+  function star(model: number, starred: boolean) {
+    act("star", { model, starred });
+    if (starred) choose({ model });
+  }
+  function goTo(model: number | null) {
+    if (model === null) return;
+    if (!offline) act("go_to", { model });
+    else if (data.offline?.details[model]) setLocal({ ...local, model, page: null });
+    else store.notice.value = `This page does not hold model ${model}.`;
+  }
   const setColumns = (chosen: string[] | null) => choose({ columns: chosen });
   // Compared with another starred model if there is one, and otherwise with the best of this page.
   const other = [...stars, ...data.rows.map((row) => row.model)].find((each) => each !== details?.model);
@@ -47,6 +59,7 @@ export function Models(props: PanelProps<Data, Choices>) {
                   <div key={name}>
                     <span class="vw-clip">{name}</span>
                     <Button
+                      once
                       kind="icon"
                       label={`Remove column ${name}`}
                       onClick={() => setColumns(columns.filter((each) => each !== name))}
@@ -82,11 +95,20 @@ export function Models(props: PanelProps<Data, Choices>) {
         {data.total > 0 ? (
           <>
             <Table {...{ data, choose, fixed, marked, isText }} star={live ? star : undefined} />
-            <Pager
-              paging={{ page: data.page, size: data.pageRows, total: data.total }}
-              disabled={fixed}
-              onPage={(page) => choose({ page })}
-            />
+            <div class="vw-row vw-models-foot">
+              <NumberField
+                label="Go to model"
+                placeholder="Go to model…"
+                value={null}
+                disabled={fixed}
+                onChange={goTo}
+              />
+              <Pager
+                paging={{ page: data.page, size: data.pageRows, total: data.total }}
+                disabled={fixed}
+                onPage={(page) => choose({ page })}
+              />
+            </div>
           </>
         ) : listing === "starred" ? (
           <p class="vw-empty">Star a model to shortlist it.</p>
@@ -102,11 +124,12 @@ export function Models(props: PanelProps<Data, Choices>) {
           </p>
         )}
       </div>
-      {details && (
+      {details && open !== undefined && (
         <Model
           {...{ details, act, copyFrom, live }}
           starred={stars.includes(details.model)}
-          note={data.notes[details.model] ?? ""}
+          unlisted={data.listed ? null : listing}
+          note={{ model: open, text: data.notes[open] ?? "" }}
           other={source?.tabs.some((tab) => tab.name === "compare") ? (other ?? details.model) : undefined}
         />
       )}

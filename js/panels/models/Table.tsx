@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { digitsWithin, formatFixed, formatNumber } from "../../format";
 import type { Point } from "../../messages";
 import { useStore } from "../../store";
@@ -26,13 +26,19 @@ function columnFormat(values: Cell[]): (value: Cell) => string {
 
 export function Star(props: { model: number; starred: boolean; onChange?(starred: boolean): void }) {
   const { model, starred, onChange } = props;
+  // Pressing the star saves a note being typed, which stars the model before the click ends.
+  const whenPressed = useRef<boolean | null>(null);
   return (
     <Button
+      once
       kind="icon"
       label={`Star model ${model}`}
       pressed={starred}
       disabled={!onChange}
-      onClick={() => onChange?.(!starred)}
+      onPointerDown={() => {
+        whenPressed.current = starred;
+      }}
+      onClick={(event) => onChange?.(!(event.detail ? (whenPressed.current ?? starred) : starred))}
     >
       {starred ? "★" : "☆"}
     </Button>
@@ -59,6 +65,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
     marked.value = dot;
   }, [dot]);
   const named = rows.some((row) => row.name !== null) && !columns.includes("name");
+  const noted = data.listing === "starred" || rows.some((row) => data.notes[row.model]);
   const formats = columns.map((name, at) =>
     isText(name) ? (value: Cell) => String(value ?? "–") : columnFormat(rows.map((row) => row.values[at])),
   );
@@ -105,6 +112,11 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                 `${name}: ${info?.description}`,
               );
             })}
+            {noted && (
+              <th scope="col" data-text>
+                note
+              </th>
+            )}
           </tr>
         </thead>
         <tbody onPointerLeave={() => setPointed(null)} onFocusOut={() => setPointed(null)}>
@@ -123,7 +135,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                   onChange={star && ((starred) => star(model, starred))}
                 />
               </td>
-              <th scope="row" title={data.notes[model]}>
+              <th scope="row">
                 <button type="button" aria-label={`Show model ${model}`} disabled={fixed}>
                   {model}
                 </button>
@@ -142,6 +154,11 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                   {formats[at](value)}
                 </td>
               ))}
+              {noted && (
+                <td data-text title={data.notes[model]}>
+                  {data.notes[model]}
+                </td>
+              )}
             </tr>
           ))}
         </tbody>

@@ -1,10 +1,15 @@
 import { ascending } from "d3-array";
 import type { Choices, Data, Row } from "./types";
 
-/** The table that Python would send, from the models that the page holds: ties by index, undefined last. */
-export function turned(data: Data, choices: Partial<Choices>, isText: (column: string) => boolean): Data {
+export type LocalChoices = Partial<Omit<Choices, "page"> & { page: number | null }>;
+
+/**
+ * The table that Python would send, from the models that the page holds: ties by index, undefined last.
+ * With a null page, it is the page of the chosen model.
+ */
+export function turned(data: Data, choices: LocalChoices, isText: (column: string) => boolean): Data {
   if (!data.offline) return data;
-  const { page = 0, descending = data.descending } = choices;
+  const { descending = data.descending } = choices;
   const sort = choices.sort ?? data.sort;
   const at = data.columns.findIndex((name) => sort === `column:${name}`);
   function key(row: Row) {
@@ -18,7 +23,13 @@ export function turned(data: Data, choices: Partial<Choices>, isText: (column: s
       a === null || b === null ? +(a === null) - +(b === null) : ascending(a, b) * (descending ? -1 : 1);
     return order || first.model - second.model;
   });
+  const place = Math.max(
+    0,
+    sorted.findIndex((row) => row.model === choices.model),
+  );
+  const { page: wanted = 0 } = choices;
+  const page = wanted ?? Math.floor(place / data.pageRows);
   const rows = sorted.slice(page * data.pageRows, (page + 1) * data.pageRows);
   const details = data.offline.details[choices.model ?? rows[0]?.model] ?? null;
-  return { ...data, sort, descending, page, rows, details, total: sorted.length };
+  return { ...data, sort, descending, page, rows, details, listed: true, total: sorted.length };
 }

@@ -41,6 +41,8 @@ export interface Data {
   columns: string[];
   rows: Row[];
   details: Details | null;
+  /** Whether the table lists the model of `details`, on any page. */
+  listed: boolean;
   stars: number[];
   notes: Record<number, string>;
   /** The first models of the table, for a page with no Python. */

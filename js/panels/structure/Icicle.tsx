@@ -4,7 +4,7 @@ import { cumsum, least, range, sum } from "d3-array";
 import { useRef, useState } from "preact/hooks";
 import { CATEGORY_COLORS, NO_COLOR } from "../../colors";
 import { formatCount, formatShare, plural } from "../../format";
-import { Tooltip, useSize } from "../../ui";
+import { repeats, Tooltip, useSize } from "../../ui";
 
 /** The end of a path, or only some of what models do there. A turn is twice a test, plus 1 for "yes". */
 export interface Place {
@@ -157,7 +157,7 @@ export function Icicle(props: Props) {
         aria-label={`${[...wayTo(part), nameOf(cell)].join(" › ")}, ${plural(part.models, "model")}`}
         aria-disabled={!live}
         data-zooms={zooms(cell)}
-        onClick={() => activate(cell)}
+        onClick={(event) => repeats(event) || activate(cell)}
         onPointerMove={(event) => setTip({ key, x: event.clientX, y: event.clientY })}
         onBlur={() => setTip(null)}
         onFocus={({ currentTarget: button }) => {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { CATEGORY_COLORS } from "../../colors";
 import { formatCount, formatShare, plural } from "../../format";
-import { Button, Pager, type Paging, Picker, Segmented, Select } from "../../ui";
+import { Button, Pager, type Paging, Picker, repeats, Segmented, Select } from "../../ui";
 import { NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
 import { answer, featureColor, Icicle, type Part, type Place, type Zoom } from "./Icicle";
@@ -116,6 +116,7 @@ function Filters({ data, params, setParams, act, live }: Props) {
             {name} at depth {at}
           </span>
           <Button
+            once
             kind="icon"
             label={`Remove ${name} at depth ${at}`}
             disabled={!live}
@@ -215,7 +216,7 @@ function Rules({ data, setParams, act, live }: Props) {
               class="vw-item"
               title={`${exact.join(" AND ")}\nClick to select the models with this rule`}
               disabled={!live}
-              onClick={() => act("select_rule", { leaf })}
+              onClick={(event) => repeats(event) || act("select_rule", { leaf })}
             >
               <span>
                 {conditions.map((text, i) => (

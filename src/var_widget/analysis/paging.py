@@ -28,6 +28,13 @@ def sorted_page(
     return among[_page(lambda places: column.take(among[places]), len(among), start, stop, descending)]
 
 
+def rank_of(column: Array, position: int, *, descending: bool = False, among: IntArray | None = None) -> int:
+    """Where a position comes in the order of `sorted_page`. It must be one of `among`."""
+    values, place = (column, position) if among is None else (column[among], np.searchsorted(among, position))
+    before, tied_or_before = _sides(values, column[position], descending)
+    return int(np.count_nonzero(tied_or_before[:place]) + np.count_nonzero(before[place:]))
+
+
 def _order(values: Array, descending: bool) -> IntArray:
     return np.argsort(-values.astype(np.float64) if descending else values, kind="stable")
 

@@ -108,7 +108,8 @@ def test_the_csv_has_exact_numbers_and_no_formula(tab):
     tab.widget.selected = range(10, 90)
     header, *rows = csv.reader(io.StringIO(tab.download("csv", every=True)), quoting=csv.QUOTE_NONNUMERIC)
     assert header == ["model", "a", "b", "gaps", "'=kind"]
-    assert [row[2] for row in rows] == tab.widget.selection["b"].tolist()
+    best_first = tab.widget.selection.sort_values("a", ascending=False, kind="stable")
+    assert [row[2] for row in rows] == best_first["b"].tolist()
     assert {row[4] for row in rows} == {"'=1+1", "'@x", "-5", "'-x", '\' +a,"b"\nc', "<b>"}
 
 
@@ -136,7 +137,7 @@ def test_another_classifier_has_its_type_its_parameters_and_the_rows_it_refuses(
     assert dict(found["facts"])["logisticregression__C"] == "0.25"
     assert sum(row[3] for row in found["confusion"][0]["counts"]) == 6
     assert tab.listed(sort="name", descending=False) == [1, 0]
-    assert pd.read_csv(io.StringIO(tab.download("csv")))["name"].tolist() == ["tree", "linear"]
+    assert pd.read_csv(io.StringIO(tab.download("csv")))["name"].tolist() == ["linear", "tree"]
     assert "Only a tree" in tab.act("export", model=1, format="sql")["error"]
 
 

@@ -9,8 +9,9 @@ from var_widget.analysis.votes import differences
 from var_widget.arrays import Positions
 from var_widget.rashomon import RashomonSet
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params
-from var_widget.widget.panels.compare_view import DEFAULTS, call, chosen_class, view
+from var_widget.widget.panels.compare_view import DEFAULTS, calls, chosen_class, view
 from var_widget.widget.panels.models_details import export
+from var_widget.widget.panels.suggestions import SET, opened_with
 
 SPLITS = {"test": "Test rows", "train": "Training rows"}
 
@@ -18,14 +19,16 @@ SPLITS = {"test": "Test rows", "train": "Training rows"}
 def compute(context: Context, params: Params) -> dict[str, Any]:
     rs = context.rs
     if not rs.splits:
-        raise NeedsArgument("Comparing models needs rows.", "VARWidget(source, test=(X_test, y_test))")
+        raise NeedsArgument("Comparing models needs rows.", opened_with(rs, "test"))
     comparison = _comparison(context, params)
     part = comparison.pair.part
     choices: list[tuple[str, str | None]] = [(data, None) for data in SPLITS if data in rs.splits]
     choices += [(rs.split, name) for name in rs.subsets]
     return {
         "view": view(comparison, params),
-        "call": "w.models" + call(comparison).removeprefix("rs"),
+        "calls": calls(comparison, SET),
+        "selected": len(context.selected),
+        "shown": context.scene.shown_count,
         "choices": [
             {"data": data, "subset": subset, "label": SPLITS[data] + (f": {subset}" if subset else "")}
             for data, subset in choices

@@ -10,7 +10,7 @@ from var_widget.widget.encode import plain
 from var_widget.widget.messages import Reply, check_request
 from var_widget.widget.page import STATIC
 from var_widget.widget.panel import Params
-from var_widget.widget.panels.compare_view import DEFAULTS, call, view
+from var_widget.widget.panels.compare_view import DEFAULTS, calls, view
 from var_widget.widget.tabs import explain
 
 
@@ -27,7 +27,7 @@ class ComparisonWidget(anywidget.AnyWidget):
 
     def _show(self, params: Params) -> Any:
         return plain(
-            {"view": view(self._comparison, params), "call": call(self._comparison), "params": params}
+            {"view": view(self._comparison, params), "calls": calls(self._comparison, "rs"), "params": params}
         )
 
     def _receive(self, message: Any, _: list[bytes]) -> None:

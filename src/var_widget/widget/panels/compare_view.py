@@ -19,6 +19,7 @@ from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
 from var_widget.trees.tree import Tree
 from var_widget.widget.panel import Params
+from var_widget.widget.panels.suggestions import for_rows
 
 DEFAULTS: Params = {
     "klass": None,
@@ -41,13 +42,17 @@ def chosen_class(comparison: Comparison, params: Params) -> Any:
     return plain(classes[klass])
 
 
-def call(comparison: Comparison) -> str:
-    """The Python that gives this comparison."""
+def calls(comparison: Comparison, owner: str) -> dict[str, str]:
+    """The Python that gives this comparison from the set named `owner`, as it is and with times."""
     part = comparison.pair.part
     keywords = ', data="train"' * (part.data == "train")
     if part.mask is not None:
         keywords += ", subset=mask" if part.subset is None else f", subset={part.subset!r}"
-    return f"rs.compare({comparison.a}, {comparison.b}{keywords})"
+    start = f"{owner}.compare({comparison.a}, {comparison.b}{keywords}"
+    return {
+        "plain": f"{start})",
+        "timed": f"{start}, time={for_rows('times', part.split, part.data, owner)})",
+    }
 
 
 def view(comparison: Comparison, params: Params) -> dict[str, Any]:
@@ -150,7 +155,7 @@ def _time(comparison: Comparison, column: str | None, label: Any) -> dict[str, A
         return shown | {"error": str(error)}
     dated = table[table.index.notna()]
     if len(dated) > MOST_PERIODS:
-        return shown | {"error": f"{len(dated):,} periods are too many to draw. Use over_time() in Python."}
+        return shown | {"error": f"{len(dated):,} periods are too many to draw. Choose another column."}
     undated = table["rows"].sum() - dated["rows"].sum()
     return shown | {"series": _columns(dated) | _axis(dated.index) | {"undated": undated}}
 

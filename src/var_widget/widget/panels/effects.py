@@ -18,6 +18,7 @@ from var_widget.names import one_of
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params, page_of
 from var_widget.widget.panels import effects_plots as plots
 from var_widget.widget.panels.effects_memory import Memory
+from var_widget.widget.panels.suggestions import opened_with
 
 # The first of each is the default.
 CHOICES = {
@@ -48,7 +49,7 @@ class Effects:
         if context.rs.train is None:
             raise NeedsArgument(
                 "Effects are averages over the training rows, which this set does not have.",
-                "VARWidget(models, train=(X_train, y_train))",
+                opened_with(context.rs, "train"),
             )
         self.context, self.params, self.memory = context, context.params, Memory.of(context)
         for name, known in CHOICES.items():

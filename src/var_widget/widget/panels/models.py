@@ -16,9 +16,11 @@ from var_widget.widget.panels.models_table import (
     PAGE_ROWS,
     download_csv,
     ordered,
+    page_holding,
     sort_of,
     table_columns,
     table_rows,
+    with_notes,
 )
 from var_widget.widget.scene import Scene
 
@@ -41,9 +43,7 @@ def _shortlist(memory: dict[str, Any]) -> Shortlist:
 def shortlist_table(rs: RashomonSet, memory: dict[str, Any]) -> pd.DataFrame:
     """The starred models' notes and metrics, from the tab's memory."""
     kept = _shortlist(memory)
-    table = rs.metrics(models=sorted(kept.stars)).rename(columns={"note": "note (column)"})
-    notes = pd.Series([kept.notes.get(index, "") for index in table.index], table.index, object, "note")
-    return pd.concat([notes, table], axis=1)
+    return with_notes(rs.metrics(models=sorted(kept.stars)), kept.notes)
 
 
 def stars_data(scene: Scene, memory: dict[str, Any]) -> list[StarData]:
@@ -79,6 +79,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "columns": table_columns(context),
         "rows": rows,
         "details": None if model is None else details(context.rs, _model(context, model)),
+        "listed": model is None or among is None or context.rs.positions(model)[0] in among,
         "stars": sorted(kept.stars),
         "notes": kept.notes,
     }
@@ -133,7 +134,18 @@ def note(context: Context, args: Params) -> None:
 def save_csv(context: Context, args: Params) -> Download:
     """The table's models or, for the header's menu, those in scope even while the shortlist is listed."""
     among = None if args.get("scope") else _listed(context)
-    return download_csv(context, context.scope if among is None else among, bool(args.get("every")))
+    positions, notes = context.scope if among is None else among, _shortlist(context.memory).notes
+    noted = context.rs.positions([model for model, text in notes.items() if text])
+    starred = context.params["starred"] and not args.get("scope")
+    wanted = starred or np.isin(positions, noted).any()
+    return download_csv(context, positions, bool(args.get("every")), notes if wanted else None)
+
+
+def go_to(context: Context, args: Params) -> None:
+    """Open a model, and turn to its page if the table lists it."""
+    model = _model(context, args.get("model"))
+    page = page_holding(context, _listed(context), int(context.rs.positions(model)[0]))
+    context.open("models", model=model, page=context.params["page"] if page is None else page)
 
 
 def compare(context: Context, args: Params) -> None:
@@ -146,5 +158,6 @@ PANEL = Panel(
     compute=compute,
     shared=offline_data,
     defaults={"sort": None, "descending": True, "page": 0, "columns": None, "model": None, "starred": False},
-    actions={"star": star, "note": note, "export": export, "csv": save_csv, "compare": compare},
+    actions={"star": star, "note": note, "export": export, "csv": save_csv, "compare": compare}
+    | {"go_to": go_to},
 )

@@ -78,7 +78,6 @@ def export(context: Context, args: Params) -> Copy | Download:
     text = write(model)
     # Jupyter closes the socket on a message above 10 MB, unless it comes as a buffer.
     if len(text.encode()) > (MOST_DOWNLOAD_BYTES // 10 if args.get("copy") else MOST_DOWNLOAD_BYTES):
-        raise ValueError(
-            f"That is too large for the browser. In Python: w.models[{index}].{write.__name__}()"
-        )
+        instead = "" if context.in_app else f" In Python: w.models[{index}].{write.__name__}()"
+        raise ValueError(f"That is too large for the browser.{instead}")
     return Copy(text) if args.get("copy") else Download(f"model_{index}.{extension}", text, mime)

@@ -3,13 +3,14 @@
 import csv
 import math
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.paging import sorted_page
-from var_widget.arrays import IntArray
+from var_widget.analysis.paging import rank_of, sorted_page
+from var_widget.arrays import Array, IntArray
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
 
 PAGE_ROWS = 10
@@ -53,10 +54,26 @@ def ordered(context: Context, among: IntArray | None, start: int, stop: int) -> 
         ranks = np.arange(start, min(stop, size))
         ranks = size - 1 - ranks if descending else ranks
         return ranks if among is None else among[ranks]
-    if sort == "name" and "name order" not in context.memory:
-        context.memory["name order"] = pd.factorize(pd.Series(rs.names).astype(str), sort=True)[0]
-    column = context.memory["name order"] if sort == "name" else rs.numbers(sort.removeprefix("column:"))
-    return sorted_page(column, start, stop, descending=descending, among=among)
+    return sorted_page(_sort_values(context, sort), start, stop, descending=descending, among=among)
+
+
+def page_holding(context: Context, among: IntArray | None, position: int) -> int | None:
+    """The page of the table that lists a model, if one does."""
+    size, (sort, descending) = len(context.rs if among is None else among), sort_of(context)
+    place = position if among is None else int(np.searchsorted(among, position))
+    if among is not None and (place == size or among[place] != position):
+        return None
+    if sort == "index":
+        return (size - 1 - place if descending else place) // PAGE_ROWS
+    return rank_of(_sort_values(context, sort), position, descending=descending, among=among) // PAGE_ROWS
+
+
+def _sort_values(context: Context, sort: str) -> Array:
+    if sort != "name":
+        return context.rs.numbers(sort.removeprefix("column:"))
+    if "name order" not in context.memory:
+        context.memory["name order"] = pd.factorize(pd.Series(context.rs.names).astype(str), sort=True)[0]
+    return context.memory["name order"]
 
 
 def table_rows(context: Context, positions: IntArray) -> list[dict[str, Any]]:
@@ -106,22 +123,41 @@ def metrics_table(context: Context, columns: list[str], positions: IntArray) -> 
     return pd.concat([pd.Series(rs.names[positions], table.index, name="name"), table], axis=1)
 
 
-def download_csv(context: Context, scope: IntArray, every: bool) -> Download:
-    """These models, with the table's columns or with every column."""
+def with_notes(table: pd.DataFrame, notes: Mapping[int, str]) -> pd.DataFrame:
+    """The table, with each model's note as its first column."""
+    column = pd.Series(notes, dtype=object, name="note").reindex(table.index, fill_value="")
+    return pd.concat([column, table.rename(columns={"note": "note (column)"})], axis=1)
+
+
+def _sorting_code(context: Context) -> str:
+    sort, descending = sort_of(context)
+    if not sort.startswith("column:"):
+        return ".iloc[::-1]" * (sort == "index" and descending)
+    return f'.sort_values({sort.removeprefix("column:")!r}, ascending={not descending}, kind="stable")'
+
+
+def download_csv(context: Context, scope: IntArray, every: bool, notes: Mapping[int, str] | None) -> Download:
+    """These models in the table's order, with its columns or with every column, and with any notes."""
     rs = context.rs
     columns = rs.columns if every else table_columns(context)
+
+    def write(positions: IntArray) -> str:
+        table = metrics_table(context, columns, positions)
+        return as_csv(table if notes is None else with_notes(table, notes))
+
     trial = scope[:: max(1, len(scope) // CSV_TRIAL_ROWS)]
-    text = as_csv(metrics_table(context, columns, trial))
-    size = len(text.encode()) * len(scope) / max(len(trial), 1)
-    if size <= MOST_DOWNLOAD_BYTES and len(trial) < len(scope):
-        text = as_csv(metrics_table(context, columns, scope))
-        size = len(text.encode())
+    size = len(write(trial).encode()) * len(scope) / max(len(trial), 1)
     if size <= MOST_DOWNLOAD_BYTES:
-        return Download("models.csv", text, "text/csv")
+        text = write(ordered(context, scope, 0, len(scope)))
+        if (size := len(text.encode())) <= MOST_DOWNLOAD_BYTES:
+            return Download("models.csv", text, "text/csv")
+    refusal = (
+        f"The CSV of {len(scope):,} models would be about {size / 1e6:,.0f} MB, and a download is at most "
+        f"{MOST_DOWNLOAD_BYTES // 10**6} MB."
+    )
+    if context.in_app:
+        raise ValueError(f"{refusal} Select fewer models, or choose fewer columns.")
     arguments = ([] if every else [repr(columns)]) + ["models=w.selected"] * (len(scope) < len(rs))
     first = "w.select_box(); " if len(scope) < len(rs) and not len(context.selected) else ""
-    raise ValueError(
-        f"The CSV of {len(scope):,} models would be about {size / 1e6:,.0f} MB, and a download is at most "
-        f"{MOST_DOWNLOAD_BYTES // 10**6} MB. Save it from Python:\n"
-        f'{first}w.models.metrics({", ".join(arguments)}).to_csv("models.csv")'
-    )
+    code = f'{first}w.models.metrics({", ".join(arguments)}){_sorting_code(context)}.to_csv("models.csv")'
+    raise ValueError(f"{refusal} Save it from Python:\n{code}")

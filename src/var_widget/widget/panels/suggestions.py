@@ -1,0 +1,24 @@
+"""Lines of code that tabs suggest. Each must run for the set on show, which the lines call `w.models`."""
+
+import pandas as pd
+
+from var_widget.data.rows import Rows
+from var_widget.rashomon import RashomonSet
+
+SET = "w.models"
+
+
+def for_rows(series: str, rows: Rows, split: str, owner: str = SET) -> str:
+    """Code that takes these rows' values from a Series over the user's table, which may have been split."""
+    index = rows.table.index
+    if index.equals(pd.RangeIndex(len(index))) or not index.is_unique:
+        return series
+    return f"{series}.loc[{owner}.{split}.table.index]"
+
+
+def opened_with(rs: RashomonSet, split: str) -> str:
+    """Code that opens the set's source again, with the rows that it has and with one more split."""
+    given = [
+        f"{name}=(X_{name}, y_{name})" for name in ("train", "test") if name == split or name in rs.splits
+    ]
+    return f"VARWidget(source, {', '.join(given)})"
