@@ -9,11 +9,11 @@ import pytest
 
 from benchmarks.sets import fit_treefarms
 from var_widget import RashomonSet
-from var_widget.fitting.engines import ENGINES
+from var_widget.fitting.engines import find_trees
 from var_widget.fitting.problem import Bound, Problem
-from var_widget.fitting.settings import has_treefarms
+from var_widget.fitting.settings import is_installed
 
-needs_treefarms = pytest.mark.skipif(not has_treefarms(), reason="treefarms is not installed")
+needs_treefarms = pytest.mark.skipif(not is_installed("treefarms"), reason="treefarms is not installed")
 
 
 def random_problem(seed):
@@ -71,12 +71,13 @@ def test_each_engine_gives_exactly_the_trees_within_the_bound_in_one_order(seed)
         (Bound("rashomon_bound", 1e9), 1e9),
     ][seed % 5]
     expected = {tree: value for tree, value in trees.items() if value <= limit + 1e-12}
-    found = listed(ENGINES["praxis"](problem, bound))
+    found = listed(find_trees("builtin", problem, bound))
     assert len(found) == len(expected)
     assert dict(found) == pytest.approx(expected)
     assert [value for _, value in found] == sorted(value for _, value in found)
-    if has_treefarms():
-        assert listed(ENGINES["treefarms"](problem, bound)) == found
+    for engine in ("praxis", "treefarms"):
+        if is_installed(engine):
+            assert listed(find_trees(engine, problem, bound)) == found
 
 
 @needs_treefarms

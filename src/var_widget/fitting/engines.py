@@ -1,8 +1,10 @@
-"""What runs in the fitting process. Both engines give exactly the trees within a bound, in the same order."""
+"""What runs in the fitting process. Every engine gives exactly the trees within a bound, in the same order."""
 
 import json
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from var_widget.arrays import FloatArray
 from var_widget.fitting.problem import Bound, Problem, regrouped, trees_within
+from var_widget.fitting.search import Search
 from var_widget.trees.enumerators import Budgeted, treefarms_graph
 from var_widget.trees.graph import LEAF, Graph
 
@@ -58,16 +61,15 @@ class Praxis:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, price, (n_rows, n_cuts) = problem, problem.price, problem.passes.shape
+        self.problem, price, n_rows = problem, problem.price, len(problem.y)
         choices = range(1, max(1, 20_000 // n_rows) + 1)
         self.copies = min(choices, key=lambda k: max(price * k % 1 / k, price / 50))
         self.gamma = int(price * self.copies)
         self.X = np.tile(problem.passes.astype(np.uint8), (self.copies, 1))
         self.y = np.tile(problem.y, self.copies).astype(np.int32)
-        self.levels = min(problem.depth_budget - 1 if problem.depth_budget else 100, n_cuts)
 
     def _fitted(self, budget: int) -> Any:
-        levels = min(self.levels, (len(self.y) if budget < 0 else budget) // max(self.gamma, 1))
+        levels = min(self.problem.levels, (len(self.y) if budget < 0 else budget) // max(self.gamma, 1))
         model = import_module("praxis._core").PRAXIS()
         model.fit(
             self.X,
@@ -83,6 +85,7 @@ class Praxis:
         )
         return model
 
+    @cached_property
     def nearly_best(self) -> float:
         """The objective of the tree that is best at the rounded price."""
         model = self._fitted(-1)
@@ -90,29 +93,38 @@ class Praxis:
         errors = (model.get_min_objective() - self.gamma * n_leaves) // self.copies
         return errors / len(self.problem.y) + self.problem.regularization * n_leaves
 
-    def trees(self, bound: Bound, nearly_best: float) -> Graph:
-        budget = math.ceil(min(bound.given(nearly_best) * len(self.y), 2**30))
-        found = Budgeted.read(self._fitted(budget).export_andor_graph())
+    def trees(self, bound: Bound) -> Graph:
+        limit = bound.value if bound.name == "rashomon_bound" else bound.given(self.nearly_best)
+        found = Budgeted.read(self._fitted(math.ceil(min(limit * len(self.y), 2**30))).export_andor_graph())
         errors = (found.leaf_cost - self.gamma) // self.copies
         return trees_within(replace(found, leaf_cost=errors), self.problem, bound)
 
 
-def praxis_trees(problem: Problem, bound: Bound) -> Graph:
-    praxis = Praxis(problem)
-    return praxis.trees(bound, 0.0 if bound.name == "rashomon_bound" else praxis.nearly_best())
+# Each takes a problem, and gives the function that finds its trees within any bound.
+ENGINES: dict[str, Callable[[Problem], Callable[[Bound], Graph]]] = {
+    "builtin": lambda problem: Search(problem).trees,
+    "praxis": lambda problem: Praxis(problem).trees,
+    "treefarms": lambda problem: partial(treefarms_trees, problem),
+}
 
 
-def choose_adder(problem: Problem, widest: float) -> tuple[float, float]:
+def find_trees(engine: str, problem: Problem, bound: Bound) -> Graph:
+    return ENGINES[engine](problem)(bound)
+
+
+def choose_adder(engine: str, problem: Problem, widest: float) -> tuple[float, float]:
     """The `rashomon_bound_adder`, up to `widest`, for a set of a handy size, and the best objective."""
-    praxis = Praxis(problem)
-    step, best, adder = min(problem.regularization, widest / 2), praxis.nearly_best(), 0.0
+    trees, adder = ENGINES[engine](problem), 0.0
+    step = min(problem.regularization, widest / 2)
+    if not problem.is_plain:
+        step /= 20  # objectives seldom tie then, so every tree too many takes memory of its own
     while True:
         adder = min(float(f"{adder + max(step, adder / 3):.2g}"), widest)
-        graph = praxis.trees(Bound("rashomon_bound_adder", adder), best)
+        graph = trees(Bound("rashomon_bound_adder", adder))
         assert graph.objective is not None
         best = float(graph.objective[0])
         tried = np.array([float(f"{each:.2g}") for each in np.linspace(0, adder, 11)])
-        sizes = (graph.objective <= best + tried[:, None] + 1e-11) @ _counts(graph)
+        sizes = (graph.objective <= best + tried[:, None] + problem.tolerance) @ _counts(graph)
         if sizes[-1] >= ENOUGH_TREES or adder >= widest:
             # Where objectives tie, one step can go from a handful of trees to very many.
             few = sizes[sizes <= MOST_TREES].max(initial=0) < 100
@@ -128,6 +140,3 @@ def _counts(graph: Graph) -> FloatArray:
         before, counts = counts, np.add.reduceat(sizes, graph.first[:-1])
         if np.array_equal(before, counts):
             return counts[graph.roots]
-
-
-ENGINES = {"treefarms": treefarms_trees, "praxis": praxis_trees}

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from var_widget.arrays import BoolArray, IntArray, ranges
+from var_widget.arrays import Array, BoolArray, FloatArray, ranges
+from var_widget.fitting.losses import Brier, Errors, Loss, SquaredError
 from var_widget.trees.enumerators import Budgeted, by_cost
 from var_widget.trees.graph import LEAF, Graph
 
+REAL_UNITS = 10**11  # a loss that is no count of rows is kept to 11 decimal places a leaf
 _NONE = 2**60  # the cost of a node that holds no tree
 
 
@@ -28,27 +31,75 @@ class Bound:
 
 @dataclass(frozen=True)
 class Problem:
+    """An objective is a tree's loss, as a share, plus `regularization` for each leaf.
+
+    Errors are a share of the rows' weight, and squared error is a share of the target's variance.
+    """
+
     passes: BoolArray  # [row, cut]
-    y: IntArray
+    y: Array  # each row's class, or a quantity in floating point
     depth_budget: int  # levels of splits, plus one; 0 for no limit
     regularization: float
+    loss: str = "error"  # or "squared", which a quantity must have
+    weight: FloatArray | None = None
+
+    @property
+    def levels(self) -> int:
+        """The most splits on a path."""
+        return min(self.depth_budget - 1 if self.depth_budget else 100, self.passes.shape[1])
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it asks for errors on equal rows, which is all that treefarms and PRAXIS can do."""
+        return self.loss == "error" and self.weight is None
+
+    @property
+    def leaf_loss(self) -> Loss:
+        if self.y.dtype.kind == "f":
+            return SquaredError()
+        return Brier() if self.loss == "squared" else Errors()
+
+    @cached_property
+    def _n_repeated(self) -> int | None:
+        """The number of rows that the weights stand for, if they are counts of a modest size."""
+        if self.weight is None:
+            return len(self.y)
+        are_counts = self.weight.max() <= 2**24 >= self.weight.sum() and not (self.weight % 1).any()
+        return int(self.weight.sum()) if are_counts else None
+
+    @property
+    def row_weights(self) -> FloatArray:
+        if self.weight is None:
+            return np.ones(len(self.y))
+        return self.weight if self._n_repeated else self.weight / self.weight.max()
+
+    @property
+    def whole_loss(self) -> int:
+        """Losses are whole numbers, of which this many make an objective of 1: rows, where that is exact."""
+        return self._n_repeated if self.loss == "error" and self._n_repeated else REAL_UNITS
 
     @property
     def price(self) -> Fraction:
-        """Of a leaf, in rows."""
-        return (Fraction(str(self.regularization)) * len(self.y)).limit_denominator(10_000)
+        """Of a leaf, in those units."""
+        exact = Fraction(str(self.regularization)) * self.whole_loss
+        return exact.limit_denominator(1 if self.whole_loss == REAL_UNITS else 10_000)
+
+    @property
+    def tolerance(self) -> float:
+        """How far past the bound an objective still counts as on it."""
+        return 20 / REAL_UNITS if self.whole_loss == REAL_UNITS else 1e-11
 
 
 def trees_within(found: Budgeted, problem: Problem, bound: Bound) -> Graph:
-    """The trees within the bound, best first, without those that split into two leaves of one class.
+    """The trees within the bound, best first, without those that split into two leaves of one label.
 
-    `found` holds at least these, and its leaves cost their errors. Its budgets are not trusted: engines
+    `found` holds at least these, and its leaves cost their losses. Its budgets are not trusted: engines
     round, and treefarms can count a relative bound from a tree that is not the best.
     """
     price, height = problem.price, found.heights()
     leaf_cost, whole = (
         found.leaf_cost * price.denominator + price.numerator,
-        price.denominator * len(problem.y),
+        price.denominator * problem.whole_loss,
     )
     columns = np.array([found.split_node, found.split_yes, found.split_no])
     levels = [columns[:, height[found.split_node] == level] for level in range(1, height.max() + 1)]
@@ -59,7 +110,8 @@ def trees_within(found: Budgeted, problem: Problem, bound: Bound) -> Graph:
         np.minimum.at(least, node, least[yes] + least[no])
         np.maximum.at(most, node, most[yes] + most[no])
     budget = np.full(len(height), -1)
-    budget[found.root] = min((bound.given(least[found.root] / whole) + 1e-11) * whole, most[found.root])
+    limit = bound.given(least[found.root] / whole) + problem.tolerance
+    budget[found.root] = min(limit * whole, most[found.root])
     for node, yes, no in reversed(levels):
         np.maximum.at(budget, yes, budget[node] - least[no])
         np.maximum.at(budget, no, budget[node] - least[yes])
@@ -94,9 +146,8 @@ def regrouped(graph: Graph, problem: Problem) -> Budgeted:
 
     classes = [_bits(problem.y == label) for label in range(problem.y.max() + 1)]
     counts = np.array([[(held & of_class).bit_count() for of_class in classes] for held in rows])
-    # Of classes that tie, both engines take the last, but treefarms only as far as its rounding lets it.
-    label = len(classes) - 1 - counts[:, ::-1].argmax(axis=1)
-    errors, nodes = counts.sum(axis=1) - counts.max(axis=1), np.arange(len(rows))
+    # treefarms' own choice among classes that tie depends on its rounding.
+    label, errors, nodes = Errors().label(counts.T), Errors().of(counts.T), np.arange(len(rows))
     columns = np.array(splits, np.int64).reshape(-1, 4).T
     return Budgeted(0, len(problem.y), np.full(len(rows), _NONE), nodes, label, errors, *columns)
 

@@ -1,0 +1,132 @@
+"""Sums of a loss's statistics over the rows that pass two or three tests, by matrix products."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from var_widget.arrays import Array, BoolArray, IntArray, chunks, offsets
+from var_widget.fitting.losses import Loss, Statistic
+
+_BATCH = 2048  # entries that are turned into floating point at a time
+
+
+@dataclass(frozen=True)
+class RowSums:
+    """An entry stands for the rows that add to one statistic and agree in every test.
+
+    Every row passes test 0, so a sum over that test is a total. Every sum and difference is exact.
+    """
+
+    passes: BoolArray  # [entry, test]
+    values: Array  # for each entry
+    first: IntArray  # statistic s has the entries first[s] to first[s + 1] - 1
+
+    @classmethod
+    def of(cls, passes: BoolArray, statistics: Sequence[Statistic]) -> "RowSums":
+        example, pattern = distinct_columns(_as_words(passes))
+        total = sum(np.abs(values).sum() for _, values in statistics)
+        # Multiples of this step add up with no rounding, so an empty leaf weighs exactly 0.
+        step = 2.0 ** (np.ceil(np.log2(total)) - 52)
+        rows, merged = [], []
+        for adding, values in statistics:
+            sums = np.bincount(pattern[adding], np.rint(values / step) * step, len(example))
+            rows.append(example[sums != 0])
+            merged.append(sums[sums != 0])
+        values = np.concatenate(merged)
+        if total <= 2**24 and not (values % 1).any():
+            values = values.astype(np.float32)  # holds such counts exactly, and is twice as fast
+        entries = np.ones((len(values), passes.shape[1] + 1), bool)
+        entries[:, 1:] = passes[np.concatenate(rows)]
+        return cls(entries, values, offsets(np.array([len(each) for each in rows])))
+
+    def only(self, entries: IntArray, tests: slice = slice(None)) -> "RowSums":
+        return RowSums(self.passes[entries, tests], self.values[entries], np.searchsorted(entries, self.first))
+
+    def meeting(self, literals: Sequence[int]) -> "RowSums":
+        """The rows that meet all the literals. Literal 2t says that test t passes, 2t + 1 that it fails."""
+        meets = np.ones(len(self.values), bool)
+        for literal in literals:
+            meets &= self.passes[:, literal // 2] != bool(literal % 2)
+        return self if meets.all() else self.only(np.flatnonzero(meets))
+
+    def total(self) -> Array:
+        """[statistic, 1]: the sum over all the rows."""
+        running = np.append(0, np.cumsum(self.values, dtype=np.float64))
+        return np.diff(running[self.first])[:, None]
+
+    def varying(self) -> IntArray:
+        """The tests that some of the rows pass and some fail."""
+        return np.flatnonzero(self.passes.any(axis=0) & ~self.passes.all(axis=0))
+
+    def both(self, tests: IntArray | slice = slice(None)) -> Array:
+        """[statistic, one of `tests`, any test]: the sum over the rows that pass both."""
+        width = self.passes.shape[1]
+        sums = np.zeros((len(self.first) - 1, len(np.arange(width)[tests]), width), self.values.dtype)
+        for total, (start, end) in zip(sums, pairwise(self.first.tolist()), strict=True):
+            passes, values = self.passes[start:end], self.values[start:end, None]
+            for batch in chunks(end - start, _BATCH):
+                ones = passes[batch].view(np.uint8).astype(sums.dtype)
+                total += (ones[:, tests] * values[batch]).T @ ones
+        return sums
+
+    def under(self, literals: IntArray) -> Array:
+        """[statistic, literal, test, passes or fails]: the sum over the rows that also meet the literal."""
+        tests, which = np.unique(np.append(0, literals // 2), return_inverse=True)
+        both = self.both(tests)
+        passing = both[:, which[1:]]
+        passing = np.where(literals[:, None] % 2, both[:, :1] - passing, passing)
+        return np.stack([passing, passing[:, :, :1] - passing], axis=3)
+
+    def least_stump_losses(self, loss: Loss) -> tuple[Array, Array]:
+        """[literal, literal]: the loss of the rows that meet both, as one leaf and under their best split.
+
+        This is the heart of the search. The eight leaves of three tests serve each order of those tests, so
+        each triple is summed once, and only over the rarer side of its first test.
+        """
+        both, width = self.both(), self.passes.shape[1]
+        one = np.einsum("stt->st", both)
+        leaves = loss.of(_quarters(both, one, one[:, 0]))  # [side, side, test, test]
+        stumps = leaves.copy()
+        for test in range(1, width - 2):
+            passing, later = self.passes[:, test], slice(test + 1, None)
+            rarer = int(2 * np.count_nonzero(passing) > len(passing))
+            triples = np.empty((len(both), 2, width - test - 1, width - test - 1), both.dtype)
+            triples[:, rarer] = self.only(np.flatnonzero(passing != bool(rarer)), later).both()
+            np.subtract(both[:, later, later], triples[:, rarer], out=triples[:, 1 - rarer])
+            totals = np.stack([one[:, test], one[:, 0] - one[:, test]], axis=1)
+            eighths = loss.of(_quarters(triples, np.einsum("satt->sat", triples), totals))
+            split_on_later, split_on_test = stumps[:, :, test, later], stumps[:, :, later, later]
+            np.minimum(split_on_later, (eighths[:, 0] + eighths[:, 1]).min(axis=2), out=split_on_later)
+            np.minimum(split_on_test, eighths[0] + eighths[1], out=split_on_test)
+        leaves, stumps = (each.transpose(2, 0, 3, 1).reshape(2 * width, -1) for each in (leaves, stumps))
+        return leaves, np.minimum(stumps, stumps.T)
+
+
+def _quarters(both: Array, one: Array, total: Array) -> Array:
+    """[..., side of one test, side of another, the one, the other], from the sums over rows that pass."""
+    sums = np.empty((*both.shape[:-2], 2, 2, *both.shape[-2:]), both.dtype)
+    sums[..., 0, 0, :, :] = both
+    np.subtract(one[..., :, None], both, out=sums[..., 0, 1, :, :])
+    np.subtract(one[..., None, :], both, out=sums[..., 1, 0, :, :])
+    np.subtract((total[..., None] - one)[..., None], sums[..., 1, 0, :, :], out=sums[..., 1, 1, :, :])
+    return sums
+
+
+def _as_words(passes: BoolArray) -> IntArray:
+    """[word, row]: the outcomes of 64 tests in each word."""
+    packed = np.packbits(passes, axis=1)
+    words = np.zeros((len(passes), -(-packed.shape[1] // 8)), np.uint64)
+    words.view(np.uint8)[:, : packed.shape[1]] = packed
+    return words.T
+
+
+def distinct_columns(table: Array) -> tuple[IntArray, IntArray]:
+    """The position of one of each distinct column, sorted by the last row first, and which each column is."""
+    order = np.lexsort(table)
+    table = table[:, order]
+    is_new = np.append(True, (table[:, 1:] != table[:, :-1]).any(axis=0))
+    which = np.empty(len(order), np.int64)
+    which[order] = np.cumsum(is_new) - 1
+    return order[is_new], which
