@@ -51,7 +51,7 @@ def test_the_quickstart_ends_with_an_exported_tree_where_treefarms_is_absent(run
     notebook = read("quickstart")
     notebook.cells.insert(0, nbformat.v4.new_code_cell("import sys\nsys.modules['treefarms'] = None"))
     notebook.cells.append(nbformat.v4.new_code_cell("print(rs.report.settings.loc['engine', 'value'])"))
-    assert re.search(r"\nCASE\n.*\nEND\npraxis\n$", run(notebook), re.DOTALL)
+    assert re.search(r"\nCASE\n.*\nEND\nbuiltin\n$", run(notebook), re.DOTALL)
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "quickstart"])

@@ -124,7 +124,7 @@ def install(tmp_path, no_node):
         run(find_uv_bin(), "venv", "--python", python, "env", **here)
         run(find_uv_bin(), "pip", "install", "--python", "env", *arguments, **here)
         assert not (tmp_path / "env/bin/node").exists()
-        assert run(tmp_path / "env/bin/python", "-c", MAIN_JOB, **here).strip() in ("treefarms", "praxis")
+        assert run(tmp_path / "env/bin/python", "-c", MAIN_JOB, **here).strip() == "builtin"
         assert os.access(tmp_path / "env/bin/var-widget", os.X_OK)
         frozen = run(find_uv_bin(), "pip", "freeze", "--python", "env", **here)
         return dict(line.split("==") for line in frozen.splitlines() if "==" in line)

@@ -90,6 +90,7 @@ class RashomonSet(ModelTable):
         X: Any,
         y: Any,
         *,
+        sample_weight: Any = None,
         test: Any = None,
         test_size: float | None = 0.2,
         missing_values: Any = None,
@@ -98,6 +99,8 @@ class RashomonSet(ModelTable):
         n_estimators: int = 40,
         max_depth: int = 1,
         prune: bool = True,
+        loss: str = "auto",
+        class_weight: Mapping[Any, float] | str | None = None,
         depth_budget: int | None = None,
         regularization: float | None = None,
         rashomon_bound: float | None = None,
@@ -120,7 +123,9 @@ class RashomonSet(ModelTable):
         ----------
         X, y
             A pandas, Polars or NumPy table of numbers, text and booleans, and a label for each row.
-        test : (X, y)
+        sample_weight : array
+            How much each row of X counts, in the search and in the scores.
+        test : (X, y) or (X, y, weights)
             Test rows. Without them, `test_size` of each class is held out; 0 holds out none.
         exclude : str or list of str
             Columns that stay in the rows, to serve as groups, but that no tree tests.
@@ -129,14 +134,20 @@ class RashomonSet(ModelTable):
             `["age <= 20.5", 'race == "Other"']` is the whole list.
         n_estimators, max_depth, prune
             The boosted trees whose splits are the guessed tests, and whether to drop the needless ones.
+        loss : {"auto", "error", "squared"}
+            What the trees minimise: the error rate (the default), or the Brier score as a share of the
+            labels' variance.
+        class_weight : "balanced" or dict
+            How much each label counts in the search, as in scikit-learn. It does not weigh the scores.
         depth_budget : int
             Levels of splits plus one, by default 4; 0 for no limit.
         regularization : float
             The price of a leaf: a tree's objective is its training loss plus this for each leaf.
         rashomon_bound, rashomon_bound_multiplier, rashomon_bound_adder : float
             One of them: the greatest objective, or how far above the best it is, as a share or a difference.
-        engine : {"treefarms", "praxis"}
-            Both give the same trees. By default treefarms, where it is installed, up to 20,000 rows.
+        engine : {"builtin", "praxis", "treefarms"}
+            All give the same trees, and only the built-in search takes weights or `loss="squared"`. By
+            default, the fastest that is installed.
         time_limit, memory_limit : float
             Seconds, and gigabytes (by default three quarters of the free memory). At either, it raises.
         progress : bool
@@ -154,7 +165,7 @@ class RashomonSet(ModelTable):
         options = Options(
             None, None, features, MissingCodes.read(missing_values), count_to_keep(best, sample)
         )
-        split = split_rows(X, y, test, settings.test_size or 0.0, groups, settings.seed)
+        split = split_rows(X, y, sample_weight, test, settings.test_size or 0.0, groups, settings.seed)
         positive_class(split.classes, positive, split.train)  # refused before the long work
         source = fit_source(split, thresholds, exclude, settings, options)
         return cls(

@@ -1,4 +1,4 @@
-"""Both engines against brute force, on small tables where objectives and classes often tie."""
+"""Every engine against brute force, on small tables where objectives and classes often tie."""
 
 import sys
 from functools import cache
@@ -9,9 +9,8 @@ import pytest
 
 from benchmarks.sets import fit_treefarms
 from var_widget import RashomonSet
-from var_widget.fitting.engines import find_trees
+from var_widget.fitting.engines import find_trees, is_installed
 from var_widget.fitting.problem import Bound, Problem
-from var_widget.fitting.settings import is_installed
 
 needs_treefarms = pytest.mark.skipif(not is_installed("treefarms"), reason="treefarms is not installed")
 
@@ -80,17 +79,19 @@ def test_each_engine_gives_exactly_the_trees_within_the_bound_in_one_order(seed)
             assert listed(find_trees(engine, problem, bound)) == found
 
 
-@needs_treefarms
-def test_without_treefarms_fit_gives_the_same_models(people, monkeypatch):
-    with_it = RashomonSet.fit(*people, prune=False)
-    monkeypatch.setitem(sys.modules, "treefarms", None)
+@pytest.mark.parametrize("engine", ["praxis", "treefarms"])
+def test_with_no_other_engine_installed_fit_gives_the_same_models(people, monkeypatch, engine):
+    if not is_installed(engine):
+        pytest.skip(f"{engine} is not installed")
+    with_it = RashomonSet.fit(*people, prune=False, engine=engine)
+    for package in ("praxis", "treefarms"):
+        monkeypatch.setitem(sys.modules, package, None)
     without = RashomonSet.fit(*people, prune=False)
-    engines = [rs.report.settings.loc["engine", "value"] for rs in (with_it, without)]
-    assert engines == ["treefarms", "praxis"]
+    assert without.report.settings.loc["engine", "value"] == "builtin"
     assert len(with_it) > 100
     pd.testing.assert_frame_equal(with_it.metrics(), without.metrics())
-    with pytest.raises(ImportError, match="engine='praxis'"):
-        RashomonSet.fit(*people, engine="treefarms")
+    with pytest.raises(ImportError, match="engine='builtin'"):
+        RashomonSet.fit(*people, engine=engine)
 
 
 @needs_treefarms
@@ -112,10 +113,9 @@ def test_the_papers_settings_give_the_set_that_treefarms_gives(standard_set):
     assert rs.column("objective") == pytest.approx(np.sort(RashomonSet(rset).column("objective")))
 
 
-def test_a_long_table_is_guessed_from_a_sample_and_fitted_whole_by_praxis(quick):
+def test_a_long_table_is_guessed_from_a_sample_and_fitted_whole(quick):
     X = pd.DataFrame({"x": np.arange(60_000) % 10})
     y = (X["x"] > 3) ^ (np.arange(len(X)) < 7)
     rs = quick(X, y, test_size=0, n_estimators=2)
-    assert rs.report.settings.loc["engine", "value"] == "praxis"
     assert "50,000 of" in rs.report.settings.loc["n_estimators", "why"]
     assert rs.column("train_loss")[0] == 7 / len(X)

@@ -1,5 +1,6 @@
 import _thread
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -10,16 +11,27 @@ import psutil
 import pytest
 
 from var_widget import RashomonSet
+from var_widget.fitting.engines import is_installed
 from var_widget.fitting.process import Run
 
+# The built-in search takes minutes over these rows, and little memory.
 ENDLESS = """
 import numpy as np
 from var_widget import RashomonSet
-X = np.random.default_rng(0).random((2000, 60)) < 0.5
+X = np.random.default_rng(0).random((20_000, 51)) < 0.5
 def endless(**limits):
-    RashomonSet.fit(X[:, 1:], X[:, 0], thresholds=[f"x{j}" for j in range(59)], depth_budget=9,
-                    regularization=0.001, rashomon_bound=0.6, **limits)
+    RashomonSet.fit(X[:, 1:], X[:, 0], thresholds=[f"x{j}" for j in range(50)], depth_budget=6,
+                    regularization=0.0001, rashomon_bound_adder=0, **limits)
 """
+needs_praxis = pytest.mark.skipif(not is_installed("praxis"), reason="tree-praxis is not installed")
+
+
+@pytest.fixture
+def interruptible():
+    """A background job starts with SIGINT ignored, and so would its children."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture
@@ -38,7 +50,7 @@ def wait_for(condition):
     return found
 
 
-@pytest.mark.parametrize("engine", [None, "praxis"])
+@pytest.mark.parametrize("engine", [None, pytest.param("praxis", marks=needs_praxis)])
 def test_the_time_limit_raises_and_ends_the_engine(endless, engine):
     with pytest.raises(TimeoutError, match=r"time_limit=0.7 .*depth_budget"):
         endless(time_limit=0.7, engine=engine)
@@ -49,7 +61,7 @@ def test_the_memory_limit_raises_and_ends_the_engine(endless):
         endless(memory_limit=0.02)
 
 
-def test_an_interrupt_ends_the_engine(endless):
+def test_an_interrupt_ends_the_engine(endless, interruptible):
     before = len(psutil.Process().children())
 
     def interrupt():
@@ -62,18 +74,34 @@ def test_an_interrupt_ends_the_engine(endless):
         endless(time_limit=60)
 
 
-def test_a_crash_is_an_exception_that_says_what_to_change():
-    run = Run(60, 4, lambda text: None, stage="finding the trees")
-    with pytest.raises(RuntimeError, match=r"crashed while finding the trees .*depth_budget"):
-        run.call(os._exit, 3)
-    with pytest.raises(MemoryError, match="want of memory"):
-        run.call(bytearray, 2**60)
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ((os._exit, 3), "crashed while finding the trees (exit code 3)"),
+        ((os._exit, 0), "crashed while finding the trees (exit code 0)"),
+        ((signal.raise_signal, signal.SIGTERM), "(signal 15, Terminated"),
+        ((sys.exit, "No licence"), "(exit code 1: No licence)"),
+        ((__import__, "absent_engine"), "(ModuleNotFoundError: No module named 'absent_engine')"),
+        ((exec, "raise ImportError('DLL load failed.\\n\\nSee the guide')"), "ImportError: DLL load failed."),
+    ],
+)
+def test_a_failure_of_the_process_names_its_cause_and_does_not_blame_the_size(call, cause):
+    with pytest.raises(RuntimeError) as raised:
+        Run(60, 4, lambda text: None, stage="finding the trees").call(*call)
+    assert cause in str(raised.value)
+    assert "depth_budget" not in str(raised.value)
 
 
-def test_the_engines_load_no_heavy_package():
-    code = "[__import__(name) for name in ('var_widget.fitting.engines', 'praxis._core')] and "
+def test_a_lack_of_memory_says_how_to_make_the_job_smaller():
+    with pytest.raises(MemoryError, match=r"want of memory .*Unable to allocate .*depth_budget"):
+        Run(60, 4, lambda text: None).call(np.zeros, 2**55)
+
+
+@pytest.mark.parametrize("core", ["numpy", pytest.param("praxis._core", marks=needs_praxis)])
+def test_the_engines_load_no_heavy_package(core):
+    code = f"[__import__(name) for name in ('var_widget.fitting.engines', {core!r})] and "
     loaded = Run(60, 4, lambda text: None).call(eval, code + "set(__import__('sys').modules)")
-    assert "numpy" in loaded
+    assert core in loaded
     assert not loaded & {"pandas", "matplotlib", "sklearn", "ipywidgets"}
 
 
@@ -100,7 +128,7 @@ def test_a_script_needs_no_main_guard_prints_nothing_and_leaves_no_orphan(tmp_pa
     wait_for(lambda: all(map(ended, children)))
 
 
-def test_a_notebook_shows_progress_and_keeps_none_of_it():
+def test_a_notebook_shows_progress_and_keeps_none_of_it(interruptible):
     manager = pytest.importorskip("jupyter_client.manager")
     kernel, client = manager.start_new_kernel()
     shown = []

@@ -37,7 +37,7 @@ FIT: Table = {
     "depth_budget": _option(int, "N", "levels of splits plus one (default: 4)"),
     "regularization": _option(float, "PRICE", "the price of a leaf (default: chosen)"),
     "rashomon_bound_adder": _option(float, "GAP", "keep trees this near the best (default: chosen)"),
-    "engine": {"choices": list(ENGINES), "help": "both give the same trees"},
+    "engine": {"choices": list(ENGINES), "help": "all give the same trees"},
     "time_limit": _option(float, "SECONDS", "give up after this long (default: 600)"),
 }
 HOLD: Table = {

@@ -1,4 +1,4 @@
-"""What runs in the fitting process. Every engine gives exactly the trees within a bound, in the same order."""
+"""What runs in the fitting process. Every engine gives exactly the trees within a bound, in one order."""
 
 import json
 import math
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -106,6 +108,22 @@ ENGINES: dict[str, Callable[[Problem], Callable[[Bound], Graph]]] = {
     "praxis": lambda problem: Praxis(problem).trees,
     "treefarms": lambda problem: partial(treefarms_trees, problem),
 }
+
+
+# The compiled module of each engine that is a package of its own. Both are private to their packages.
+_COMPILED = {"praxis": "_core", "treefarms": "libgosdt"}
+
+
+def is_installed(engine: str) -> bool:
+    """Whether its compiled module is there, without the seconds that importing the package takes."""
+    if engine not in _COMPILED:
+        return True
+    try:
+        spec = find_spec(engine)
+    except ImportError:
+        return False
+    folders = list(spec.submodule_search_locations or ()) if spec else []
+    return PathFinder.find_spec(_COMPILED[engine], folders) is not None
 
 
 def find_trees(engine: str, problem: Problem, bound: Bound) -> Graph:

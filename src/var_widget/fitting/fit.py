@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.arrays import FloatArray
 from var_widget.data.schema import Schema
 from var_widget.data.tables import one_or_many
-from var_widget.fitting.engines import ENGINES, choose_adder
+from var_widget.fitting.choices import choose_engine, choose_regularization, widest_adder
+from var_widget.fitting.engines import choose_adder, find_trees
 from var_widget.fitting.features import read_feature
 from var_widget.fitting.problem import Bound, Problem
 from var_widget.fitting.process import Run
 from var_widget.fitting.report import Report, features_table, settings_table
-from var_widget.fitting.settings import Settings, choose_engine, choose_regularization, widest_adder
+from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import Split
 from var_widget.fitting.thresholds import MOST_ROWS, given_cuts, guess_cuts, passes_of
+from var_widget.fitting.weights import search_weights
 from var_widget.names import check_columns
 from var_widget.progress import progress_line
 from var_widget.sources.buckets import score_buckets
@@ -33,18 +36,21 @@ GIVEN = "Given."
 def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, options: Options) -> Source:
     """Every tree within the bound, over tests of the raw columns."""
     train, test = split.train, split.test
+    weight = search_weights(train, split.classes, settings.class_weight)
+    _check_engine(settings, weight)
     with progress_line(settings.progress) as show:
         run = Run(settings.time_limit or math.inf, settings.gigabytes, show)
         run.begin("guessing thresholds")
-        schema, features = _binarised(split, thresholds, exclude, settings, options, run)
+        schema, features = _binarised(split, weight, thresholds, exclude, settings, options, run)
         if test is not None:
             row_bits(schema, test)  # a fault in the test rows shows before the long work
-        problem, chosen = _problem(schema, split, settings)
+        problem, chosen = _problem(schema, split, weight, settings)
+        engine, _ = chosen["engine"] = choose_engine(problem, settings.engine)
         bound = settings.bound
         if bound is None:
             run.begin("choosing the bound")
-            widest = widest_adder(train.y)
-            adder, best = run.call(choose_adder, problem, widest)
+            widest = widest_adder(problem)
+            adder, best = run.call(choose_adder, _quickest(problem, engine), problem, widest)
             why = (
                 "as wide as still counts as equally good" if adder == widest else "for a set of a handy size"
             )
@@ -52,10 +58,8 @@ def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, 
             bound = Bound("rashomon_bound", best + adder)
         else:
             chosen[bound.name] = bound.value, GIVEN
-        chosen["engine"] = (settings.engine, GIVEN) if settings.engine else choose_engine(len(train))
-        engine = chosen["engine"][0]
-        run.begin(f"finding the trees with {engine}")
-        graph = run.call(ENGINES[engine], problem, bound)
+        run.begin(f"finding the trees with {'the built-in search' if engine == 'builtin' else engine}")
+        graph = run.call(find_trees, engine, problem, bound)
     forest = _checked(graph, bound, problem, schema, split)
     options.check_size(forest.size)
     report = Report(
@@ -64,8 +68,28 @@ def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, 
     return Source(forest.size, TreeFamily(forest, schema, split.classes, train), train, test, report=report)
 
 
+def _check_engine(settings: Settings, weight: FloatArray | None) -> None:
+    if settings.engine not in (None, "builtin") and (weight is not None or settings.loss == "squared"):
+        asked = "loss='squared'" if weight is None else "sample_weight= or class_weight="
+        raise ValueError(
+            f"engine={settings.engine!r} only counts errors on equal rows, and cannot take {asked}. "
+            "Pass engine='builtin', or leave it out."
+        )
+
+
+def _quickest(problem: Problem, engine: str) -> str:
+    """The engine for trying out bounds. treefarms would start from nothing for each one."""
+    return choose_engine(problem, None)[0] if engine == "treefarms" else engine
+
+
 def _binarised(
-    split: Split, thresholds: Any, exclude: Any, settings: Settings, options: Options, run: Run
+    split: Split,
+    weight: FloatArray | None,
+    thresholds: Any,
+    exclude: Any,
+    settings: Settings,
+    options: Options,
+    run: Run,
 ) -> tuple[Schema, pd.DataFrame]:
     """The tests that trees may make, and the report's account of them."""
     table = split.train.table
@@ -85,7 +109,7 @@ def _binarised(
     free = [
         each for name, each in features.items() if not (each.left_out or name in given or name in excluded)
     ]
-    guessed, kept = guess_cuts(free, schema, split.train, settings, run.tick)
+    guessed, kept = guess_cuts(free, schema, replace(split.train, weight=weight), settings, run.tick)
     cuts = [
         cut for name in features for cut in given.get(name, [each for each in kept if each.column == name])
     ]
@@ -99,18 +123,21 @@ def _binarised(
     return replace(schema, cuts=tuple(cuts)).grouped(options.features), account
 
 
-def _problem(schema: Schema, split: Split, settings: Settings) -> tuple[Problem, Chosen]:
-    depth, price = settings.depth_budget, settings.regularization
-    chosen: Chosen = {"depth_budget": (depth, GIVEN), "regularization": (price, GIVEN)}
+def _problem(
+    schema: Schema, split: Split, weight: FloatArray | None, settings: Settings
+) -> tuple[Problem, Chosen]:
+    loss, depth, price = settings.loss, settings.depth_budget, settings.regularization
+    chosen: Chosen = {"loss": (loss, GIVEN), "depth_budget": (depth, GIVEN), "regularization": (price, GIVEN)}
+    if loss == "auto":
+        chosen["loss"] = (loss := "error"), "The default: the share of training errors."
+    if settings.class_weight is not None:
+        chosen["class_weight"] = settings.class_weight, "Given. It changes the search, and not the scores."
     if depth is None:
         chosen["depth_budget"] = (depth := 4), "The default: three levels of splits."
+    problem = Problem(passes_of(schema.cuts, schema, split.train), split.train.y, depth, 0.0, loss, weight)
     if price is None:
-        price = choose_regularization(split.train.y)
-        chosen["regularization"] = (
-            price,
-            f"Chosen: a leaf costs as much as {price * len(split.train):.4g} errors.",
-        )
-    return Problem(passes_of(schema.cuts, schema, split.train), split.train.y, depth, price), chosen
+        price, _ = chosen["regularization"] = choose_regularization(problem)
+    return replace(problem, regularization=price), chosen
 
 
 def _checked(graph: Graph, bound: Bound, problem: Problem, schema: Schema, split: Split) -> Forest:
@@ -120,11 +147,13 @@ def _checked(graph: Graph, bound: Bound, problem: Problem, schema: Schema, split
             "rashomon_bound_adder=0.01, which counts from the best tree."
         )
     forest = open_graph(graph)
+    if not problem.is_plain:
+        return forest
     errors, n_leaves = score_buckets(forest, schema, split.classes, split.train)
     scored = errors.sum(axis=0) / len(split.train) + problem.regularization * n_leaves
     assert forest.objective is not None
     if not np.allclose(scored, forest.objective, rtol=0, atol=1e-4):
-        raise RuntimeError("The engine's trees do not have the objectives it gave. Try the other engine=.")
+        raise RuntimeError("The engine's trees do not have the objectives it gave. Try another engine=.")
     return forest
 
 

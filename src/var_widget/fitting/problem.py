@@ -60,7 +60,7 @@ class Problem:
         return Brier() if self.loss == "squared" else Errors()
 
     @cached_property
-    def _n_repeated(self) -> int | None:
+    def n_repeated(self) -> int | None:
         """The number of rows that the weights stand for, if they are counts of a modest size."""
         if self.weight is None:
             return len(self.y)
@@ -71,12 +71,12 @@ class Problem:
     def row_weights(self) -> FloatArray:
         if self.weight is None:
             return np.ones(len(self.y))
-        return self.weight if self._n_repeated else self.weight / self.weight.max()
+        return self.weight if self.n_repeated else self.weight / self.weight.max()
 
     @property
     def whole_loss(self) -> int:
         """Losses are whole numbers, of which this many make an objective of 1: rows, where that is exact."""
-        return self._n_repeated if self.loss == "error" and self._n_repeated else REAL_UNITS
+        return self.n_repeated if self.loss == "error" and self.n_repeated else REAL_UNITS
 
     @property
     def price(self) -> Fraction:

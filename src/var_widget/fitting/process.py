@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -17,8 +18,7 @@ import psutil
 T = TypeVar("T")
 
 SMALLER = (
-    "Lower depth_budget or the Rashomon bound, raise regularization, use fewer tests (n_estimators=), "
-    "or try the other engine (engine='praxis' is as a rule faster and smaller)."
+    "Lower depth_budget or the Rashomon bound, raise regularization, or use fewer tests (n_estimators=)."
 )
 # An engine holds the GIL, so it cannot notice that we are gone. This does, when its input closes.
 _GUARD = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
@@ -60,26 +60,25 @@ class Run:
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """`function(*arguments)` in a new process. Nameless files carry the data, so none is left behind."""
-        with TemporaryFile() as job, TemporaryFile() as result, TemporaryFile() as errors:
+        with TemporaryFile() as job, TemporaryFile() as result:
             pickle.dump(sys.path, job)
             pickle.dump((function, arguments), job, pickle.HIGHEST_PROTOCOL)
             job.seek(0)
             with (
-                _started([str(Path(__file__).with_name("child.py"))], job, result, errors) as child,
+                _started([str(Path(__file__).with_name("child.py"))], job, result, PIPE) as child,
                 _started(["-I", "-S", "-c", _GUARD, str(child.pid)], PIPE, DEVNULL, DEVNULL),
             ):
-                self._watch(child)
-            if child.returncode:
-                errors.seek(0)
-                raise self._failure(child.returncode, errors.read().decode(errors="replace"))
+                errors = self._watch(child).decode(errors="replace")
+            if child.returncode or not result.seek(0, os.SEEK_END):
+                raise self._failure(child.returncode, errors)
             result.seek(0)
             return pickle.load(result)
 
-    def _watch(self, child: Popen[bytes]) -> None:
+    def _watch(self, child: Popen[bytes]) -> bytes:
+        """What the child wrote to standard error, once it has ended."""
         while True:
             with suppress(TimeoutExpired):
-                child.wait(0.05)
-                return
+                return child.communicate(timeout=0.05)[1]
             with suppress(psutil.NoSuchProcess):
                 process = psutil.Process(child.pid)
                 # In a Windows virtual environment, python.exe only launches the real process.
@@ -87,14 +86,35 @@ class Run:
                 self.tick(sum(each.memory_info().rss for each in family) / 1e9)
 
     def _failure(self, code: int, errors: str) -> Exception:
-        last = errors.strip().rpartition("\n")[2].strip()
-        if code == -9 or "MemoryError" in last or "bad_alloc" in last:
-            return MemoryError(
+        """Only a lack of memory calls for a smaller job."""
+        printed, raised, cause = errors.strip().rpartition("\0")
+        if not raised:
+            cause = ": ".join(filter(None, [_ending(code), " ".join(cause.splitlines()[-5:])]))
+        failure: Exception
+        if code == -9:
+            failure = MemoryError(
                 f"The fit's process was killed while {self.stage}, most likely for want of memory. {SMALLER}"
             )
-        return RuntimeError(
-            f"The fit's process crashed while {self.stage} ({last or f'exit code {code}'}). {SMALLER}"
-        )
+        elif cause.startswith("MemoryError") or "bad_alloc" in cause:
+            detail = cause.removeprefix("MemoryError:").strip().rstrip(".")
+            failure = MemoryError(
+                f"The fit stopped for want of memory while {self.stage}. {detail and detail + '. '}{SMALLER}"
+            )
+        else:
+            failure = RuntimeError(
+                f"The fit's process {'failed' if raised else 'crashed'} while {self.stage} ({cause}). "
+                "Another engine= may work."
+            )
+        if raised:
+            failure.__cause__ = ChildProcessError(printed)
+        return failure
+
+
+def _ending(code: int) -> str:
+    """An exit code in words. Windows gives a crash a code that is documented in hexadecimal."""
+    if code < 0:
+        return f"signal {-code}, {signal.strsignal(-code)}"
+    return f"exit code {code:#x}" if code > 255 else f"exit code {code}"
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, IntArray, chunks, offsets
+from var_widget.arrays import Array, BoolArray, IntArray, chunks, offsets, on_grid
 from var_widget.fitting.losses import Loss, Statistic
 
 _BATCH = 2048  # entries that are turned into floating point at a time
@@ -27,11 +27,9 @@ class RowSums:
     def of(cls, passes: BoolArray, statistics: Sequence[Statistic]) -> "RowSums":
         example, pattern = distinct_columns(_as_words(passes))
         total = sum(np.abs(values).sum() for _, values in statistics)
-        # Multiples of this step add up with no rounding, so an empty leaf weighs exactly 0.
-        step = 2.0 ** (np.ceil(np.log2(total)) - 52)
         rows, merged = [], []
         for adding, values in statistics:
-            sums = np.bincount(pattern[adding], np.rint(values / step) * step, len(example))
+            sums = np.bincount(pattern[adding], on_grid(values, total), len(example))
             rows.append(example[sums != 0])
             merged.append(sums[sums != 0])
         values = np.concatenate(merged)
@@ -42,7 +40,9 @@ class RowSums:
         return cls(entries, values, offsets(np.array([len(each) for each in rows])))
 
     def only(self, entries: IntArray, tests: slice = slice(None)) -> "RowSums":
-        return RowSums(self.passes[entries, tests], self.values[entries], np.searchsorted(entries, self.first))
+        return RowSums(
+            self.passes[entries, tests], self.values[entries], np.searchsorted(entries, self.first)
+        )
 
     def meeting(self, literals: Sequence[int]) -> "RowSums":
         """The rows that meet all the literals. Literal 2t says that test t passes, 2t + 1 that it fails."""

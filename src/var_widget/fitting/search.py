@@ -39,7 +39,9 @@ class Search:
         self.price = float(problem.price / problem.whole_loss) * self.whole
         self._least = cache(self._find_least)
         self._two_below = lru_cache(max(1, 2**24 // self.n_literals**2))(self._find_two_below)
-        self.nearly_best = self._least(ROOT, self.levels) / self.whole  # the lowest objective, but for rounding
+        self.nearly_best = (
+            self._least(ROOT, self.levels) / self.whole
+        )  # the lowest objective, but for rounding
 
     def trees(self, bound: Bound) -> Graph:
         # The walk keeps a little too much, to allow for rounding. `trees_within` then cuts in whole numbers.
@@ -100,7 +102,7 @@ class Search:
         return least
 
     def _walk(self, limit: float) -> tuple[Array, IntArray]:
-        """The sums of each node that a tree within the limit can have, and [node, cut, yes, no] its splits."""
+        """The sums of each node of the trees within the limit, and the splits: node, cut, yes, no."""
         sums, splits, n_nodes = list[Array](), list[IntArray](), 1
         level = _Level({ROOT: 0}, {ROOT: limit}, {(): list(ROOT)})
         numbers = list[IntArray]()  # of the nodes in `sums`
@@ -124,7 +126,7 @@ class Search:
                 at, test = np.nonzero(fits & (weight[..., 0] > 0) & (weight[..., 1] > 0))
 
                 if levels == 1:
-                    children = n_nodes + np.arange(2 * len(at))
+                    children: IntArray = n_nodes + np.arange(2 * len(at))
                     n_nodes += len(children)
                     sums.append(sides[:, at, test].reshape(len(sides), -1))
                     numbers.append(children)
@@ -165,7 +167,7 @@ def _child(node: Node, literal: int) -> Node:
 
 
 def _merge_leaves(splits: IntArray, cost: IntArray, prediction: IntArray) -> IntArray:
-    """Make one node of all that have no split and are alike. Renumbers `splits`, and gives the old numbers."""
+    """Make one node of all that have no split and are alike. Renumbers `splits`; gives the old numbers."""
     own = np.full(len(cost), len(cost))
     own[splits[0]], own[0] = splits[0], 0
     kept, renumbered = distinct_columns(np.array([cost, prediction, own]))

@@ -1,24 +1,19 @@
-"""The settings of a fit: checked, since a bad one can kill an engine, and chosen where absent."""
+"""The settings of a fit: checked, since a bad one can kill an engine."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from importlib.machinery import PathFinder
-from importlib.util import find_spec
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import psutil
 
-from var_widget.arrays import IntArray
-from var_widget.fitting.engines import ENGINES
+from var_widget.fitting.engines import ENGINES, is_installed
 from var_widget.fitting.problem import Bound
 from var_widget.names import one_of
 
-TREEFARMS_ROWS = 20_000
 _BOUNDS = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")
-_ROUND = [float(f"{digit}e{power}") for power in range(-9, 0) for digit in (1, 2, 5)]
 
 
 @dataclass
@@ -26,6 +21,8 @@ class Settings:
     """As documented in `RashomonSet.fit`. None stands for "choose it"."""
 
     test_size: float | None
+    loss: str
+    class_weight: Any  # checked once the labels are known
     depth_budget: int | None
     regularization: float | None
     rashomon_bound: float | None
@@ -49,13 +46,10 @@ class Settings:
             value = getattr(self, field.name)
             if field.name in _RULES and not (value is None and "None" in str(field.type)):
                 setattr(self, field.name, _checked(field.name, value))
-        if self.engine is not None:
-            one_of("engine", self.engine, ENGINES)
-        if self.engine == "treefarms" and not has_treefarms():
-            raise ImportError(
-                "treefarms is not installed, and has no build for Linux on ARM. engine='praxis' gives the "
-                "same trees."
-            )
+        one_of("loss", self.loss, ("auto", "error", "squared"))
+        if self.engine is not None and not is_installed(one_of("engine", self.engine, ENGINES)):
+            package = "tree-praxis" if self.engine == "praxis" else self.engine
+            raise ImportError(f"{package} is not installed. engine='builtin' gives the same trees.")
         if len(wide := [name for name in _BOUNDS if getattr(self, name)]) > 1:
             raise ValueError(f"Pass only one of {' and '.join(wide)}: each sets the bound of the set.")
 
@@ -95,38 +89,3 @@ def _checked(name: str, value: Any) -> Any:
         if holds(number) and (kind is float or number.is_integer()):
             return kind(number)
     raise ValueError(f"{name}= must be {meaning}, not {value!r}.")
-
-
-def has_treefarms() -> bool:
-    """Whether its compiled module is there, without the seconds that importing the package takes."""
-    try:
-        spec = find_spec("treefarms")
-    except ImportError:
-        return False
-    folders = list(spec.submodule_search_locations or ()) if spec else []
-    return PathFinder.find_spec("libgosdt", folders) is not None
-
-
-def choose_engine(n_rows: int) -> tuple[str, str]:
-    """The engine, and why."""
-    if not has_treefarms():
-        return "praxis", "treefarms is not installed."
-    if n_rows > TREEFARMS_ROWS:
-        return "praxis", f"Above {TREEFARMS_ROWS:,} training rows, treefarms needs far more memory."
-    return "treefarms", "The default."
-
-
-def baseline_loss(y: IntArray) -> float:
-    """The loss of always predicting the commonest class: all that there is for a tree to gain."""
-    return float(1 - np.bincount(y).max() / len(y))
-
-
-def choose_regularization(y: IntArray) -> float:
-    """A round price for a leaf: about 1% of what there is to gain, and at least one row."""
-    price = max((each for each in _ROUND if each <= baseline_loss(y) / 60), default=0.0)
-    return max(min(price, 0.005), min((each for each in _ROUND[:-1] if each * len(y) >= 1), default=0.2))
-
-
-def widest_adder(y: IntArray) -> float:
-    """Trees further than this from the best are no longer about as good."""
-    return min(0.05, float(f"{baseline_loss(y) / 5:.1g}"))

@@ -1,7 +1,7 @@
 """The rows of a fit: checked, split into training and test rows, and the user's groups split with them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from var_widget.analysis.groups import named_groupings
 from var_widget.arrays import Array, BoolArray, IntArray
-from var_widget.data.rows import Rows, class_codes, classes_of, read_rows, read_split
+from var_widget.data.rows import Rows, class_codes, classes_of, read_rows, read_split, read_weight
 from var_widget.data.tables import paired
 from var_widget.names import check_columns, listing
 
@@ -24,17 +24,20 @@ class Split:
     groups: Mapping[str, Any]  # for the test rows, else the training rows: a column's name, or values
 
 
-def split_rows(X: Any, y: Any, test: Any, test_size: float, groups: Any, seed: int) -> Split:
+def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int) -> Split:
     table, labels = read_split((X, y), "data")
     classes = _classes(labels)
-    every = Rows(table, class_codes(labels, classes, "The data"), "training data")
+    weight = read_weight((X, y, weight), table, "data")
+    every = Rows(table, class_codes(labels, classes, "The data"), "training data", weight=weight)
     if test is not None:
         given = read_rows(test, "test data", classes, [list(table.columns)])
         return Split(classes, every, given, _groups(groups, given, slice(None), "the test data"))
     held = _held_out(every.y, test_size, seed)
     if not held.any():
         return Split(classes, every, None, _groups(groups, every, slice(None), "X"))
-    held_out = Rows(table[held], every.y[held], "test data")
+    held_out = replace(every.only(held), what="test data")
+    if not held_out.total:
+        raise ValueError("Every row that test_size= holds out weighs 0. Drop such rows, or pass test=.")
     return Split(classes, every.only(~held), held_out, _groups(groups, every, held, "X"))
 
 

@@ -63,26 +63,28 @@ def guess_cuts(
     """The tests that the boosted trees make, and those of them that survive pruning."""
     if not features:
         return [], []
-    rows = _sample(train.y, settings.seed)
+    rows = _sample(train, settings.seed)
+    weight = None if train.weight is None else train.weight[rows]
     y, encoded = train.y[rows], [feature.encoded(rows) for feature in features]
     places = [(which, column) for which, columns in enumerate(encoded) for column in range(len(columns))]
     X = np.array([column for columns in encoded for column in columns], np.float32).T
-    trees = [each.tree_ for each in _boosted(X, y, None, settings, tick).estimators_.flat]
+    trees = [each.tree_ for each in _boosted(X, y, weight, settings, tick).estimators_.flat]
     splits = {
         (at, int(t)) for tree in trees for at, t in zip(tree.feature, tree.threshold, strict=True) if at >= 0
     }
     found = [features[places[at][0]].cut_at(places[at][1], threshold) for at, threshold in sorted(splits)]
     if not found:
         return [], []
-    kept = _pruned(passes_of(found, schema, train)[rows], y, settings, tick)
+    kept = _pruned(passes_of(found, schema, train)[rows], y, weight, settings, tick)
     return found, [found[each] for each in kept]
 
 
-def _sample(y: IntArray, seed: int) -> Any:
-    if len(y) <= MOST_ROWS:
-        return slice(None)
-    drawn = np.random.default_rng(seed).choice(len(y), MOST_ROWS, replace=False)
-    return np.union1d(drawn, np.unique(y, return_index=True)[1])  # and a row of every class
+def _sample(train: Rows, seed: int) -> IntArray:
+    rows = np.arange(len(train)) if train.weight is None else np.flatnonzero(train.weight)
+    if len(rows) <= MOST_ROWS:
+        return rows
+    drawn = np.random.default_rng(seed).choice(len(rows), MOST_ROWS, replace=False)
+    return rows[np.union1d(drawn, np.unique(train.y[rows], return_index=True)[1])]  # and a row of every class
 
 
 def _boosted(
@@ -96,13 +98,17 @@ def _boosted(
     return model.fit(X, y, sample_weight=weights, monitor=lambda *_: tick())
 
 
-def _pruned(passes: BoolArray, y: IntArray, settings: Settings, tick: Callable[[], None]) -> IntArray:
+def _pruned(
+    passes: BoolArray, y: IntArray, weight: Array | None, settings: Settings, tick: Callable[[], None]
+) -> IntArray:
     """Drop the least important test for as long as boosting on the rest is no less accurate."""
 
     def fitted(columns: IntArray) -> tuple[Array, float]:
         # Equal rows as one weighted row: the same model, many times sooner.
-        counts = pd.DataFrame(np.column_stack([passes[:, columns], y])).value_counts(sort=False)
-        table, weights = counts.index.to_frame().to_numpy(), counts.to_numpy()
+        counts = (
+            pd.Series(1 if weight is None else weight, range(len(y))).groupby([*passes.T[columns], y]).sum()
+        )
+        table, weights = counts.index.to_frame().to_numpy(np.int64), counts.to_numpy()
         model = _boosted(table[:, :-1], table[:, -1], weights, settings, tick)
         with np.errstate(invalid="ignore"):
             importance = np.nan_to_num(model.feature_importances_)

@@ -1,0 +1,70 @@
+"""What a fit chooses where the user gave nothing: the engine, the price of a leaf and the widest bound."""
+
+import numpy as np
+
+from var_widget.fitting.engines import is_installed
+from var_widget.fitting.problem import Problem
+from var_widget.fitting.search import most_tests
+
+BUILTIN_LEVELS = 5  # deeper than this, PRAXIS is as a rule the faster
+_ROUND = [float(f"{digit}e{power}") for power in range(-9, 0) for digit in (1, 2, 5)]
+
+
+def choose_engine(problem: Problem, given: str | None) -> tuple[str, str]:
+    """The engine, and why. Raises if the given one, or every one, cannot solve the problem."""
+    others = [name for name in ("praxis", "treefarms") if problem.is_plain and is_installed(name)]
+    within_limits = problem.passes.shape[1] <= most_tests(problem.levels)
+    if not within_limits and (given == "builtin" or not (given or others)):
+        raise ValueError(_past_limits(problem, others))
+    if given:
+        return given, "Given."
+    if not within_limits:
+        return others[0], "The built-in search does not take so many tests at this depth."
+    if problem.levels > BUILTIN_LEVELS and "praxis" in others:
+        return "praxis", "The faster engine at this depth."
+    return "builtin", "The default."
+
+
+def _past_limits(problem: Problem, others: list[str]) -> str:
+    n_tests = problem.passes.shape[1]
+    ways = ["use fewer tests (n_estimators= or thresholds=)"]
+    if levels := [each for each in range(1, problem.levels) if n_tests <= most_tests(each)]:
+        ways.insert(0, f"pass depth_budget={levels[-1] + 1}")
+    if others:
+        ways.append(f"pass engine={others[0]!r}")
+    elif problem.is_plain:
+        ways.append("install tree-praxis, which has no such limit")
+    return (
+        f"With depth_budget={problem.depth_budget}, the built-in search takes at most "
+        f"{most_tests(problem.levels):,} tests, and there are {n_tests:,}. You can {', or '.join(ways)}."
+    )
+
+
+def _baseline_loss(problem: Problem) -> float:
+    """The error rate of always predicting the commonest class: all that there is for a tree to gain."""
+    totals = np.bincount(problem.y, problem.weight)
+    return float(1 - totals.max() / totals.sum())
+
+
+def choose_regularization(problem: Problem) -> tuple[float, str]:
+    """A round price for a leaf, and why."""
+    n_rows = problem.n_repeated or int(np.count_nonzero(problem.row_weights))
+    if problem.loss == "squared":
+        # A split on noise explains one row's worth of the variance on average. Akaike's rule asks for two.
+        price = max(0.001, _round_up(2 / n_rows))
+        return price, f"Chosen: a leaf must explain {price:.1%} of the variance."
+    # About 1% of what there is to gain, and at least one row.
+    price = max((each for each in _ROUND if each <= _baseline_loss(problem) / 60), default=0.0)
+    price = max(min(price, 0.005), _round_up(1 / n_rows))
+    if problem.weight is None:
+        return price, f"Chosen: a leaf costs as much as {price * n_rows:.4g} errors."
+    return price, f"Chosen: a leaf costs as much as errors on {price * 100:g}% of the rows' weight."
+
+
+def _round_up(price: float) -> float:
+    return min((each for each in _ROUND[:-1] if each >= price), default=0.2)
+
+
+def widest_adder(problem: Problem) -> float:
+    """Trees further than this from the best are no longer about as good."""
+    return 0.05 if problem.loss == "squared" else min(0.05, float(f"{_baseline_loss(problem) / 5:.1g}"))
