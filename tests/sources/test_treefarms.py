@@ -175,4 +175,9 @@ def test_a_category_spelt_otherwise_in_raw_rows_does_not_fail_in_silence():
     assert np.array_equal(right.column("test_acc_all"), right.column("train_acc"))
     with pytest.raises(ValueError, match="holds 'Female', but 'sex=female' spells it 'female'"):
         opened("Male", "Female")
-    assert "No test row has 'female' in 'sex'" in opened("M", "F").notes[0]
+    with pytest.raises(ValueError, match="holds 'F', but 'sex=female' spells it 'female'"):
+        opened("M", "F")
+    with pytest.raises(ValueError, match=r"has 'female' in 0 of 200 rows, against 5\d% in training"):
+        opened("Herr", "Frau")
+    men = X[["b", "c"]].assign(sex=["male"] * 197 + ["other"] * 3)
+    assert np.array_equal(right[0].predict(men), right[0].predict(X[["b", "c"]].assign(**{"sex=female": 0})))

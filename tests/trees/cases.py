@@ -1,5 +1,7 @@
 """Awkward columns, every kind of cut on them, and random trees of those cuts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -31,7 +33,7 @@ count:1-2 count<=1 count=0 count!=-7 count=-9 count='3' single<=0.1 single>0.7 n
 typed<=9.5 typed>20 city=Oslo city!=Oslo city=? kind=a kind!=b kind=z children=0 children=3 children!=0
 children=3+ flag=True flag!=True flag<=0.5 flag=1 flag maybe=False maybe!=False maybe>0.5 maybe!=0 smoker"""
 CUTS = (
-    *map(parse_cut, NAMES.split()),
+    *(replace(cut, spellings=("oslo",) * (cut.column == "city")) for cut in map(parse_cut, NAMES.split())),
     parse_cut(f"single<={THIRD!r}"),
     parse_cut(f"single={THIRD!r}"),
     parse_cut("answer", ("no", "yes")),

@@ -68,7 +68,7 @@ def _compared(cuts: Sequence[Cut]) -> list[float | str]:
 def one_row(rows: Rows, position: Any) -> Rows:
     if not isinstance(position, int) or not 0 <= position < len(rows):
         raise ValueError(f"There is no row {position!r}. The {rows.what} has rows 0 to {len(rows) - 1:,}.")
-    return Rows(rows.table.iloc[[position]].copy(), rows.y[[position]], rows.what)
+    return Rows(rows.table.iloc[[position]].copy(), rows.y[[position]], rows.what, part=True)
 
 
 def kinds(family: Family, rows: Rows) -> IntArray:

@@ -27,12 +27,10 @@ class Cut:
     column: str
     comparisons: tuple[Comparison, ...]
     levels: tuple[Any, Any] = (0, 1)  # how the binary column spells no and yes
-    spellings: tuple[str, ...] = ()  # texts known to be other categories, however like this cut's they look
-
-
-def loosely(text: str) -> str:
-    """A category's text, but for case, spaces and punctuation between words."""
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", text.strip()).casefold()
+    # For a cut of one category: what training showed of its column, against which new rows are checked.
+    spellings: tuple[str, ...] = ()  # texts known to be categories, however like this cut's they look
+    share: float | None = None  # of the training rows with a value, those of this cut's category
+    unlisted: float = 0.0  # and those whose category is not among the spellings
 
 
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)"

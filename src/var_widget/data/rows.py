@@ -25,6 +25,7 @@ class Rows:
     what: str = "data"  # how messages call it
     hidden: frozenset[str] = frozenset()  # features to treat as missing in every row
     weight: FloatArray | None = None  # as `read_weight` gives it; None where every row counts once
+    part: bool = False  # picked out of rows that were checked as a whole, and so perhaps unlike them
     cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
@@ -40,7 +41,7 @@ class Rows:
 
     def only(self, mask: BoolArray) -> "Rows":
         weight = None if self.weight is None else self.weight[mask]
-        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight)
+        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight, part=True)
 
     def weight_of(self, mask: BoolArray) -> float:
         """The total weight of some rows. Without weights, it is their number as an int."""

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray
-from var_widget.data.cuts import OPERATORS, Comparison, Cut, loosely
+from var_widget.data.categories import Categories, is_blank, is_number
+from var_widget.data.cuts import OPERATORS, Comparison, Cut
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_numbers, as_text, one_or_many
 from var_widget.names import check_columns, no_column
@@ -53,6 +54,25 @@ class Schema:
         cuts = (replace(c, feature=owner.get(c.name, owner.get(c.column, c.feature))) for c in self.cuts)
         return replace(self, cuts=tuple(cuts))
 
+    def with_categories(self, train: Rows | None) -> "Schema":
+        """With the categories that binary columns name, and their shares of the training rows."""
+        named: dict[str, dict[Cut, str]] = {}
+        for cut in self.cuts:
+            (sign, value), *_ = cut.comparisons
+            if sign in ("==", "!=") and cut.name != cut.column:
+                named.setdefault(cut.column, {})[cut] = as_text(value)
+        told = {}
+        for texts in named.values():
+            shares = {}
+            for cut, text in texts.items():
+                if train is not None and cut.name in train.table.columns:
+                    passes = float(_Values(cut.name, self, train).spelling(cut)[0].mean())
+                    shares[text] = passes if cut.comparisons[0][0] == "==" else 1 - passes
+            spellings, unlisted = tuple(dict.fromkeys(texts.values())), max(0.0, 1 - sum(shares.values()))
+            for cut, text in texts.items():
+                told[cut] = replace(cut, spellings=spellings, share=shares.get(text), unlisted=unlisted)
+        return replace(self, cuts=tuple(told.get(cut, cut) for cut in self.cuts))
+
     def column_for(self, cut: Cut, rows: Rows) -> str:
         """The column of the rows that answers this cut: its binary column, or else its raw one."""
         names = rows.table.columns
@@ -70,7 +90,7 @@ class Schema:
 
     def numbers(self, cut: Cut, rows: Rows) -> FloatArray:
         """The raw column of a threshold, with NaN for the values that fail every test."""
-        values = _Values(rows.table[cut.column], self, rows.what)
+        values = _Values(cut.column, self, rows)
         present = values.passing(replace(cut, comparisons=((">=", -np.inf),)))
         return values.numbers if present.all() else np.where(present, values.numbers, np.nan)
 
@@ -83,10 +103,10 @@ class Schema:
                 continue
             name = self.column_for(cut, rows)
             if name == cut.name:
-                yield _Values(rows.table[name], self, rows.what).spelling(cut)
+                yield _Values(name, self, rows).spelling(cut)
                 continue
             if name not in columns:
-                columns[name] = _Values(rows.table[name], self, rows.what)
+                columns[name] = _Values(name, self, rows)
             yield columns[name].passing(cut), columns[name].missing
 
 
@@ -94,26 +114,50 @@ class Schema:
 class _Values:
     """One column, converted no more than its cuts need."""
 
-    values: pd.Series
+    name: str
     schema: Schema
-    what: str
+    rows: Rows
+
+    @cached_property
+    def values(self) -> pd.Series:
+        return self.rows.table[self.name]
+
+    @cached_property
+    def empty(self) -> BoolArray:
+        """NaN, None, and blank text unless a cut asks for it."""
+        empty = self.values.isna().to_numpy(dtype=bool)
+        if pd.api.types.is_numeric_dtype(self.values):
+            return empty
+        asked = {value for cut in self.schema.cuts if cut.column == self.name for _, value in cut.comparisons}
+        codes, distinct = self.distinct
+        blank = np.array([is_blank(value) and value not in asked for value in distinct], bool)
+        return empty | blank[codes] if blank.any() else empty
 
     @cached_property
     def missing(self) -> BoolArray:
-        return self.schema.missing.mask(self.values)
+        has_codes = self.schema.missing.of(self.name)
+        return self.empty | self.schema.missing.mask(self.values) if has_codes else self.empty
 
     @cached_property
     def present(self) -> BoolArray:
-        return ~(self.missing if self.schema.codes_fail else self.values.isna().to_numpy(dtype=bool))
+        return ~(self.missing if self.schema.codes_fail else self.empty)
 
     @cached_property
     def numbers(self) -> FloatArray:
         return as_numbers(self.values)
 
     @cached_property
-    def categories(self) -> tuple[IntArray, list[str]]:
+    def distinct(self) -> tuple[IntArray, list[Any]]:
         codes, distinct = pd.factorize(self.values, use_na_sentinel=False)
-        return codes, [as_text(value) for value in distinct]
+        return codes, distinct.tolist()
+
+    @cached_property
+    def categories(self) -> Categories:
+        codes, distinct = self.distinct
+        counts = np.bincount(codes if self.present.all() else codes[self.present], minlength=len(distinct))
+        return Categories(
+            f"Column {self.name!r} of the {self.rows.what}", distinct, counts, bool(self.empty.any())
+        )
 
     def passing(self, cut: Cut) -> BoolArray:
         passes = self.present
@@ -135,39 +179,36 @@ class _Values:
             if self.values.dtype.kind in "biu" and not self.values.hasnans:
                 return self.values.to_numpy() == value
             return self.numbers == value
-        codes, texts = self.categories
+        codes, distinct = self.distinct
+        texts = map(as_text, distinct)
         return np.array([value is not None and text == as_text(value) for text in texts], bool)[codes]
 
     def _meets(self, comparison: Comparison, cut: Cut) -> BoolArray:
         sign, value = comparison
         if sign in ("==", "!="):
-            holds_numbers = self.values.dtype.kind in "iuf"
-            if isinstance(value, str) and holds_numbers and pd.isna(pd.to_numeric(value, errors="coerce")):
-                self._refuse(self.present, f"{cut.name!r} needs text")
-            if isinstance(value, str) and not holds_numbers:
-                self._refuse_misspelt(value, cut)
-            return self._equals(value) == (sign == "==")
+            return self._is_category(value, cut) == (sign == "==")
         if not pd.api.types.is_numeric_dtype(self.values):
             self._refuse(np.isnan(self.numbers) & ~self.missing, f"{cut.name!r} needs numbers")
         return OPERATORS[sign](self.numbers, value)
 
-    def _refuse_misspelt(self, wanted: str, cut: Cut) -> None:
-        """Rows that say "Female" would all fail `sex=female`, and nothing would show it."""
-        texts = self.categories[1]
-        if wanted in texts:
-            return
-        for code, text in enumerate(texts):
-            alike = text not in cut.spellings and loosely(text) == loosely(wanted)
-            if alike and self.present[self.categories[0] == code].any():
-                raise ValueError(
-                    f"Column {self.values.name!r} of the {self.what} holds {text!r}, but {cut.name!r} spells "
-                    f"it {wanted!r}. Change the column to match: .replace({{{text!r}: {wanted!r}}})."
-                )
+    def _is_category(self, value: float | str, cut: Cut) -> BoolArray:
+        if not isinstance(value, str):
+            if pd.api.types.is_numeric_dtype(self.values):
+                return self._equals(value)
+            matched = as_numbers(pd.Series(self.categories.values, dtype=object)) == value
+        else:
+            if self.values.dtype.kind in "iuf" and not any(map(is_number, (value, *cut.spellings))):
+                self._refuse(self.present, f"{cut.name!r} needs text")
+            matched = self.categories.equal_to(value, cut)
+        self.categories.refuse_lookalikes(as_text(value), cut, matched)
+        if not self.rows.part:
+            self.categories.refuse_replacements(as_text(value), cut, matched)
+        return matched[self.distinct[0]]
 
     def _refuse(self, bad: BoolArray, reason: str) -> None:
         if bad.any():
             value = self.values[bad].iloc[:1].tolist()[0]
             raise ValueError(
-                f"Column {self.values.name!r} of the {self.what} holds {value!r}, but {reason}. "
+                f"Column {self.name!r} of the {self.rows.what} holds {value!r}, but {reason}. "
                 "If that value means missing, list it in missing_values=."
             )

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, FloatArray
-from var_widget.data.cuts import Cut, loosely
+from var_widget.data.categories import is_blank, with_training_counts
+from var_widget.data.cuts import Cut
 from var_widget.data.tables import MissingCodes, as_numbers, as_text
 from var_widget.names import listing
 
@@ -72,8 +73,8 @@ class Feature:
             if text not in self.frequencies.index:
                 known = listing(self.frequencies.index)
                 raise ValueError(f"In thresholds=: no training row has {name!r} == {text!r}. It has {known}.")
-            alike = tuple(each for each in self.frequencies.index if loosely(each) == loosely(text))
-            return Cut(f'{name} == "{text}"', name, name, (("==", text),), spellings=alike)
+            cut = Cut(f'{name} == "{text}"', name, name, (("==", text),))
+            return with_training_counts(cut, self.frequencies, bool(pd.isna(self.values).any()))
         if self.kind == "yes/no" and value in (True, 0.5):
             return Cut(name, name, name, (("==", 1.0),))
         if not isinstance(value, Real) or np.isnan(float(value)):
@@ -106,6 +107,8 @@ def read_feature(
     if held == "complex" or (held.startswith("mixed") and not column.map(pd.api.types.is_hashable).all()):
         return _other(column, "Its values are neither real numbers nor text.")
     missing = codes.mask(column)
+    if not pd.api.types.is_numeric_dtype(column):
+        missing = missing | column.isin(list(filter(is_blank, column.unique()))).to_numpy(dtype=bool)
     values, numbers = column.where(~missing), None
     unordered = isinstance(column.dtype, pd.CategoricalDtype) and not column.dtype.ordered
     if held == "boolean" or not unordered:

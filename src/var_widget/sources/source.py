@@ -70,6 +70,7 @@ def tree_source(
         own if options.train is None else read_rows(options.train, "training data", classes, schema.layouts)
     )
     test = None if options.test is None else read_rows(options.test, "test data", classes, schema.layouts)
+    schema = schema.with_categories(own or train)
     splits = [rows for rows in (train, test) if rows is not None]
     known = [name for rows in splits for name in rows.table.columns] + [cut.column for cut in schema.cuts]
     check_columns(options.missing.by_column, known, "missing_values=")

@@ -50,7 +50,7 @@ def read(rset: Any, options: Options) -> Source:
     forest = open_graph(_graph(rset.model_set, classes))
     forest = _verified(forest, schema, classes, own, rset)
     source = tree_source(forest, schema, classes, options, own)
-    return replace(source, notes=(*_truncation(rset), *_unmatched(schema, own, source.test)))
+    return replace(source, notes=tuple(_truncation(rset)))
 
 
 def _graph(model_set: Any, classes: Array) -> Graph:
@@ -70,20 +70,6 @@ def _truncation(rset: Any) -> Iterator[str]:
         yield f"Trees are missing: treefarms stopped at model_limit={most:,}. Raise it and fit again."
     if rset.timeout or (seconds and rset.time >= seconds):
         yield f"Trees may be missing: treefarms ran past time_limit={seconds:g}. Fit again with time_limit=0."
-
-
-def _unmatched(schema: Schema, own: Rows, test: Rows | None) -> Iterator[str]:
-    """A column that says "F" fails `sex=female` in every row. So do men only, so it is no error."""
-    for cut in schema.cuts:
-        (_, value), *_ = cut.comparisons
-        if test is None or not isinstance(value, str) or schema.column_for(cut, test) == cut.name:
-            continue
-        alone = replace(schema, cuts=(replace(cut, comparisons=(("==", value),)),))
-        (trained, _), (matched, _) = next(alone.outcomes(own)), next(alone.outcomes(test))
-        share = trained.mean() if cut.comparisons[0][0] == "==" else 1 - trained.mean()
-        if not matched.any() and share * len(test) >= 10:
-            found = listing(test.table[cut.column].dropna().unique().tolist(), 3)
-            yield f"No test row has {value!r} in {cut.column!r}, as {cut.name!r} needs. It has {found}."
 
 
 _CORRUPT = (

@@ -68,7 +68,10 @@ def _test(cut: Cut) -> dict[str, Any]:
         "name": cut.name,
         "feature": cut.feature,
         "levels": [None if level is None else literal(level) for level in cut.levels],
-    } | ({"spellings": list(cut.spellings)} if cut.spellings else {})
+        **({"spellings": list(cut.spellings)} if cut.spellings else {}),
+        **({} if cut.share is None else {"share": cut.share}),
+        **({"unlisted": cut.unlisted} if cut.unlisted else {}),
+    }
 
 
 def from_json(text: str | bytes) -> dict[str, Any]:
@@ -161,7 +164,9 @@ def _cut(test: dict[str, Any]) -> Cut:
     _need(bool(comparisons) and len(levels) == 2, 'a test needs "all" and two "levels"')
     name, feature, column = (_get(test, key, str) for key in ("name", "feature", "column"))
     spellings = _list(test, "spellings", str) if "spellings" in test else []
-    return Cut(name, feature, column, comparisons, (levels[0], levels[1]), tuple(spellings))
+    shares = {key: _get(test, key, int, float) for key in ("share", "unlisted") if key in test}
+    _need(all(0 <= share <= 1 for share in shares.values()), "a test has a share that is not from 0 to 1")
+    return Cut(name, feature, column, comparisons, (levels[0], levels[1]), tuple(spellings), **shares)
 
 
 def _comparison(entry: dict[str, Any]) -> Comparison:

@@ -63,7 +63,9 @@ def mixed_duel(n_classes):
     models, X, y = fitted_models(n_classes)
     two = [models["logit"], models["tree"]]
     answers = [m.predict(X) for m in two], [m.predict_proba(X) for m in two]
-    return Duel(lambda test: RashomonSet(models, test=test), X, y, 0, 1, two[0].classes_, *answers)
+    positive = "mid" if n_classes == 2 else None
+    open_set = lambda test: RashomonSet(models, test=test, positive=positive)  # noqa: E731
+    return Duel(open_set, X, y, 0, 1, two[0].classes_, *answers)
 
 
 @pytest.fixture(scope="session", params=["trees-0", "trees-2", "trees-3", "trees-4", "mixed-2", "mixed-3"])
@@ -80,4 +82,4 @@ def binary_models():
 @pytest.fixture
 def binary_set(binary_models):
     models, X, y = binary_models
-    return RashomonSet(models, train=(X[:150], y[:150]), test=(X, y))
+    return RashomonSet(models, train=(X[:150], y[:150]), test=(X, y), positive="mid")

@@ -81,7 +81,7 @@ DAYS = pd.Series(pd.Timestamp("2013-11-20") + pd.to_timedelta(np.arange(400) * 7
 )
 def test_dates_in_any_form_give_monthly_means(binary_models, time):
     models, X, y = binary_models
-    rs = RashomonSet(models, test=(X.assign(when=time.array), y))
+    rs = RashomonSet(models, test=(X.assign(when=time.array), y), positive="mid")
     table = pd.DataFrame({"a": models["logit"].predict_proba(X)[:, 1], "actual": (y == "mid").to_numpy()})
     expected = table.groupby(DAYS.dt.to_period("M").rename("time")).mean()
     for both in (rs.compare(0, 1, time="when"), rs.compare(0, 1, time=time)):
