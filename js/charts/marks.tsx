@@ -99,8 +99,8 @@ export function Legend({
 }) {
   return (
     <ul class="vw-chart-legend">
-      {items.map(({ label, color, kind = "line" }) => (
-        <li key={label}>
+      {items.map(({ label, color, kind = "line" }, place) => (
+        <li key={place}>
           <span class={`vw-chart-key-${kind}`} style={{ color }} />
           {label}
         </li>

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { formatCount } from "../format";
 import { Button, NumberField } from "./inputs";
 
@@ -6,6 +7,14 @@ export interface Paging {
   page: number;
   size: number;
   total: number;
+}
+
+/** Pages a list that the browser holds whole. If the list shrinks, the page is its last. */
+export function usePages<Item>(items: Item[], size: number) {
+  const [wanted, onPage] = useState(0);
+  const page = Math.max(0, Math.min(wanted, Math.ceil(items.length / size) - 1));
+  const pager = { paging: { page, size, total: items.length }, onPage };
+  return [items.slice(page * size, (page + 1) * size), pager] as const;
 }
 
 export function Pager(props: { paging: Paging; onPage(page: number): void; disabled?: boolean }) {

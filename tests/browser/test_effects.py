@@ -167,7 +167,9 @@ def test_row_lines_highlight_rows_and_the_detail_describes_clusters_and_adds_a_r
     screen.choose("Require…", "Never falls for any row")
     holds = (np.diff(given["a"], axis=0) >= 0).all(axis=(0, 2))
     assert dict(w.filters) == {"a_increasing": (1, 1)}
-    expect(screen.panel.get_by_role("status")).to_contain_text(f"holds for {holds.sum():,} of {len(holds):,}")
+    expect(screen.panel.get_by_role("status")).to_contain_text(
+        f"{holds.sum():,} of {len(holds):,} models shown"
+    )
     screen.choose("Require…", "Never rises on average")
     assert "a_decreasing_on_average" in w.models.columns
     screen.click("Back to the grid")

@@ -4,6 +4,7 @@ import { formatNumber } from "../../format";
 import { type TreeData, TreeDiagram } from "../../tree/TreeDiagram";
 import { Button } from "../../ui";
 import type { PanelProps } from "../types";
+import { useHost } from "./host";
 import { ROWS } from "./Scope";
 
 export interface Card {
@@ -12,22 +13,32 @@ export interface Card {
   shown: boolean;
   tree: TreeData | null;
   name: string | null;
+  /** What to say of a model that has no diagram. */
+  label: string | null;
   accuracy: { train?: number; test?: number };
 }
 
-type Tab = Pick<PanelProps<unknown, { model: string | null }>, "act" | "live" | "setParams">;
+/** By index, the names of the models that a tab mentions, where they have names. */
+export type ModelNames = Record<string, string>;
+
+type Tab = Pick<
+  PanelProps<{ modelNames: ModelNames }, { model: string | null }>,
+  "data" | "act" | "live" | "setParams"
+>;
 
 export function ModelLink(props: { tab: Tab; index: string; label: string; children?: ComponentChildren }) {
   const { tab, index } = props;
+  const name = tab.data.modelNames[index];
+  const face = props.children ?? (name ? <span class="vw-model-name">{name}</span> : index);
   // With no Python it is still a number to read, which a greyed link would not be.
-  if (!tab.live) return <span>{props.children ?? index}</span>;
+  if (!tab.live) return <span title={name}>{face}</span>;
   return (
     <Button
       kind="link"
-      label={`${props.label}: model ${index}`}
+      label={`${props.label}: ${name ?? `model ${index}`}`}
       onClick={() => tab.setParams({ model: index })}
     >
-      {props.children ?? index}
+      {face}
     </Button>
   );
 }
@@ -35,29 +46,35 @@ export function ModelLink(props: { tab: Tab; index: string; label: string; child
 /** The model that a link led to, whether or not the set holds it. */
 export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
   const ref = useRef<HTMLElement>(null);
+  const host = useHost();
   const before = useRef(card?.index);
   useLayoutEffect(() => {
     if (card?.index !== before.current) ref.current?.scrollIntoView({ block: "nearest" });
     before.current = card?.index;
   }, [card?.index]);
   if (!card) return null;
-  const { index } = card;
+  const { index, name } = card;
   const scores = Object.entries(card.accuracy).map(
     ([split, value]) => `${ROWS[split as "test"]} accuracy ${formatNumber(value)}`,
   );
   return (
     <section ref={ref} class="vw-box" aria-label={`Model ${index}`}>
       <div class="vw-row">
-        <strong>Model {index}</strong>
-        <span class="vw-muted vw-grow">{scores.join(" · ")}</span>
+        <strong class="vw-clip">{name ?? `Model ${index}`}</strong>
+        <span class="vw-muted vw-grow">{[...(name ? [`model ${index}`] : []), ...scores].join(" · ")}</span>
         {card.shown ? (
           <Button disabled={!tab.live} onClick={() => tab.act("select_model", { index })}>
             Select it
           </Button>
         ) : (
           <span class="vw-muted">
-            {card.held ? "Hidden by a filter." : "Not among the models held."} It is{" "}
-            <code>w.models[{index}]</code>
+            {card.held ? "Hidden by a filter." : "Not among the models held."}
+            {host === "notebook" && (
+              <>
+                {" "}
+                It is <code>w.models[{index}]</code>
+              </>
+            )}
           </span>
         )}
         <Button
@@ -69,7 +86,7 @@ export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
           ×
         </Button>
       </div>
-      {card.tree ? <TreeDiagram tree={card.tree} label={`model ${index}`} /> : <p>{card.name}</p>}
+      {card.tree ? <TreeDiagram tree={card.tree} label={name ?? `model ${index}`} /> : <p>{card.label}</p>}
     </section>
   );
 }

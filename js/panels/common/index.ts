@@ -4,7 +4,8 @@ import "./shared.css";
 
 export { PlotMenu, SelectCell } from "./actions";
 export { CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
-export { type Card, ModelCard, ModelLink } from "./ModelCard";
+export { useHost } from "./host";
+export { type Card, ModelCard, ModelLink, type ModelNames } from "./ModelCard";
 export { type About, NoModels, ROWS, Scope } from "./Scope";
 
 /** The names, with some of them ticked or unticked. */

@@ -1,19 +1,32 @@
 import { sum } from "d3-array";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { classColor } from "../../colors";
-import { formatCount, formatRange, formatShare, plural } from "../../format";
+import { formatCount, formatRange, formatShare, listed, plural } from "../../format";
 import { useStore } from "../../store";
-import { Button, NumberField, TextField } from "../../ui";
+import { Button, NumberField, Select, TextField } from "../../ui";
 import { Histogram, SelectCell } from "../common";
 import type { Props } from "./Disagreement";
 
 export interface Field {
   name: string;
-  /** Suggestions for text; null for a number. */
+  /** The commonest values of text; null for a number. */
   options: string[] | null;
+  /** Whether the options are all the values that are known. */
+  complete: boolean;
 }
 
+/** The profile that colours the plot, if it is not the open one, and its values that differ. */
+export interface Colored {
+  number: number;
+  differs: [name: string, value: string][];
+}
+
+type Asked = Pick<Props["params"], "row" | "profile">;
+
 export interface CaseData {
+  asked: Asked;
+  /** A profile has a number once it has coloured the plot. */
+  number: number | null;
   column: string;
   votes: number[];
   scores: { label: number; min: number; max: number; models: number; counts: number[] } | null;
@@ -21,22 +34,55 @@ export interface CaseData {
   scoresUpTo: number | null;
 }
 
+const same = (a: Asked, b: Asked) =>
+  JSON.stringify([a.row, a.profile]) === JSON.stringify([b.row, b.profile]);
+
+/** The case on the screen. One that Python refuses stays there, so that nothing acts on the one before. */
+export function useAsked({ data, params, setParams, act }: Props) {
+  const [draft, setDraft] = useState<Asked | null>(null);
+  const { row, profile } = draft ?? params;
+  const accepted = data.found?.case?.asked;
+  if (draft && accepted && same(draft, accepted) && same(draft, params)) setDraft(null);
+  return {
+    asked: { row, profile },
+    refused: draft !== null && !same(draft, params),
+    ask(changes: Partial<Asked>) {
+      const next = { row, profile, ...changes };
+      setDraft(next);
+      setParams(next);
+    },
+    /** Run an action that opens a profile. */
+    open(action: string, args?: { number: number }) {
+      setDraft(null);
+      act(action, args);
+    },
+  };
+}
+
+interface CaseProps {
+  tab: Props;
+  asking: ReturnType<typeof useAsked>;
+  fields: Field[] | null;
+  colored: Colored | null;
+  found: CaseData | null;
+}
+
 /** One row or typed profile, and what the models predict for it. */
-export function Case({ tab, fields, found }: { tab: Props; fields: Field[] | null; found: CaseData | null }) {
-  const { params, setParams, act, live } = tab;
-  const { profile } = params;
-  const id = useId();
+export function Case({ tab, asking: { asked, refused, ask, open }, fields, colored, found }: CaseProps) {
+  const { live } = tab;
+  const { row, profile } = asked;
+  const number = found && same(found.asked, asked) ? found.number : null;
   return (
     <section class="vw-box" aria-label="One case">
       <div class="vw-row">
-        <strong>{profile ? "Profile" : "Row"}</strong>
+        <strong>{profile ? `Profile ${number ?? ""}` : "Row"}</strong>
         {!profile && (
           <NumberField
             label="Row"
             placeholder="position"
-            value={params.row}
+            value={row}
             disabled={!live}
-            onChange={(row) => setParams({ row })}
+            onChange={(typed) => ask({ row: typed })}
           />
         )}
         <span class="vw-grow" />
@@ -45,50 +91,89 @@ export function Case({ tab, fields, found }: { tab: Props; fields: Field[] | nul
             kind="icon"
             label="Close the profile"
             disabled={!live}
-            onClick={() => setParams({ profile: null })}
+            onClick={() => ask({ profile: null })}
           >
             ×
           </Button>
         ) : (
-          <Button disabled={!live} onClick={() => act("edit")}>
-            {params.row === null ? "Type a profile" : "Edit as a profile"}
+          <Button disabled={!live || refused} onClick={() => open("edit")}>
+            {row === null ? "Type a profile" : "Edit as a profile"}
           </Button>
         )}
       </div>
       {profile && fields && (
         <div class="vw-profile">
-          {fields.map(({ name, options }, i) => (
-            <div key={name} title={name}>
-              <span class="vw-clip vw-muted">{name}</span>
-              <TextField
-                label={name}
-                list={options ? `${id}-${i}` : undefined}
-                placeholder="missing"
-                value={profile[name] ?? ""}
-                disabled={!live}
-                onChange={(text) => setParams({ profile: { ...profile, [name]: text } })}
-              />
-              {options && (
-                <datalist id={`${id}-${i}`}>
-                  {options.map((option) => (
-                    <option key={option} value={option} />
-                  ))}
-                </datalist>
-              )}
-            </div>
+          {fields.map((field) => (
+            <Value
+              key={field.name}
+              {...{ field, live }}
+              value={profile[field.name] ?? ""}
+              onChange={(text) => ask({ profile: { ...profile, [field.name]: text } })}
+            />
           ))}
         </div>
       )}
-      {found ? (
-        <Predictions tab={tab} found={found} />
+      {refused ? (
+        <p class="vw-muted">Correct the {profile ? "profile" : "row"} to see what the models predict.</p>
+      ) : found ? (
+        <Predictions {...{ tab, found, asked }} />
       ) : (
         <p class="vw-muted">Pick a row, or type a profile, to see what the models predict for it.</p>
+      )}
+      {colored && (
+        <p class="vw-note" role="status">
+          The plot is coloured by profile {colored.number}
+          {colored.differs.length > 0 &&
+            `, not this one. There, ${listed(
+              colored.differs.map(([name, value]) => `${name} is ${value || "missing"}`),
+              4,
+            )}`}
+          .{" "}
+          <Button kind="link" disabled={!live} onClick={() => open("reopen", { number: colored.number })}>
+            Show that profile
+          </Button>
+        </p>
       )}
     </section>
   );
 }
 
-function Predictions({ tab, found }: { tab: Props; found: CaseData }) {
+/** A menu where it can list every known value, and otherwise a box to type in. */
+function Value(props: { field: Field; value: string; live: boolean; onChange(text: string): void }) {
+  const {
+    field: { name, options, complete },
+    value,
+    live,
+    onChange,
+  } = props;
+  const id = useId();
+  const shared = { label: name, value, disabled: !live, onChange };
+  return (
+    <div title={name}>
+      <span class="vw-clip vw-muted">{name}</span>
+      {options && complete ? (
+        <Select
+          {...shared}
+          options={[...new Set([...options, ""])].map((each) => ({
+            value: each,
+            label: each || "(missing)",
+          }))}
+        />
+      ) : (
+        <TextField {...shared} list={options ? id : undefined} placeholder="missing" />
+      )}
+      {options && !complete && (
+        <datalist id={id}>
+          {options.map((option) => (
+            <option key={option} value={option} />
+          ))}
+        </datalist>
+      )}
+    </div>
+  );
+}
+
+function Predictions({ tab, found, asked }: { tab: Props; found: CaseData; asked: Asked }) {
   const { data, act, live } = tab;
   const { votes, scores } = found;
   const [total, color] = [data.about.count, useStore().traits.value.color];
@@ -114,7 +199,7 @@ function Predictions({ tab, found }: { tab: Props; found: CaseData }) {
                 that={`predict ${label}`}
                 count={votes[i]}
                 action="select_class"
-                args={{ class: i }}
+                args={{ class: i, ...asked }}
               />
             </tr>
           ))}
@@ -141,7 +226,7 @@ function Predictions({ tab, found }: { tab: Props; found: CaseData }) {
         <p class="vw-muted">Select at most {found.scoresUpTo} models to see their scores.</p>
       )}
       <div>
-        <Button pressed={color === found.column} disabled={!live} onClick={() => act("color")}>
+        <Button pressed={color === found.column} disabled={!live} onClick={() => act("color", asked)}>
           Colour by this prediction
         </Button>
       </div>

@@ -2,9 +2,9 @@ import { Legend } from "../../charts";
 import { CATEGORY_COLORS, classColor } from "../../colors";
 import { formatCount, formatPercent, formatShare, plural } from "../../format";
 import { Button, Checkbox, Pager, type Paging } from "../../ui";
-import { type About, type Card, ModelCard, ModelLink, NoModels, Scope } from "../common";
+import { type About, type Card, ModelCard, ModelLink, type ModelNames, NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
-import { Case, type CaseData, type Field } from "./Case";
+import { Case, type CaseData, type Colored, type Field, useAsked } from "./Case";
 import "./disagreement.css";
 
 interface Contested {
@@ -23,6 +23,7 @@ interface Found {
     majority_acc: number;
     reference: string;
     referenceBy: string;
+    referenceAmong: boolean;
     bestAcc: number;
     meanAcc: number;
     contested: number;
@@ -30,6 +31,7 @@ interface Found {
   paging: Paging;
   rows: Contested[];
   fields: Field[] | null;
+  colored: Colored | null;
   case: CaseData | null;
 }
 
@@ -37,6 +39,7 @@ interface Data {
   about: About;
   classes: string[];
   simplest: boolean;
+  modelNames: ModelNames;
   card: Card | null;
   found: Found | null;
 }
@@ -54,6 +57,7 @@ export type Props = PanelProps<Data, Params>;
 export function Disagreement(tab: Props) {
   const { data, act, live } = tab;
   const { about, found } = data;
+  const asking = useAsked(tab);
   return (
     <div class="vw-stack">
       <Scope about={about}>
@@ -66,10 +70,14 @@ export function Disagreement(tab: Props) {
       </Scope>
       {found ? (
         <>
-          <Summary tab={tab} summary={found.summary} />
+          {found.rows.length > 0 && <Summary tab={tab} summary={found.summary} />}
           <div class="vw-contest">
-            <ContestedRows tab={tab} found={found} />
-            <Case tab={tab} fields={found.fields} found={found.case} />
+            {found.rows.length ? (
+              <ContestedRows tab={tab} found={found} pick={(row) => asking.ask({ row, profile: null })} />
+            ) : (
+              <Agreed tab={tab} summary={found.summary} />
+            )}
+            <Case {...{ tab, asking }} fields={found.fields} colored={found.colored} found={found.case} />
           </div>
         </>
       ) : (
@@ -80,15 +88,44 @@ export function Disagreement(tab: Props) {
   );
 }
 
-function Summary({ tab, summary }: { tab: Props; summary: Found["summary"] }) {
+interface SummaryProps {
+  tab: Props;
+  summary: Found["summary"];
+}
+
+function Reference({ tab, summary: { reference, referenceBy, referenceAmong } }: SummaryProps) {
+  return (
+    <>
+      {!(reference in tab.data.modelNames) && "model "}
+      <ModelLink tab={tab} index={reference} label="Reference" />, the one with the {referenceBy}
+      {!referenceAmong && `, which is not ${tab.data.about.which}`}
+    </>
+  );
+}
+
+/** With no row in dispute, the ambiguity is only the distance to the reference, and is given as that. */
+function Agreed({ tab, summary }: SummaryProps) {
+  const alone = tab.data.about.count === 1;
+  return (
+    <div class="vw-empty">
+      <p>{alone ? "One model has none to disagree with." : "These models agree on every row."}</p>
+      {summary.discrepancy > 0 && (
+        <p>
+          On {formatPercent(summary.discrepancy)} of rows {alone ? "it differs" : "they differ"} from{" "}
+          <Reference {...{ tab, summary }} />.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Summary({ tab, summary }: SummaryProps) {
   return (
     <div class="vw-figures">
       <div role="group" aria-label="Ambiguity">
         Ambiguity <strong>{formatPercent(summary.ambiguity)}</strong>
         <span>
-          of rows: some model differs from model{" "}
-          <ModelLink tab={tab} index={summary.reference} label="Reference" />, the one with the{" "}
-          {summary.referenceBy}
+          of rows: some model differs from <Reference {...{ tab, summary }} />
         </span>
       </div>
       <div role="group" aria-label="Discrepancy">
@@ -106,17 +143,9 @@ function Summary({ tab, summary }: { tab: Props; summary: Found["summary"] }) {
   );
 }
 
-function ContestedRows({ tab, found }: { tab: Props; found: Found }) {
+function ContestedRows({ tab, found, pick }: { tab: Props; found: Found; pick(row: number): void }) {
   const { data, params, setParams, live } = tab;
   const { rows, summary } = found;
-  if (!rows.length) {
-    const alone = data.about.count === 1;
-    return (
-      <p class="vw-empty">
-        {alone ? "One model has none to disagree with." : "These models agree on every row."}
-      </p>
-    );
-  }
   const names = rows[0].opened?.values.map(([name]) => name);
   return (
     <div class="vw-stack">
@@ -154,12 +183,7 @@ function ContestedRows({ tab, found }: { tab: Props; found: Found }) {
               return (
                 <tr key={row} aria-current={row === params.row && !params.profile}>
                   <th scope="row">
-                    <Button
-                      kind="link"
-                      label={`Pick row ${row}`}
-                      disabled={!live}
-                      onClick={() => setParams({ row, profile: null })}
-                    >
+                    <Button kind="link" label={`Pick row ${row}`} disabled={!live} onClick={() => pick(row)}>
                       {row}
                     </Button>
                     {alike > 1 && (

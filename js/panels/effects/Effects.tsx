@@ -3,21 +3,35 @@
 import { useEffect, useState } from "preact/hooks";
 import { Legend } from "../../charts";
 import { formatCount, plural } from "../../format";
+import { useStore } from "../../store";
 import { Button } from "../../ui";
 import { NoModels } from "../common";
 import { drawnCount } from "./geometry";
-import { COLORS } from "./LinePlot";
+import { COLORS, ownColors } from "./LinePlot";
 import { FeatureDetail, FeatureGrid } from "./OneWay";
 import { Toolbar } from "./Toolbar";
 import { PairDetail, PairGrid } from "./TwoWay";
 import type { Box, Brushing, Data, Plot, Tab } from "./types";
 import "./effects.css";
 
+/** How many of the shown, and of the selected, models met a requirement when it was made. */
+type Requirement = { column: string } & Record<"shown" | "selected", { meet: number; of: number }>;
+
+function outcome({ column, shown, selected }: Requirement): string {
+  const share = ({ meet, of }: Requirement["shown"]) => `${formatCount(meet)} of ${plural(of, "model")}`;
+  const among = `${selected.of ? `${share(selected)} selected, and ` : ""}${share(shown)} shown`;
+  return `${column} holds for ${among}. ${shown.meet ? "It is now a filter." : "Nothing was filtered."}`;
+}
+
 export function Effects(given: Tab) {
   const { data, live } = given;
   const { body, drawn } = data;
   const [box, setBox] = useState<Box | null>(null);
-  const [notice, setNotice] = useState("");
+  const [said, setNotice] = useState<string | Requirement>("");
+  const { filters } = useStore().traits.value;
+  // What was said of a filter goes when the filter does.
+  if (typeof said !== "string" && said.shown.meet && String(filters[said.column]) !== "1,1") setNotice("");
+  const notice = typeof said === "string" ? said : outcome(said);
   const [brushes, setBrushes] = useState(0); // that Python has yet to answer
   // A box means nothing once the lines under it have moved.
   useEffect(
@@ -46,12 +60,7 @@ export function Effects(given: Tab) {
 
   async function onRequire(direction: string, on: string) {
     const asked = { feature: plot?.scale.feature, direction, on };
-    const found = await tab.act<{ column: string; meet: number; of: number }>("require", asked);
-    if (!found) return;
-    const outcome = found.meet ? "It is now a filter." : "Nothing was filtered.";
-    setNotice(
-      `${found.column} holds for ${formatCount(found.meet)} of ${plural(found.of, "model")}. ${outcome}`,
-    );
+    setNotice((await tab.act<Requirement>("require", asked)) ?? "");
   }
 
   const highlighted = "highlighted" in body ? body.highlighted : 0;
@@ -60,6 +69,7 @@ export function Effects(given: Tab) {
     onBrush: live ? onBrush : undefined,
   };
   const plot = body.kind === "feature" ? body.plot : body.kind === "features" ? body.plots.at(0) : undefined;
+  const own = plot && "names" in body ? ownColors(plot, body.names) : null;
   const noun = drawn.lines === "models" ? "model" : "row";
   return (
     <div class="vw-stack vw-effects">
@@ -90,13 +100,14 @@ export function Effects(given: Tab) {
               { label: highlighted ? "mean of all" : "mean", color: COLORS.mean },
               {
                 label: "range",
-                color: highlighted || plot.clusters ? COLORS.quiet : COLORS.lines,
+                color: highlighted || plot.clusters || own ? COLORS.quiet : COLORS.lines,
                 kind: "area",
               },
             ]}
           />
         )}
       </div>
+      {own && <Legend items={own} />}
       {body.kind === "features" && <FeatureGrid {...{ tab, body, brushing }} />}
       {body.kind === "feature" && <FeatureDetail {...{ tab, body, brushing }} />}
       {body.kind === "pairs" && <PairGrid {...{ tab, body }} />}

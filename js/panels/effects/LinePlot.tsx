@@ -1,11 +1,12 @@
 /** Lines over one feature, with their band and mean, and a brush. */
 
-import { rollup } from "d3-array";
+import { rollup, sort } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { Chart, type Domain, domainOf, type Frame, Rule, SERIES, useWidth } from "../../charts";
+import { CATEGORY_COLORS } from "../../colors";
 import { formatFixed, formatSigned } from "../../format";
 import { axisOf, bandPath, levelAt, linePath, linesOf, type Place } from "./geometry";
-import type { Band, Box, Brushing, Bundle, Plot, Scale } from "./types";
+import type { Band, Box, Brushing, Bundle, Names, Plot, Scale } from "./types";
 
 export const LEFT = 40;
 export const MARGINS = LEFT + 10;
@@ -16,6 +17,14 @@ export const COLORS = {
   highlightedMean: `color-mix(in srgb, ${SERIES[0]} 75%, var(--vw-text))`,
 };
 const LEAST_DRAG = 3;
+const MOST_IN_TIP = 10;
+const DASH = 8;
+
+/** A colour for each model's line, if there are enough to go round and colour does not show clusters. */
+export function ownColors(plot: Partial<Plot>, names?: Names) {
+  if (!names || names.length < 2 || names.length > CATEGORY_COLORS.length || plot.clusters) return null;
+  return names.map((label, line) => ({ label, color: CATEGORY_COLORS[line] }));
+}
 
 export const extentOf = (...bands: Band[]) => domainOf(bands.flatMap(({ low, high }) => [low, high]));
 
@@ -26,18 +35,26 @@ interface Props {
   domain: Domain;
   centred: boolean;
   color?: string;
+  names?: Names;
   brushing?: Brushing;
 }
 
-export function LinePlot({ plot, label, height, domain, centred, color, brushing }: Props) {
+export function LinePlot({ plot, label, height, domain, centred, color, names, brushing }: Props) {
   const [ref, width] = useWidth();
   const { scale, all, highlighted } = plot;
-  function tip(along: number) {
+  function tip(along: number, pointed: number) {
     const level = levelAt(scale, along);
     const text = (values: number[]) => (centred ? formatSigned : formatFixed)(values[level]);
     const lines = [scale.labels[level], `mean ${text(all.band.mean)}`];
     if (all.count > 1) lines.push(`${text(all.band.low)} to ${text(all.band.high)}`);
     if (highlighted) lines.push(`highlighted ${text(highlighted.band.mean)}`);
+    if (names) {
+      const named = linesOf(all).map((line, i) => ({ line, name: names[i] }));
+      const nearest = sort(named, ({ line }) => Math.abs(line[level] - pointed)).slice(0, MOST_IN_TIP);
+      lines.push(
+        ...sort(nearest, ({ line }) => -line[level]).map(({ line, name }) => `${name}  ${text(line)}`),
+      );
+    }
     return lines.join("\n");
   }
   return (
@@ -53,7 +70,7 @@ export function LinePlot({ plot, label, height, domain, centred, color, brushing
         {(frame) => (
           <>
             {centred && <Rule frame={frame} y={0} color={COLORS.quiet} />}
-            <Marks {...{ plot, frame, color }} />
+            <Marks {...{ plot, frame, color, names }} />
             {brushing && <Brush frame={frame} feature={scale.feature} {...brushing} />}
           </>
         )}
@@ -62,18 +79,31 @@ export function LinePlot({ plot, label, height, domain, centred, color, brushing
   );
 }
 
-function Marks({ plot, frame, color = COLORS.lines }: Pick<Props, "plot" | "color"> & { frame: Frame }) {
+function Marks({
+  plot,
+  frame,
+  color = COLORS.lines,
+  names,
+}: Pick<Props, "plot" | "color" | "names"> & { frame: Frame }) {
   const { scale, all, highlighted, clusters } = plot;
   // The chart draws again at each move of the pointer.
   return useMemo(() => {
     const place: Place = (along, height) => [frame.x(along), frame.y(height)];
-    const base = highlighted || clusters ? COLORS.quiet : color;
+    const own = ownColors(plot, names);
+    const base = highlighted || clusters || own ? COLORS.quiet : color;
     const colorOf = (line: number) => (clusters && !highlighted ? SERIES[clusters.ofDrawn[line]] : base);
     return (
       <g>
         <BandArea {...{ scale, place }} band={all.band} color={base} />
-        <Strands {...{ scale, place, colorOf }} bundle={all} faint={Boolean(highlighted)} />
-        {highlighted && <Strands {...{ scale, place }} bundle={highlighted} colorOf={() => color} />}
+        {!own && <Strands {...{ scale, place, colorOf }} bundle={all} faint={Boolean(highlighted)} />}
+        {highlighted && (
+          <Strands
+            {...{ scale, place }}
+            bundle={highlighted}
+            colorOf={() => (own ? COLORS.quiet : color)}
+            wide={Boolean(own)}
+          />
+        )}
         {clusters?.means.map((line, i) => (
           <Mean key={SERIES[i]} {...{ scale, place, line }} color={highlighted ? COLORS.quiet : SERIES[i]} />
         ))}
@@ -81,9 +111,10 @@ function Marks({ plot, frame, color = COLORS.lines }: Pick<Props, "plot" | "colo
         {highlighted && (
           <Mean {...{ scale, place }} line={highlighted.band.mean} color={COLORS.highlightedMean} />
         )}
+        {own && <OwnLines {...{ scale, place, own }} bundle={all} />}
       </g>
     );
-  }, [scale, all, highlighted, clusters, color, frame.width, frame.height, String(frame.y.domain())]);
+  }, [scale, all, highlighted, clusters, color, names, frame.width, frame.height, String(frame.y.domain())]);
 }
 
 interface Drawing {
@@ -105,8 +136,33 @@ export function Mean({ scale, place, line, color }: Drawing & { line: number[]; 
   );
 }
 
+/** Each model in its own colour. Lines that coincide take turns, in dashes, so that none is hidden. */
+function OwnLines(props: Drawing & { bundle: Bundle; own: { label: string; color: string }[] }) {
+  const paths = linesOf(props.bundle).map((line) => linePath(props.scale, line, props.place));
+  return (
+    <g class="vw-chart-line" stroke-width={1.75}>
+      {paths.map((d, line) => {
+        const alike = [...paths.keys()].filter((other) => paths[other] === d);
+        const turn = alike.indexOf(line);
+        return (
+          <path
+            key={line}
+            d={d}
+            aria-label={props.own[line].label}
+            style={{ stroke: props.own[line].color }}
+            stroke-dasharray={turn ? `${DASH} ${DASH * (alike.length - 1)}` : undefined}
+            stroke-dashoffset={-DASH * turn}
+          />
+        );
+      })}
+    </g>
+  );
+}
+
 /** Lines that coincide are drawn once, as dark as they would be together. */
-function Strands(props: Drawing & { bundle: Bundle; colorOf(line: number): string; faint?: boolean }) {
+function Strands(
+  props: Drawing & { bundle: Bundle; colorOf(line: number): string; faint?: boolean; wide?: boolean },
+) {
   const lines = linesOf(props.bundle);
   const alpha = Math.min(0.7, 1.1 / Math.sqrt(lines.length)) * (props.faint ? 0.5 : 1);
   const alike = rollup(
@@ -115,7 +171,7 @@ function Strands(props: Drawing & { bundle: Bundle; colorOf(line: number): strin
     (i) => linePath(props.scale, lines[i], props.place),
   );
   return (
-    <g class="vw-chart-line">
+    <g class="vw-chart-line" stroke-width={props.wide ? 7 : undefined}>
       {[...alike].map(([d, { stroke, opacity }]) => (
         <path key={d} d={d} style={{ stroke, strokeOpacity: opacity }} />
       ))}

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Chart, domainOf, Legend, SERIES, useWidth } from "../../charts";
 import { classColor, NO_COLOR } from "../../colors";
-import { formatCount, formatFixed, formatPercent, plural } from "../../format";
+import { formatCount, formatFixed, formatPercent, listed, plural } from "../../format";
 import { Button, NumberField, Select } from "../../ui";
 import { Card } from "./Card";
 import { axisOf } from "./geometry";
@@ -33,6 +33,7 @@ export function FeatureGrid({ tab, body, brushing }: Props<Features>) {
           <Histogram plot={plot} />
           <LinePlot
             {...{ plot, brushing }}
+            names={body.names}
             label={describe(plot)}
             height={150}
             domain={tab.params.scale === "shared" ? domainOf([body.extent]) : extentOf(plot.all.band)}
@@ -59,6 +60,7 @@ export function FeatureDetail({ tab, body, brushing }: Props<Feature>) {
           <Histogram plot={plot} />
           <LinePlot
             {...{ plot, brushing, centred }}
+            names={body.names}
             label={describe(plot)}
             height={290}
             domain={extentOf(plot.all.band)}
@@ -158,7 +160,10 @@ function Labels({ body: { plot, byLabel }, classes }: { body: Feature; classes: 
   );
 }
 
-function Clusters({ tab, body: { plot, clusters } }: Omit<Props<Feature>, "brushing">) {
+function Clusters({
+  tab,
+  body: { plot, clusters, names, clusterOfDrawn },
+}: Omit<Props<Feature>, "brushing">) {
   const noun = tab.data.drawn.lines === "models" ? "model" : "row";
   if (clusters.length < 2) return <p class="vw-muted">These lines form a single cluster.</p>;
   const domain = extentOf(...clusters.map(({ lines }) => lines.band));
@@ -195,6 +200,11 @@ function Clusters({ tab, body: { plot, clusters } }: Omit<Props<Feature>, "brush
               color={SERIES[i]}
               centred
             />
+            {names?.length === plot.all.count && (
+              <small class="vw-effects-note">
+                {listed(names.filter((_, line) => clusterOfDrawn[line] === i))}
+              </small>
+            )}
             <Separating marks={marks} />
           </section>
         ))}

@@ -80,18 +80,24 @@ export interface Heatmap {
   deviation: number;
 }
 
+/** The model of each line that is drawn, if the lines are models that have names or are few. */
+export type Names = string[] | null;
+
 export interface Features extends Paging {
   kind: "features";
   sort: Sort;
   sorts: Sort[];
   extent: Domain;
   plots: Plot[];
+  names: Names;
   highlighted: number;
 }
 
 export interface Feature {
   kind: "feature";
   plot: Plot;
+  names: Names;
+  clusterOfDrawn: number[];
   byLabel: { label: string; counts: number[] }[];
   clusters: { lines: Bundle; marks: Mark[] }[];
   highlighted: number;

@@ -1,7 +1,6 @@
-import { useState } from "preact/hooks";
 import type { Spread } from "../../charts";
 import { formatPercent, listed } from "../../format";
-import { Button, Pager, Picker, Segmented } from "../../ui";
+import { Button, Pager, Picker, Segmented, usePages } from "../../ui";
 import {
   type About,
   type Card,
@@ -9,11 +8,13 @@ import {
   domainOfSpreads,
   ModelCard,
   ModelLink,
+  type ModelNames,
   NoModels,
   PlotMenu,
   ROWS,
   Scope,
   SpreadCell,
+  useHost,
 } from "../common";
 import type { PanelProps } from "../types";
 import "./groups.css";
@@ -53,6 +54,9 @@ interface Data {
   positive: string | null;
   groups: Group[];
   gaps: { name: keyof typeof GAPS; column: string; spread: Spread; best: string }[];
+  modelNames: ModelNames;
+  /** The line that adds a grouping from Python. */
+  code: string;
   card: Card | null;
 }
 
@@ -60,15 +64,26 @@ type Props = PanelProps<Data, { grouping: string | null; model: string | null }>
 
 export function Groups(tab: Props) {
   const { data, setParams, act, live } = tab;
+  const host = useHost();
   const add = (column: string) => act("add", { column });
   if (data.grouping === null) {
     return (
       <div class="vw-empty">
-        <p>
-          No groups yet. Give each of the {ROWS[data.about.split]} rows a group, which need not be a feature:
-        </p>
-        <code>w.models.add_groups("sex", values)</code>
-        {data.offered.length > 0 && (
+        {host === "page" ? (
+          <p>No groups were chosen when this page was saved.</p>
+        ) : (
+          <>
+            <p>
+              No groups yet. Give each of the {ROWS[data.about.split]} rows a group, which need not be a
+              feature,{" "}
+              {host === "app"
+                ? "by starting with a column of the file:"
+                : "from a pandas Series over your table:"}
+            </p>
+            <code>{host === "app" ? "--groups COLUMN" : data.code}</code>
+          </>
+        )}
+        {host !== "page" && data.offered.length > 0 && (
           <>
             <p>Or group by one of their columns:</p>
             <div class="vw-row vw-offers">
@@ -122,7 +137,7 @@ export function Groups(tab: Props) {
 
 function Rates(tab: Props) {
   const { groups, positive, gaps } = tab.data;
-  const [page, setPage] = useState(0);
+  const [listedGroups, pager] = usePages(groups, PAGE);
   const rates = (Object.keys(RATES) as Rate[]).filter(
     (rate) => positive !== null || rate !== "positive_rate",
   );
@@ -145,7 +160,7 @@ function Rates(tab: Props) {
             </tr>
           </thead>
           <tbody>
-            {groups.slice(page * PAGE, (page + 1) * PAGE).map((group) => (
+            {listedGroups.map((group) => (
               <tr key={group.label}>
                 <th scope="row" class="vw-clip" title={group.label}>
                   {group.label}
@@ -184,7 +199,7 @@ function Rates(tab: Props) {
             ` With under ${FEW_ROWS} rows, the rates of ${listed(small, 4)} are noisy, and can decide a gap.`}
           {lacking && gaps.length > 0 && " In the gaps, a rate with no rows counts as 0, as in fairlearn."}
         </p>
-        <Pager paging={{ page, size: PAGE, total: groups.length }} onPage={setPage} />
+        <Pager {...pager} />
       </div>
     </>
   );

@@ -1,7 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { formatNumber } from "../../format";
-import { NumberField, Select, Slider, TextField } from "../../ui";
-import type { PanelProps } from "../types";
+import { Button, NumberField, Select, Slider, TextField } from "../../ui";
+import { ROWS } from "../common";
+import type { Props } from "./types";
 
 export interface BoundData {
   rows: number;
@@ -10,9 +11,11 @@ export interface BoundData {
   referenceErrors: number;
   /** The top of the widget's filter on the loss. */
   bound: number | null;
+  /** The same for the rows that the tab is not showing. */
+  otherBound: { data: keyof typeof ROWS; bound: number } | null;
 }
 
-type Mode = "lowest" | "model" | "absolute";
+export type Mode = "lowest" | "model" | "absolute";
 
 const MODES = [
   { value: "lowest", label: "ε above the lowest loss" },
@@ -21,11 +24,8 @@ const MODES = [
 ] as const;
 
 /** The bound on loss. It moves by whole rows, since no loss lies in between. */
-export function Bound(
-  props: Pick<PanelProps<unknown>, "act" | "live"> & { data: BoundData; reference: string | null },
-) {
-  const { data, reference, act, live } = props;
-  const [mode, setMode] = useState<Mode>(reference === null ? "lowest" : "model");
+export function Bound({ data, params, setParams, act, live }: Props) {
+  const { bound: mode, reference } = params;
   const [wanted, setWanted] = useState<number | null>(null);
   const next = useRef<number | null>(null);
   const [least, most] = data.errors;
@@ -59,7 +59,7 @@ export function Bound(
         options={MODES}
         disabled={!live}
         onChange={(chosen) => {
-          setMode(chosen);
+          setParams({ bound: chosen });
           if (chosen === "lowest" && reference !== null) act("refer", { index: null });
         }}
       />
@@ -72,6 +72,9 @@ export function Bound(
           onChange={(text) => act("refer", { index: text.trim() || null })}
         />
       )}
+      {mode === "model" && reference !== null && reference in data.modelNames && (
+        <span class="vw-model-name">{data.modelNames[reference]}</span>
+      )}
       <Slider
         label={name}
         {...{ min, max }}
@@ -83,10 +86,28 @@ export function Bound(
       <NumberField
         label={`${name}, typed`}
         value={data.bound === null && wanted === null ? null : value}
-        placeholder="no bound"
+        placeholder={data.otherBound ? "see below" : "no bound"}
         disabled={!live}
         onChange={(typed) => narrow(typed === null ? most : base + inRows(typed))}
       />
     </div>
+  );
+}
+
+/** The box above is for the tab's rows. A bound that was set on the other rows is still a filter. */
+export function OtherBound({ data: { data, otherBound }, act, live }: Props) {
+  if (!otherBound) return null;
+  return (
+    <p class="vw-note">
+      The {ROWS[otherBound.data]} loss is still bounded, at {formatNumber(otherBound.bound)}. The box above is
+      for the {ROWS[data]} loss.{" "}
+      <Button
+        kind="link"
+        disabled={!live}
+        onClick={() => act("narrow", { data: otherBound.data, errors: null })}
+      >
+        Lift that bound
+      </Button>
+    </p>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { listed, plural } from "../../format";
 import { Button, Checkbox, Popover, Segmented } from "../../ui";
 import { ModelCard, ROWS, Scope, toggled } from "../common";
-import { Bound } from "./Bound";
+import { Bound, OtherBound } from "./Bound";
 import { Intervals } from "./Intervals";
 import { type Data, nameOf, type Props, VERDICTS } from "./types";
 import "./importance.css";
@@ -17,8 +17,9 @@ export function Importance(tab: Props) {
   return (
     <div class="vw-stack">
       <Scope about={{ count: data.shown, which: "shown", split: data.data, rows: data.rows }}>
-        <Bound data={data} reference={params.reference} act={tab.act} live={live} />
+        <Bound {...tab} />
       </Scope>
+      <OtherBound {...tab} />
       <div class="vw-row">
         {data.splits.length > 1 && (
           <Segmented

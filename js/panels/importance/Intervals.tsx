@@ -1,8 +1,7 @@
 import { scaleLinear } from "d3-scale";
-import { useState } from "preact/hooks";
 import { domainOf, Legend, useWidth } from "../../charts";
 import { formatCount, formatFixed, formatNumber, formatRange, plural } from "../../format";
-import { Button, Pager } from "../../ui";
+import { Button, Pager, usePages } from "../../ui";
 import { Histogram, ModelLink, PlotMenu } from "../common";
 import { type Interval, nameOf, type Props, VERDICTS } from "./types";
 
@@ -11,13 +10,14 @@ const PAGE = 12;
 export function Intervals(tab: Props) {
   const { data, params, setParams, act, live } = tab;
   const [ref, width] = useWidth();
-  const [wanted, setPage] = useState(0);
-  const page = Math.min(wanted, Math.floor((data.features.length - 1) / PAGE));
+  const [rows, pager] = usePages(data.features, PAGE);
   const ends = data.features.flatMap(({ all }) => (all ? [all.lower, all.upper] : []));
   const at = scaleLinear(domainOf([ends, [data.neutral]], 0.03), [0, 1]);
   const count = Math.max(2, width / 80);
   const place = (value: number) => `${100 * at(value)}%`;
   const span = ({ lower, upper }: Interval) => ({ left: place(lower), right: `${100 - 100 * at(upper)}%` });
+  const named = (index: string) =>
+    index in data.modelNames && <small class="vw-model-name">{data.modelNames[index]}</small>;
   const measure = data.neutral ? "Switched loss ÷ loss" : "Switched loss − loss";
 
   return (
@@ -27,7 +27,7 @@ export function Intervals(tab: Props) {
           <thead>
             <tr>
               <th>Feature</th>
-              <th class="vw-wide" />
+              <th aria-label="Verdict" />
               <th data-number>Least</th>
               <th aria-label={measure}>
                 <div ref={ref} class="vw-reliance-axis" aria-hidden="true">
@@ -44,7 +44,7 @@ export function Intervals(tab: Props) {
             </tr>
           </thead>
           <tbody>
-            {data.features.slice(page * PAGE, (page + 1) * PAGE).map((row) => {
+            {rows.map((row) => {
               const [name, { all, selection, features }] = [nameOf(row), row];
               const others = () => params.sets.filter((set) => set.join() !== features.join());
               return (
@@ -54,6 +54,7 @@ export function Intervals(tab: Props) {
                       <span class="vw-clip">{name}</span>
                       {features.length > 1 && (
                         <Button
+                          once
                           kind="icon"
                           label={`Remove ${name}`}
                           disabled={!live}
@@ -64,13 +65,12 @@ export function Intervals(tab: Props) {
                       )}
                     </div>
                   </th>
-                  <td class="vw-wide" data-verdict={all?.verdict}>
-                    {all ? VERDICTS[all.verdict] : "undefined"}
-                  </td>
+                  <td data-verdict={all?.verdict}>{all ? VERDICTS[all.verdict] : "undefined"}</td>
                   <td data-number>
                     {all && (
                       <ModelLink tab={tab} index={all.lowerModel} label={`Least reliance on ${name}`}>
                         {formatFixed(all.lower)}
+                        {named(all.lowerModel)}
                       </ModelLink>
                     )}
                   </td>
@@ -105,6 +105,7 @@ export function Intervals(tab: Props) {
                     {all && (
                       <ModelLink tab={tab} index={all.upperModel} label={`Most reliance on ${name}`}>
                         {formatFixed(all.upper)}
+                        {named(all.upperModel)}
                       </ModelLink>
                     )}
                   </td>
@@ -154,7 +155,7 @@ export function Intervals(tab: Props) {
         />
         <span class="vw-grow" />
         {data.names.length > 1 && <Pair {...tab} />}
-        <Pager paging={{ page, size: PAGE, total: data.features.length }} onPage={setPage} />
+        <Pager {...pager} />
       </div>
       <p class="vw-note">
         {measure}: at {formatNumber(data.neutral)}, switching the feature between rows costs nothing. Click an

@@ -1,8 +1,8 @@
 /** What Python sends to the Importance tab. */
 
-import type { Card } from "../common";
+import type { Card, ModelNames } from "../common";
 import type { PanelProps } from "../types";
-import type { BoundData } from "./Bound";
+import type { BoundData, Mode } from "./Bound";
 
 type Verdict = "needed" | "optional" | "unused";
 
@@ -40,6 +40,7 @@ export interface Data extends BoundData {
   flawless: number;
   names: string[];
   features: Feature[];
+  modelNames: ModelNames;
   card: Card | null;
 }
 
@@ -47,6 +48,7 @@ interface Params {
   data: "train" | "test" | null;
   kind: "ratio" | "difference";
   sets: string[][];
+  bound: Mode;
   reference: string | null;
   estimated: string[];
   model: string | null;

@@ -8,11 +8,13 @@ import {
   domainOfSpreads,
   ModelCard,
   ModelLink,
+  type ModelNames,
   NoModels,
   PlotMenu,
   Scope,
   SpreadCell,
   toggled,
+  useHost,
 } from "../common";
 import type { PanelProps } from "../types";
 import { type FATES, WhatIf } from "./WhatIf";
@@ -50,6 +52,7 @@ interface Data {
     subset: string;
     fates: { fate: keyof typeof FATES; models: number; scores: Scores | null }[];
   } | null;
+  modelNames: ModelNames;
   card: Card | null;
 }
 
@@ -72,6 +75,7 @@ const STEP = 16; // pixels between the columns of dots, and between the lines of
 
 export function Missing(tab: Props) {
   const { about, blocks, card } = tab.data;
+  const host = useHost();
   if (!about.count) return <NoModels />;
   return (
     <div class="vw-stack">
@@ -80,8 +84,13 @@ export function Missing(tab: Props) {
         <Patterns {...tab} />
       ) : (
         <p class="vw-muted">
-          None of these rows misses a feature. If codes stand for missing values, open the set with{" "}
-          <code>missing_values=[-9]</code>, for example.
+          None of these rows misses a feature.{" "}
+          {host !== "page" && (
+            <>
+              If codes stand for missing values, open the set with{" "}
+              <code>{host === "app" ? "--missing-values -9" : "missing_values=[-9]"}</code>, for example.
+            </>
+          )}
         </p>
       )}
       <WhatIf {...tab} />

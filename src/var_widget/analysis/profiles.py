@@ -15,12 +15,13 @@ from var_widget.data.cuts import Cut
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_text
-from var_widget.names import listing, unknown
+from var_widget.names import listing, nearest, unknown
 from var_widget.trees.bitsets import unpack
 from var_widget.trees.describe import conditions
 from var_widget.trees.family import TreeFamily
 
 MOST_OPTIONS = 50
+OTHER = "other"  # stands for the values that binary columns do not name
 MOST_ASKED = 200  # classifiers, each of which has to be called for its score
 
 
@@ -29,20 +30,32 @@ class Field:
     """A raw column that the models read."""
 
     name: str
-    options: list[str] | None  # suggestions for text; None for a number
+    options: list[str] | None  # the commonest values of text; None for a number
+    complete: bool = False  # whether the options are all the values that are known
 
 
-def fields(family: Family, rows: Rows) -> list[Field]:
+def fields(family: Family, splits: Sequence[Rows]) -> list[Field]:
+    """`splits` are all the set's rows, those that profiles are modelled on first."""
     found = []
-    for name in _inputs(family, rows):
-        if name in rows.table.columns:
-            column = rows.table[name]
-            common = None if _is_number(column) else column.value_counts().index[:MOST_OPTIONS]
-            found.append(Field(name, None if common is None else sorted(map(as_text, common))))
-        else:
-            texts = {value for value in _compared(_cuts(family, name)) if isinstance(value, str)}
-            found.append(Field(name, sorted(texts)[:MOST_OPTIONS] or None))
+    for name in _inputs(family, splits[0]):
+        known = _known(family, splits, name)
+        texts = None if known is None else list(dict.fromkeys(as_text(each).strip() for each in known))
+        options = None if texts is None else sorted(texts[:MOST_OPTIONS])
+        found.append(Field(name, options, texts is not None and len(texts) <= MOST_OPTIONS))
     return found
+
+
+def _known(family: Family, splits: Sequence[Rows], name: str) -> pd.Series | None:
+    """The values that a column of text is known to take, commonest first; None for a column of numbers."""
+    if name not in splits[0].table.columns:
+        texts = [value for value in _compared(_cuts(family, name)) if isinstance(value, str)]
+        return pd.Series([*texts, OTHER], dtype=object).drop_duplicates() if texts else None
+    if _is_number(splits[0].table[name]):
+        return None
+    column = pd.concat([rows.table[name] for rows in splits if name in rows.table.columns], ignore_index=True)
+    codes = pd.factorize(column)[0]
+    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+    return column.dropna().drop_duplicates().iloc[commonest]
 
 
 def _inputs(family: Family, rows: Rows) -> list[str]:
@@ -87,7 +100,7 @@ def values(family: Family, row: Rows, codes: MissingCodes) -> dict[str, tuple[st
     for name in _inputs(family, row):
         if name in row.table.columns:
             value = row.table[name].iloc[0]
-            text = "" if pd.isna(value) else as_text(value)
+            text = "" if pd.isna(value) else as_text(value).strip()
             lacks = codes.mask(row.table[name])[0]
             found[name] = (f"missing ({text})" if lacks and text else text or "missing"), text
         else:
@@ -104,7 +117,7 @@ def _from_binary_columns(family: Family, row: Rows, column: str) -> tuple[str, s
     (known,) = conditions(zip(schema.cuts, passes.tolist(), strict=True), complete=[column])
     compared = _compared(schema.cuts)
     points = np.unique([value for value in compared if not isinstance(value, str) and np.isfinite(value)])
-    probes: list[Any] = [*compared, "other"]
+    probes: list[Any] = [*compared, OTHER]
     if not any(isinstance(value, str) for value in compared):
         between = (points[1:] + points[:-1]) / 2
         probes = np.concatenate(
@@ -116,20 +129,15 @@ def _from_binary_columns(family: Family, row: Rows, column: str) -> tuple[str, s
     return known.replace(f" {column} ", " … ").removeprefix(f"{column} "), typed
 
 
-def read_profile(family: Family, rows: Rows, typed: Mapping[str, Any]) -> Rows:
-    """A row from text for each field. An empty or absent one is missing."""
-    known, table = {field.name: field for field in fields(family, rows)}, {}
+def read_profile(family: Family, splits: Sequence[Rows], typed: Mapping[str, Any]) -> Rows:
+    """A row from text for each field. An empty or absent one is missing, and unknown text is refused."""
+    names, table = _inputs(family, splits[0]), {}
     for name in typed:
-        if name not in known:
-            raise ValueError(unknown("field", name, known))
-    for name, field in known.items():
-        text = str(typed.get(name, "")).strip()
-        if field.options is None:
-            table[name] = pd.Series([_number(name, text)])
-        elif name in rows.table.columns:
-            table[name] = _like(rows.table[name], text)
-        else:
-            table[name] = pd.Series([text or np.nan], dtype=object)
+        if name not in names:
+            raise ValueError(unknown("field", name, names))
+    for name in names:
+        text, known = str(typed.get(name, "")).strip(), _known(family, splits, name)
+        table[name] = pd.Series([_number(name, text)]) if known is None else _among(known, name, text)
     return replace(Rows.unlabelled(pd.DataFrame(table)), what="profile")
 
 
@@ -140,17 +148,15 @@ def _number(name: str, text: str) -> float:
     return float(number)
 
 
-def _like(column: pd.Series, text: str) -> pd.Series:
-    """In the column's own type, which a pipeline may depend on."""
-    seen = column.dropna().drop_duplicates().reset_index(drop=True)
+def _among(known: pd.Series, name: str, text: str) -> pd.Series:
+    """The known value that reads as this text, in the column's own type, which a pipeline may depend on."""
     if not text:
-        return seen.iloc[:0].reindex([0])
-    same = seen[[as_text(value).strip() == text for value in seen]]
-    if len(same):
-        return same.iloc[:1].reset_index(drop=True)
-    if not pd.api.types.is_string_dtype(seen.dtype):
-        raise ValueError(f"{column.name} must be one of {listing(map(as_text, seen))}, not {text!r}.")
-    return pd.Series([text], dtype=column.dtype)
+        return known.iloc[:0].reindex([0])
+    texts = [as_text(value).strip() for value in known]
+    if text not in texts:
+        hint = f" Did you mean {closest!r}?" if (closest := nearest(text, texts)) else ""
+        raise ValueError(f"{name} must be one of {listing(texts)}, not {text!r}.{hint}")
+    return known.iloc[[texts.index(text)]].reset_index(drop=True)
 
 
 def predicted(row: Rows, family: Family) -> FloatArray:

@@ -318,5 +318,5 @@ def test_a_profile_takes_text_categories_and_booleans(source):
         tab.data(row=row, profile=None)
         found = tab.act("edit")["found"]
         assert found["case"]["votes"][1] == round(rs.votes().iloc[row, 1] * len(rs))
-    assert {"name": "job", "options": ["cook", "nurse"]} in found["fields"]
+    assert {"name": "job", "options": ["cook", "nurse"], "complete": True} in found["fields"]
     assert "town must be one of" in tab.error(profile={"job": "cook", "town": "w", "owner": "True"})

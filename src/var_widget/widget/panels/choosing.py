@@ -1,6 +1,6 @@
 """What the Importance, Missing data, Groups and Disagreement tabs share."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -11,6 +11,7 @@ from var_widget.data.family import Family
 from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import tree_data
 from var_widget.trees.tree import Tree
+from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
 
 T = TypeVar("T")
@@ -78,6 +79,15 @@ def read_index(context: Context, text: Any) -> int:
     return context.rs.rank(int(text))
 
 
+def model_names(rs: RashomonSet, indices: Iterable[Any]) -> dict[str, str]:
+    """By index, the names of those of these models that have one. None among the indices is passed over."""
+    if rs.names is None:
+        return {}
+    held = sorted({int(index) for index in indices if index is not None and int(index) in rs})
+    names = rs.names[rs.positions(held)]
+    return {str(index): str(name)[:LONGEST_TEXT] for index, name in zip(held, names, strict=True)}
+
+
 def card(context: Context, index: Any) -> dict[str, Any] | None:
     """Any model of the source, held or not."""
     if index is None:
@@ -89,7 +99,8 @@ def card(context: Context, index: Any) -> dict[str, Any] | None:
         "held": len(position) > 0,
         "shown": len(context.scene.only_shown(position)) > 0,
         "tree": tree_data(model) if isinstance(model, Tree) else None,
-        "name": None if isinstance(model, Tree) else model.label,
+        "name": model_names(rs, [rank]).get(str(rank)),
+        "label": None if isinstance(model, Tree) else model.label,
         "accuracy": {
             name: (family.predictions(rows, rank) == rows.y).mean() for name, rows in rs.splits.items()
         },

@@ -1,7 +1,7 @@
 """The Disagreement tab: how far models differ, on which rows, and what they predict for one."""
 
-import json
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ PAGE = 8
 SCORE_BINS = 25
 MOST_COLUMNS = 30  # of the rows, in the list; the profile has them all
 SIMPLEST = "simplest"
+CASE = ("row", "profile")  # the params that say whose predictions are shown
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
@@ -27,6 +28,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "classes": [as_text(label) for label in family.classes],
         "simplest": context.view.filters.get(SIMPLEST, (None, None))[0] == 1,
         "card": choosing.card(context, params["model"]),
+        "modelNames": {},
         "found": None,
     }
     if not about["count"]:
@@ -45,10 +47,11 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "summary": summary,
         "paging": paging,
         "rows": listed,
-        "fields": profiles.fields(family, context.rs.rows) if typing else None,
+        "fields": profiles.fields(family, _splits(context)) if typing else None,
+        "colored": _colored(context),
         "case": _case(context) if typing or params["row"] is not None else None,
     }
-    return data
+    return data | {"modelNames": choosing.model_names(context.rs, [summary["reference"]])}
 
 
 def _survey(context: Context) -> tuple[dict[str, Any], IntArray, IntArray, IntArray]:
@@ -66,6 +69,7 @@ def _survey(context: Context) -> tuple[dict[str, Any], IntArray, IntArray, IntAr
     summary = votes.about_votes(some, counts, rows, reference) | {
         "reference": str(reference),
         "referenceBy": votes.reference_rule(family),
+        "referenceAmong": reference in context.rs and context.rs.positions(reference)[0] in context.scope,
         "bestAcc": right.max() / len(rows),
         "meanAcc": right.mean() / len(rows),
         "contested": sizes[order].sum(),
@@ -82,18 +86,50 @@ def _opened(context: Context, position: int) -> dict[str, Any]:
     }
 
 
+def _splits(context: Context) -> list[Rows]:
+    rs = context.rs
+    return [rs.rows, *(rows for name, rows in rs.splits.items() if name != rs.split)]
+
+
 def _row(context: Context) -> Rows:
     """The profile if one is open, or else the picked row."""
     if (typed := context.params["profile"]) is not None:
-        return profiles.read_profile(family_of(context), context.rs.rows, typed)
+        return profiles.read_profile(family_of(context), _splits(context), typed)
     return profiles.one_row(context.rs.rows, context.params["row"])
 
 
+def _take_case(context: Context, args: Params) -> None:
+    """An action is for the case on the screen. If that was refused, the params still hold the one before."""
+    context.params.update({name: args[name] for name in CASE if name in args})
+
+
+def _numbered(context: Context) -> dict[int, Params]:
+    """The profiles that have coloured the plot. Each has a number, so that no column changes its meaning."""
+    return context.memory.setdefault("profiles", {})
+
+
+def _number(context: Context) -> int | None:
+    return next((n for n, typed in _numbered(context).items() if typed == context.params["profile"]), None)
+
+
 def _name(context: Context) -> str:
-    """Each profile has a number, so that a column on the plot never changes its meaning."""
-    if (typed := context.params["profile"]) is None:
-        return f"row {context.params['row']}"
-    return f"profile {context.memory.get('profiles', {}).get(json.dumps(typed, sort_keys=True))}"
+    params = context.params
+    return f"row {params['row']}" if params["profile"] is None else f"profile {_number(context)}"
+
+
+def _column(name: str) -> str:
+    return f"prediction[{name}]"
+
+
+def _colored(context: Context) -> dict[str, Any] | None:
+    """The profile that colours the plot, unless it is the open one, and where it differs from that."""
+    opened = context.params["profile"]
+    for number, typed in _numbered(context).items():
+        if context.view.color == _column(f"profile {number}") and typed != opened:
+            # With no profile open, as on a shared page, none of its values is sent.
+            differs = [pair for pair in typed.items() if opened and opened.get(pair[0], "") != pair[1]]
+            return {"number": number, "differs": differs}
+    return None
 
 
 def _case(context: Context) -> dict[str, Any]:
@@ -112,7 +148,9 @@ def _case(context: Context) -> dict[str, Any]:
             "counts": histogram,
         }
     return {
-        "column": f"prediction[{_name(context)}]",
+        "asked": {name: context.params[name] for name in CASE},
+        "number": _number(context),
+        "column": _column(_name(context)),
         "votes": counts,
         "scores": scores,
         "scoresUpTo": profiles.MOST_ASKED if found is None else None,
@@ -131,17 +169,25 @@ def edit(context: Context, _: Params) -> None:
     context.open("disagreement", profile={name: typed for name, (_, typed) in values.items()})
 
 
-def color(context: Context, _: Params) -> None:
+def color(context: Context, args: Params) -> None:
+    _take_case(context, args)
     row = _row(context)
-    if (typed := context.params["profile"]) is not None:
-        numbers = context.memory.setdefault("profiles", {})
-        taken = sum(name.startswith("prediction[profile ") for name in context.rs.columns)
-        numbers.setdefault(json.dumps(typed, sort_keys=True), taken + 1)
+    if (typed := context.params["profile"]) is not None and _number(context) is None:
+        free = next(n for n in count(1) if _column(f"profile {n}") not in context.rs.columns)
+        _numbered(context)[free] = typed
     (name,) = context.rs.define([profiles.prediction_column(family_of(context), row, _name(context))])
     context.set(color=name)
 
 
+def reopen(context: Context, args: Params) -> None:
+    """Go back to a profile that the plot was coloured by."""
+    if (typed := _numbered(context).get(args["number"])) is None:
+        raise ValueError(f"There is no profile {args['number']!r}.")
+    context.open("disagreement", profile=typed)
+
+
 def select_class(context: Context, args: Params) -> None:
+    _take_case(context, args)
     some = choosing.scope(context)
     context.select(context.scope[some.pick(profiles.predicted(_row(context), some.family)) == args["class"]])
 
@@ -157,7 +203,13 @@ PANEL = Panel(
     available=choosing.has_rows,
     defaults={"page": 0, "values": False, "row": None, "profile": None, "model": None},
     actions=choosing.ACTIONS
-    | {"edit": edit, "color": color, "select_class": select_class, "simplest": keep_simplest},
-    follows=(),
+    | {
+        "edit": edit,
+        "color": color,
+        "reopen": reopen,
+        "select_class": select_class,
+        "simplest": keep_simplest,
+    },
+    follows=("color",),
     row_params=("values", "profile"),
 )

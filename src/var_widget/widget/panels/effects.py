@@ -9,7 +9,7 @@ import numpy as np
 from var_widget.analysis.effects.answers import Target
 from var_widget.analysis.effects.axes import Axis
 from var_widget.analysis.effects.by_leaves import ByLeaves
-from var_widget.analysis.effects.lines import similarity, trend
+from var_widget.analysis.effects.lines import sample, similarity, trend
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.study import Kind, Study
 from var_widget.data.rows import choose_class
@@ -17,6 +17,7 @@ from var_widget.data.tables import as_text, one_or_many
 from var_widget.names import one_of
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params, page_of
 from var_widget.widget.panels import effects_plots as plots
+from var_widget.widget.panels.choosing import model_names
 from var_widget.widget.panels.effects_memory import Memory
 from var_widget.widget.panels.suggestions import opened_with
 
@@ -38,6 +39,7 @@ OTHER_DEFAULTS: Params = {"label": None, "search": "", "page": 0, "detail": [], 
 
 PER_PAGE = 12
 MOST_LINES = 150
+MOST_NUMBERED = 6  # models without names whose lines are told apart
 MOST_POINTS = 80_000  # on the lines of one page, or in its heatmaps
 LIKELY_PAIRS, LIKELY_SLOW_PAIRS = 24, 4
 
@@ -65,10 +67,23 @@ class Effects:
         self.one_way = len(self.detail) == 1 if self.detail else self.params["view"] == "one-way"
         self.classes = [as_text(each) for each in self.family.classes.tolist()]
         self.marked = self.memory.marked(self.kind)
+        # A brush on model lines selects some of them, and the others stay in view.
+        brush = self.memory.models if self.one_way and self.kind == "models" else None
+        self.scope = brush.among if brush else context.scope
+        self.selected = len(brush.before if brush else context.selected) > 0
 
     @cached_property
     def study(self) -> Study:
-        return self.memory.study(self.context, self.target, self.one_way and self.kind == "models")
+        return self.memory.study(self.context, self.target, self.scope)
+
+    def line_names(self, most: int) -> list[str] | None:
+        """The name of each model whose line is drawn, if the models have names or are few."""
+        rs = self.context.rs
+        if self.kind != "models" or (rs.names is None and len(self.scope) > MOST_NUMBERED):
+            return None
+        indices = rs.indices(self.scope[sample(len(self.scope), most)]).tolist()
+        names = model_names(rs, indices)
+        return [names.get(str(index), f"Model {index}") for index in indices]
 
     def wanted(self) -> list[list[Axis]]:
         """The next lines that the view needs. Likely pairs are known only after the single features."""
@@ -90,7 +105,7 @@ class Effects:
             "features": self.family.features,
             "classes": self.classes,
             "labels": self.family.classes,
-            "selected": len(self.context.selected) > 0,
+            "selected": self.selected,
         }
         drawn = {name: self.params[name] for name in ("lines", "style", "response", "color")}
         head |= {"label": self.target.label, "drawn": drawn}
@@ -158,6 +173,7 @@ class Effects:
             "plots": [
                 plots.plot(study, kind, name, style, most, self.marked, scores[name]) for name in names
             ],
+            "names": self.line_names(most),
             "highlighted": len(self.marked.members) if self.marked else 0,
         }
 
@@ -166,6 +182,8 @@ class Effects:
         return {
             "kind": "feature",
             "plot": plots.plot(study, kind, name, self.params["style"], MOST_LINES, self.marked, None),
+            "names": self.line_names(MOST_LINES),
+            "clusterOfDrawn": study.clusters(kind, name).of_line[sample(study.count(kind), MOST_LINES)],
             "byLabel": plots.label_counts(study, name, self.classes, self.target.label),
             "clusters": plots.clusters(study, kind, name, MOST_LINES),
             "highlighted": len(self.marked.members) if self.marked else 0,
@@ -236,10 +254,13 @@ def require(context: Context, what: Params) -> dict[str, Any]:
     tab, rs = Effects(context), context.rs
     label = tab.family.classes[tab.target.label]
     column = rs.add_monotonicity(what["feature"], what["direction"], on=what["on"], label=label)
-    meet = int(rs.numbers(column)[context.shown].sum())
-    if meet:
+    meets = rs.numbers(column) == 1
+    shown, selected = (
+        {"meet": meets[each].sum(), "of": len(each)} for each in (context.shown, context.selected)
+    )
+    if shown["meet"]:
         context.set(filters={**context.view.filters, column: (1, 1)})
-    return {"column": column, "meet": meet, "of": len(context.shown)}
+    return {"column": column, "shown": shown, "selected": selected}
 
 
 PANEL = Panel(

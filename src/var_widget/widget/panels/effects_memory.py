@@ -46,8 +46,7 @@ class Memory:
     def marked(self, kind: Kind) -> Highlighted | None:
         return self.rows if kind == "rows" else self.models.marked if self.models else None
 
-    def study(self, context: Context, target: Target, with_model_lines: bool) -> Study:
-        scope = self.models.among if with_model_lines and self.models else context.scope
+    def study(self, context: Context, target: Target, scope: IntArray) -> Study:
         for known, of_target, study in self.studies:
             if of_target == target and np.array_equal(known, scope):
                 return study

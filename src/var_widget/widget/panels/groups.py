@@ -9,6 +9,7 @@ from var_widget.rashomon import RashomonSet
 from var_widget.widget.panel import Context, Panel, Params
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import for_scope
+from var_widget.widget.panels.suggestions import SET, for_rows
 
 MOST_VALUES = 12  # in a column that is offered as a grouping
 MOST_OFFERED = 40
@@ -18,7 +19,7 @@ SUBSETS = ""  # stands in for a grouping's name, for the subsets of `add_subset`
 def compute(context: Context, params: Params) -> dict[str, Any]:
     rs, about, known = context.rs, choosing.about(context), _groupings(context.rs)
     name = params["grouping"] if params["grouping"] in known else next(iter(known), None)
-    data = {
+    data: dict[str, Any] = {
         "about": about,
         "groupings": list(known),
         "grouping": name,
@@ -26,6 +27,8 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "positive": None if rs.positive is None else str(choosing.family_of(context).classes[rs.positive]),
         "groups": [],
         "gaps": [],
+        "modelNames": {},
+        "code": f'{SET}.add_groups("sex", {for_rows("values", rs.rows, rs.split)})',
         "card": choosing.card(context, params["model"]),
     }
     if name is None or not about["count"]:
@@ -55,7 +58,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
             {"name": gap, "column": f"{name}_{gap}", "spread": spread, "best": str(some.rank(spread.best))}
             for gap, spread in found.gaps.items()
         ]
-    return data
+    return data | {"modelNames": choosing.model_names(rs, (gap["best"] for gap in data["gaps"]))}
 
 
 def _groupings(rs: RashomonSet) -> dict[str, list[str]]:

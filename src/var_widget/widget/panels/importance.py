@@ -87,6 +87,8 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     n, count = len(asked.rows), context.scene.shown_count
     whole = count == len(rs) and asked.bound is None and mcr.covers_source(asked.family, None)
     waiting = not asked.family.exact and asked.data not in params["estimated"]
+    features = [] if waiting or not count else _rows(asked, whole and len(rs) < rs.total)
+    ends = [row["all"][end] for row in features if row["all"] for end in ("lowerModel", "upperModel")]
     return {
         "data": asked.data,
         "splits": list(rs.splits),
@@ -104,9 +106,20 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "referenceErrors": asked.reference_errors(),
         "bound": asked.bound,
         "names": asked.family.features,
-        "features": [] if waiting or not count else _rows(asked, whole and len(rs) < rs.total),
+        "otherBound": _other_bound(asked),
+        "features": features,
+        "modelNames": choosing.model_names(rs, [*ends, params["reference"]]),
         "card": choosing.card(context, params["model"]),
     }
+
+
+def _other_bound(asked: Question) -> dict[str, Any] | None:
+    """A bound on the loss over the other rows, which goes on hiding models."""
+    for data, loss in LOSS.items():
+        bound = asked.context.view.filters.get(loss, (None, None))[1]
+        if data != asked.data and bound is not None:
+            return {"data": data, "bound": bound}
+    return None
 
 
 def _rows(asked: Question, beyond_held: bool) -> list[dict[str, Any]]:
@@ -163,8 +176,12 @@ def _flawless(asked: Question) -> int:
 
 
 def narrow(context: Context, args: Params) -> None:
-    """Show only the models that get at most `errors` rows wrong; with None, lift the bound."""
-    asked, errors = Question(context), args["errors"]
+    """Show only the models that get at most `errors` rows wrong; with None, lift the bound.
+
+    The rows are the tab's, unless `data` names others.
+    """
+    asked = Question(context, context.params | {"data": args.get("data", context.params["data"])})
+    errors = args["errors"]
     bound = None if errors is None else int(errors) / len(asked.rows)
     low = context.view.filters.get(asked.loss, (None, None))[0]
     low = None if bound is not None and low is not None and low > bound else low

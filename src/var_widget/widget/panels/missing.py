@@ -29,18 +29,22 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     listed = missing.related(found, blocks, focus) if focus else found
     page, paging = page_of(listed if blocks and about["count"] else [], params["page"], PAGE)
     kind = missing.AT_LEAST if params["at_least"] else missing.EXACTLY
+    patterns = [for_scope(context, (kind, each), partial(_pattern, context, kind, each)) for each in page]
+    what_if = None
+    if without and about["count"]:
+        what_if = for_scope(context, without, partial(_what_if, context, without))
+    rows = patterns + (what_if["fates"] if what_if else [])
     return {
         "about": about,
         "paging": paging,
         "blocks": blocks,
         "atLeast": kind == missing.AT_LEAST,
-        "patterns": [
-            for_scope(context, (kind, each), partial(_pattern, context, kind, each)) for each in page
-        ],
+        "patterns": patterns,
         "names": family.features,
-        "whatIf": for_scope(context, without, partial(_what_if, context, without))
-        if without and about["count"]
-        else None,
+        "whatIf": what_if,
+        "modelNames": choosing.model_names(
+            context.rs, (row["scores"]["best"] for row in rows if row["scores"])
+        ),
         "card": choosing.card(context, params["model"]),
     }
 
