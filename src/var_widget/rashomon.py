@@ -179,7 +179,8 @@ class RashomonSet(ModelTable):
         )
 
     def __repr__(self) -> str:
-        return f"<RashomonSet: {self.summary}, {len(self.columns)} columns>"
+        notes = "".join(f"\nNote: {note}" for note in self.notes)
+        return f"<RashomonSet: {self.summary}, {len(self.columns)} columns>{notes}"
 
     def add_subset(self, name: str, mask: Any) -> None:
         """Add `test_acc[name]`, `test_f1[name]` and `test_coverage[name]` for part of the test rows.

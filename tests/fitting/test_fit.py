@@ -111,7 +111,7 @@ def test_awkward_columns_are_handled_and_explained(people, quick):
         "debt": "Infinities",
         "fixed": "one value",
         "empty": "missing in every row",
-        "name": "identifiers",
+        "name": "identifier",
         "customer_id": "identifier",
         "town": "30 commonest of its 40",
         "seen": "Dates",

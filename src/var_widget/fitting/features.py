@@ -1,7 +1,6 @@
 """What kind of feature each raw column is, and the tests that can be made of it."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -11,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, FloatArray
-from var_widget.data.categories import is_blank, with_training_counts
+from var_widget.data.categories import is_blank, loosely, with_training_counts
 from var_widget.data.cuts import Cut
 from var_widget.data.tables import MissingCodes, as_numbers, as_text
+from var_widget.fitting.identifiers import is_hashable
 from var_widget.names import listing
 
 MOST_CATEGORIES = 30
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|index|key|uuid)|id[\W_].*|unnamed: \d+)|.*[a-z]I[Dd]")
 _CONSTANT = "It has one value in every training row."
 _TIMES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
 
@@ -104,7 +103,7 @@ def read_feature(
     held = pd.api.types.infer_dtype(column.dropna().astype(object) if column.dtype.kind == "O" else column)
     if held in _TIMES:
         return _other(column, "Dates and times are not tested. Derive a number, such as a year or an age.")
-    if held == "complex" or (held.startswith("mixed") and not column.map(pd.api.types.is_hashable).all()):
+    if held == "complex" or not is_hashable(column):
         return _other(column, "Its values are neither real numbers nor text.")
     missing = codes.mask(column)
     if not pd.api.types.is_numeric_dtype(column):
@@ -125,8 +124,6 @@ def read_feature(
     binary = (each is not None and np.isin(each[~np.isnan(each)], (0, 1)).all() for each in (numbers, *seen))
     if 1 in plain.distinct and not hides and all(binary):
         return Feature(name, "yes/no", numbers)
-    if len(plain.distinct) == len(numbers) > 20 and _ID_NAME.fullmatch(name) and held == "integer":
-        return Feature(name, "number", numbers, "By its name and its distinct values, it is an identifier.")
     remarks = ["Read as numbers."] * (held == "string")
     remarks += ["Infinities count as the most extreme numbers."] * bool(np.isinf(plain.distinct).any())
     return Feature(name, "number", numbers, remark=" ".join(remarks))
@@ -156,7 +153,18 @@ def _text(name: str, texts: Array) -> Feature:
         return Feature(name, "text", texts, _CONSTANT)
     if len(counts) <= MOST_CATEGORIES:
         return plain
-    if counts.iloc[0] <= 2 or (len(counts) > counts.sum() / 2 and counts.iloc[0] < len(texts) / 100):
-        return Feature(name, "text", texts, f"Its {len(counts):,} values hardly repeat, like identifiers.")
     remark = f"Only the {MOST_CATEGORIES} commonest of its {len(counts):,} values were tried."
     return Feature(name, "text", texts, remark=remark)
+
+
+def spelling_notes(features: Iterable[Feature]) -> Iterator[str]:
+    """A note for each column whose training rows seem to spell one category in several ways."""
+    for feature in (each for each in features if each.kind == "text"):
+        alike: dict[str, list[str]] = {}
+        for text in feature.frequencies.index:
+            alike.setdefault(loosely(text), []).append(text)
+        if mixed := next((texts for texts in alike.values() if len(texts) > 1), None):
+            yield (
+                f"Column {feature.name!r} holds {listing(mixed, 4)}, which count as different categories. "
+                "If they are one, spell them alike and fit again."
+            )

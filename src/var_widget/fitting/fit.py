@@ -1,6 +1,7 @@
 """The steps of `RashomonSet.fit`: guess tests, choose settings, run an engine, and check what it gives."""
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,8 @@ from var_widget.data.schema import Schema
 from var_widget.data.tables import one_or_many
 from var_widget.fitting.choices import choose_engine, choose_regularization, widest_adder
 from var_widget.fitting.engines import choose_adder, find_trees
-from var_widget.fitting.features import read_feature
+from var_widget.fitting.features import read_feature, spelling_notes
+from var_widget.fitting.leaks import giveaway_notes, identifier_notes
 from var_widget.fitting.problem import Bound, Problem
 from var_widget.fitting.process import Run
 from var_widget.fitting.report import Report, features_table, settings_table
@@ -41,7 +43,7 @@ def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, 
     with progress_line(settings.progress) as show:
         run = Run(settings.time_limit or math.inf, settings.gigabytes, show)
         run.begin("guessing thresholds")
-        schema, features = _binarised(split, weight, thresholds, exclude, settings, options, run)
+        schema, features, doubts = _binarised(split, weight, thresholds, exclude, settings, options, run)
         if test is not None:
             row_bits(schema, test)  # a fault in the test rows shows before the long work
         problem, chosen = _problem(schema, split, weight, settings)
@@ -62,10 +64,14 @@ def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, 
         graph = run.call(find_trees, engine, problem, bound)
     forest = _checked(graph, bound, problem, schema, split)
     options.check_size(forest.size)
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=3)
+    notes = (*doubts, *split.notes)
     report = Report(
-        _summary(forest, schema, split), settings_table(chosen | _others(split, settings)), features
+        _summary(forest, schema, split), settings_table(chosen | _others(split, settings)), features, notes
     )
-    return Source(forest.size, TreeFamily(forest, schema, split.classes, train), train, test, report=report)
+    family = TreeFamily(forest, schema, split.classes, train)
+    return Source(forest.size, family, train, test, notes=notes, report=report)
 
 
 def _check_engine(settings: Settings, weight: FloatArray | None) -> None:
@@ -90,8 +96,8 @@ def _binarised(
     settings: Settings,
     options: Options,
     run: Run,
-) -> tuple[Schema, pd.DataFrame]:
-    """The tests that trees may make, and the report's account of them."""
+) -> tuple[Schema, pd.DataFrame, list[str]]:
+    """The tests that trees may make, the report's account of them, and doubts about the columns."""
     table = split.train.table
     excluded = [] if exclude is None else [str(name) for name in one_or_many(exclude)]
     check_columns(excluded, table.columns, "exclude=")
@@ -101,6 +107,8 @@ def _binarised(
         name: read_feature(table[name], options.missing, tested.get(name, ()), strict=name not in excluded)
         for name in table.columns
     }
+    for name, sign in split.identifiers.items():
+        features[name] = replace(features[name], left_out=f"It is an identifier: {sign}.")
     given = given_cuts(thresholds, features)
     if both := [name for name in excluded if given.get(name)]:
         raise ValueError(f"{both[0]!r} is in both thresholds= and exclude=. Take it out of one.")
@@ -120,7 +128,14 @@ def _binarised(
     if not cuts:
         reasons = "".join(f"\n  {name}: {done}" for name, done in account["done"].head(10).items())
         raise ValueError(f"No column of X gives a test that splits the training rows.{reasons}")
-    return replace(schema, cuts=tuple(cuts)).grouped(options.features), account
+    schema = replace(schema, cuts=tuple(cuts)).grouped(options.features)
+    unasked = {name: sign for name, sign in split.identifiers.items() if name not in (*given, *excluded)}
+    doubts = [
+        *giveaway_notes(schema, split.train),
+        *identifier_notes(unasked),
+        *spelling_notes(features[name] for name in dict.fromkeys(cut.column for cut in cuts)),
+    ]
+    return schema, account, doubts
 
 
 def _problem(

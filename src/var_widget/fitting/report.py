@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from textwrap import fill
 from typing import Any
 
@@ -27,11 +28,14 @@ class Report:
     features : DataFrame
         Indexed by raw column: its `kind`, how many training rows are `missing` it, its `tests`, and what
         was `done` to it.
+    notes : tuple of str
+        What in the table could mislead: identifiers, a column that gives the label away, repeated rows.
     """
 
     summary: str
     settings: pd.DataFrame
     features: pd.DataFrame
+    notes: tuple[str, ...] = ()
 
     @property
     def tests(self) -> list[str]:
@@ -39,7 +43,12 @@ class Report:
         return [test for tests in self.features["tests"] for test in tests]
 
     def __repr__(self) -> str:
-        lines = [fill(self.summary, 100), "", "Settings"]
+        lines = [
+            fill(self.summary, 100),
+            *(fill(f"Note: {note}", 100) for note in self.notes),
+            "",
+            "Settings",
+        ]
         lines += [f"  {name}={value!r}: {why}" for name, value, why in self.settings.itertuples()]
         lines += ["", "Features"]
         for name, kind, missing, tests, done in self.features.itertuples():
@@ -60,9 +69,10 @@ class Report:
         features = self.features.assign(tests=short)
         with pd.option_context("display.max_colwidth", None):
             tables = "".join(each.rename_axis(None).to_html(border=0) for each in (self.settings, features))
+        notes = "".join(f"<p><strong>Note:</strong> {escape(note)}</p>" for note in self.notes)
         # The classes keep MathJax off names that hold dollar signs.
         classes = "var-report tex2jax_ignore mathjax_ignore"
-        return f'<div class="{classes}">{_STYLE}<p>{self.summary}</p>{tables}</div>'
+        return f'<div class="{classes}">{_STYLE}<p>{self.summary}</p>{notes}{tables}</div>'
 
 
 def settings_table(chosen: Mapping[str, tuple[Any, str]]) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The rows of a fit: checked, split into training and test rows, and the user's groups split with them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,12 @@ import pandas as pd
 
 from var_widget.analysis.groups import named_groupings
 from var_widget.arrays import Array, BoolArray, IntArray
+from var_widget.data.categories import MOST_LISTED, resembles
 from var_widget.data.rows import Rows, class_codes, classes_of, read_rows, read_split, read_weight
 from var_widget.data.tables import paired
-from var_widget.names import check_columns, listing
+from var_widget.fitting.identifiers import find_identifiers, is_hashable
+from var_widget.fitting.leaks import originals
+from var_widget.names import check_columns, counted, listing
 
 MOST_CLASSES = 100
 
@@ -22,6 +25,8 @@ class Split:
     train: Rows
     test: Rows | None
     groups: Mapping[str, Any]  # for the test rows, else the training rows: a column's name, or values
+    identifiers: Mapping[str, str] = field(default_factory=dict)  # columns, and what shows them to be that
+    notes: tuple[str, ...] = ()
 
 
 def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int) -> Split:
@@ -29,16 +34,45 @@ def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups:
     classes = _classes(labels)
     weight = read_weight((X, y, weight), table, "data")
     every = Rows(table, class_codes(labels, classes, "The data"), "training data", weight=weight)
+    identifiers = find_identifiers(table)
     if test is not None:
         given = read_rows(test, "test data", classes, [list(table.columns)])
-        return Split(classes, every, given, _groups(groups, given, slice(None), "the test data"))
-    held = _held_out(every.y, test_size, seed)
+        grouped = _groups(groups, given, slice(None), "the test data")
+        return Split(classes, every, given, grouped, identifiers, _overlap(every, given, identifiers))
+    original = originals(table.drop(columns=list(identifiers)), every.y)
+    firsts, which = np.unique(original, return_inverse=True)
+    held = _held_out(every.y[firsts], test_size, seed)[which]
+    held &= ~np.isin(original, original[_only_examples(table, held)])
     if not held.any():
-        return Split(classes, every, None, _groups(groups, every, slice(None), "X"))
+        return Split(classes, every, None, _groups(groups, every, slice(None), "X"), identifiers)
     held_out = replace(every.only(held), what="test data")
     if not held_out.total:
         raise ValueError("Every row that test_size= holds out weighs 0. Drop such rows, or pass test=.")
-    return Split(classes, every.only(~held), held_out, _groups(groups, every, held, "X"))
+    copies = counted(len(table) - len(firsts), "row repeats another", "rows repeat others")
+    notes = (f"{copies}. Copies stay on one side of the test split.",) * (len(firsts) < len(table))
+    return Split(classes, every.only(~held), held_out, _groups(groups, every, held, "X"), identifiers, notes)
+
+
+def _overlap(train: Rows, test: Rows, identifiers: Collection[str]) -> tuple[str, ...]:
+    """A note, if the user's own test rows include copies of training rows."""
+    shared = [name for name in train.table if name in test.table and name not in identifiers]
+    both = pd.concat([train.table[shared], test.table[shared]], ignore_index=True)
+    copies = int((originals(both, np.append(train.y, test.y))[len(train) :] < len(train)).sum())
+    note = f"Test scores flatter the models: {copies:,} of the {len(test):,} test rows repeat training rows."
+    return (note,) * (copies > len(test) / 100)
+
+
+def _only_examples(table: pd.DataFrame, held: BoolArray) -> BoolArray:
+    """Held-out rows with a spelling that training must also see, or it would be refused as a misspelling."""
+    needed = np.zeros(len(table), bool)
+    for _, column in table.items():
+        if column.dtype.kind in "OU" and is_hashable(column):
+            counts = column[~held].value_counts()
+            common = [str(each) for each in counts.index[counts > 1][:MOST_LISTED]]
+            new = column[held & ~column.isin(counts.index[counts > 0]).to_numpy(bool)].dropna().unique()
+            alike = [each for each in new if any(resembles(str(each), known) for known in common)]
+            needed |= column.isin(alike).to_numpy(bool) & ~column.duplicated().to_numpy()
+    return needed
 
 
 def _classes(labels: pd.Series) -> Array:
