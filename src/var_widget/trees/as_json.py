@@ -11,7 +11,7 @@ from var_widget.arrays import FloatArray
 from var_widget.data.cuts import OPERATORS, Comparison, Cut
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
-from var_widget.trees.code import literal
+from var_widget.trees.checks import literal
 from var_widget.trees.graph import LEAF
 from var_widget.trees.nodes import TreeNodes
 

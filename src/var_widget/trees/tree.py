@@ -111,7 +111,7 @@ class Tree(TreeNodes):
         """One line a leaf: its conditions on raw features, its label, and its training rows."""
         return describe.rules(self)
 
-    def to_sql(self, columns: Iterable[Any] | None = None) -> str:
+    def to_sql(self, columns: Iterable[Any] | None = None, *, dialect: str | None = None) -> str:
         """One SQL `CASE` expression over the raw features, whose value is the predicted label.
 
         Parameters
@@ -119,8 +119,12 @@ class Tree(TreeNodes):
         columns
             The names in the table that it will run on. A binary column among them, such as
             `sex=female`, is read in place of its raw feature, as `predict` would.
+        dialect
+            The database, by sqlglot's name for it: "sqlite", "duckdb", "postgres", "mysql", "tsql",
+            "bigquery", "snowflake", "spark" and others. With none, the SQL runs in SQLite, DuckDB and
+            PostgreSQL, and is an error elsewhere.
         """
-        return as_sql.to_sql(self, columns)
+        return as_sql.to_sql(self, columns, dialect)
 
     def to_python(self, columns: Iterable[Any] | None = None) -> str:
         """The source of a function `predict(row)`, which takes a mapping of raw values and needs no import.
