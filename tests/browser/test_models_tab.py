@@ -56,6 +56,9 @@ def test_a_brush_leads_to_a_comparison_and_to_an_exported_model(show, rs, rows):
         X
     ).tolist()
     database.close()
+    for name, dialect in (("MySQL or MariaDB", "mysql"), ("SQL Server", "tsql")):
+        screen.choose("Copy as", f"SQL for {name}")
+        assert screen.clipboard() == rs[6].to_sql(dialect=dialect)
     with screen.page.expect_download() as saved:
         screen.choose("Download", "JSON")
     assert saved.value.suggested_filename == "model_6.json"

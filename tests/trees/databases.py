@@ -114,7 +114,8 @@ def _program(name, *folders):
 
 @contextmanager
 def _folder():
-    with tempfile.TemporaryDirectory() as name:
+    # Unlike pytest's own folders, this one is within another user's reach, and short enough for a socket.
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
         if _AS_USER:
             shutil.chown(name, **_AS_USER)
         yield Path(name)

@@ -1,6 +1,6 @@
 import { useStore } from "../../store";
 import { Button, Menu, NumberField, Select } from "../../ui";
-import { FORMATS } from "../models/Model";
+import { FORMATS } from "../models/formats";
 import type { PanelProps } from "../types";
 import { LETTERS, Letter } from "./parts";
 import type { Calls, View, ViewParams } from "./types";
@@ -85,9 +85,10 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
                   key={side}
                   label={`Copy ${LETTERS[side]} as`}
                   disabled={!live}
-                  items={Object.entries(FORMATS).map(([format, label]) => ({
+                  items={FORMATS.map(({ label, hint, args }) => ({
                     label,
-                    onSelect: () => copyFrom("export", { model, format, copy: true }),
+                    hint,
+                    onSelect: () => copyFrom("export", { model, ...args, copy: true }),
                   }))}
                 />
               ),

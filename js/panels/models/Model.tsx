@@ -6,10 +6,9 @@ import { useStore } from "../../store";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button, Menu, Segmented } from "../../ui";
 import type { PanelProps } from "../types";
+import { FORMATS } from "./formats";
 import { formatCell } from "./Table";
 import type { Confusion, Details } from "./types";
-
-export const FORMATS = { sql: "SQL", py: "Python", json: "JSON", txt: "Rules" };
 
 interface Props extends Pick<PanelProps<unknown>, "act" | "copyFrom" | "live"> {
   details: Details;
@@ -32,12 +31,15 @@ export function Model({ details, starred, unlisted, note, other, act, copyFrom, 
   const view = views.includes(wanted) ? wanted : views[0];
 
   const items = (toClipboard: boolean) =>
-    Object.entries(FORMATS).map(([format, label]) => ({
+    FORMATS.filter(({ args }) => live || !args.dialect).map(({ label, hint, args }) => ({
       label,
+      hint,
       onSelect() {
-        if (!exports) (toClipboard ? copyFrom : act)("export", { model, format, copy: toClipboard });
-        else if (toClipboard) copy(store, exports[format]);
-        else download(`model_${model}.${format}`, exports[format]);
+        // A dialect's SQL is not sent ahead, so only Python can give it.
+        const text = args.dialect ? undefined : exports?.[args.format];
+        if (!text) (toClipboard ? copyFrom : act)("export", { model, ...args, copy: toClipboard });
+        else if (toClipboard) copy(store, text);
+        else download(`model_${model}.${args.format}`, text);
       },
     }));
 

@@ -21,7 +21,6 @@ class Category:
     text: str | None = None
     number: float | None = None
     truth: bool | None = None
-    unlike: tuple[str, ...] = ()  # other categories' texts, which read as the same number or boolean
 
 
 @dataclass(frozen=True)
@@ -99,15 +98,14 @@ def _category(value: Any, cut: Cut) -> Category:
         return Category(number=float(value), truth=bool(value) if value in (0, 1) else None)
     text = as_text(value)
     parsed = as_parsed(text)
-    if parsed != text and parsed in cut.spellings:
-        return Category(text)  # of "01" and "1", the number 1 is the latter
-    unlike = tuple(other for other in cut.spellings if other != text and as_parsed(other) == parsed)
+    if any(other != text and as_parsed(other) == parsed for other in cut.spellings):
+        return Category(text)  # only their text tells "01" from "1"
     if parsed in ("True", "False"):
-        return Category(text, truth=parsed == "True", unlike=unlike)
+        return Category(text, truth=parsed == "True")
     number = as_number(parsed)
     # Longer runs of digits, such as account numbers, would round to the same float as their neighbours.
     exact = number is not None and abs(number) < 2**53
-    return Category(text, number, unlike=unlike) if exact else Category(text)
+    return Category(text, number) if exact else Category(text)
 
 
 def as_parsed(text: str) -> str:

@@ -71,16 +71,11 @@ def condition(check: Check) -> str:
     if isinstance(check, BinaryCheck):
         return f"is_yes({', '.join([name, _forms(check.yes), _forms(check.no), *map(_value, codes)])})"
     assert isinstance(check, CategoryCheck)
-    parts = [_has(name, each) for each in check.wanted]
-    parts += [f"not ({_has(name, each)})" for each in check.unwanted]
+    parts = [f"forms({name}) & {_forms(each)}" for each in check.wanted]
+    parts += [f"not forms({name}) & {_forms(each)}" for each in check.unwanted]
     if check.unwanted or any(each.text in codes or each.number in codes for each in check.wanted):
         parts.insert(0, f"present({_values([check.column, *codes])})")
     return " and ".join(parts)
-
-
-def _has(name: str, category: Category) -> str:
-    test = f"forms({name}) & {_forms(category)}"
-    return f"{test} and row[{name}] not in {category.unlike!r}" if category.unlike else test
 
 
 def _forms(category: Category) -> str:

@@ -103,9 +103,7 @@ class _Cell:
             ways.append(f"LOWER({self.text}) = '{str(truth).lower()}'")
             if amount is None and self.dialect.is_bit:
                 ways.append(self.fill(self.dialect.is_bit, bit=int(truth)))
-        if not category.unlike:
-            return _any(ways)
-        return f"({_any(ways)} AND NOT {_any([self.is_text(other) for other in category.unlike])})"
+        return _any(ways)
 
     def is_text(self, text: str) -> str:
         return self.fill(self.dialect.equals, value=self.dialect.string(text))

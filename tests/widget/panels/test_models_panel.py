@@ -150,6 +150,9 @@ def test_a_large_tree_keeps_the_tab_small_and_is_exported_on_request(monkeypatch
     assert f"{tree.n_leaves - 200:,} more rules" in data["details"]["rules"]
     assert len(json.dumps(data)) < 200_000
     assert tab.download("export", model=0, format="sql") == tree.to_sql()
+    assert tab.download("export", model=0, format="sql", dialect="mysql") == tree.to_sql(dialect="mysql")
+    assert "no dialect 3" in tab.act("export", model=0, format="sql", dialect=3)["error"]
     assert tab.act("export", model=0, format="py", copy=True)["result"] == {"copy": tree.to_python()}
     monkeypatch.setattr(models_details, "MOST_DOWNLOAD_BYTES", 100)
     assert "w.models[0].to_json()" in tab.act("export", model=0, format="json")["error"]
+    assert "to_sql(dialect='tsql')" in tab.act("export", model=0, format="sql", dialect="tsql")["error"]

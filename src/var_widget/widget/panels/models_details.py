@@ -15,7 +15,7 @@ from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download
 from var_widget.widget.panels.models_table import cell
 
 # By file extension: the method, and the media type.
-FORMATS: dict[str, tuple[Callable[[Tree], str], str]] = {
+FORMATS: dict[str, tuple[Callable[..., str], str]] = {
     "txt": (Tree.rules, "text/plain"),
     "sql": (Tree.to_sql, "application/sql"),
     "py": (Tree.to_python, "text/x-python"),
@@ -75,9 +75,11 @@ def export(context: Context, args: Params) -> Copy | Download:
     if not isinstance(model, Tree) or not isinstance(extension, str) or extension not in FORMATS:
         raise ValueError("Only a tree can be exported, as rules, SQL, Python or JSON.")
     write, mime = FORMATS[extension]
-    text = write(model)
+    options = {"dialect": args["dialect"]} if extension == "sql" and "dialect" in args else {}
+    text = write(model, **options)
     # Jupyter closes the socket on a message above 10 MB, unless it comes as a buffer.
     if len(text.encode()) > (MOST_DOWNLOAD_BYTES // 10 if args.get("copy") else MOST_DOWNLOAD_BYTES):
-        instead = "" if context.in_app else f" In Python: w.models[{index}].{write.__name__}()"
+        call = f"{write.__name__}({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+        instead = "" if context.in_app else f" In Python: w.models[{index}].{call}"
         raise ValueError(f"That is too large for the browser.{instead}")
     return Copy(text) if args.get("copy") else Download(f"model_{index}.{extension}", text, mime)
