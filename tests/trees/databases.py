@@ -1,4 +1,4 @@
-"""Real databases for the tests. Each server lives in a temporary folder, and listens only on a socket there."""
+"""Real databases for the tests. A server lives in a temporary folder, and listens only on a socket there."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ class Database:
     types: dict[str, str]  # where its names differ from those that `load` is given
 
     def load(self, name, table, types=None):
-        """Store a DataFrame, with each column in the type nearest to its own unless `types` says otherwise."""
+        """Store a DataFrame, each column in the type nearest to its own unless `types` names one."""
         kinds = {column: (types or {}).get(column) or _type_of(values) for column, values in table.items()}
         columns = [
             f"{exp.to_identifier(column, quoted=True).sql(self.dialect)} {self.types.get(kind, kind)}"

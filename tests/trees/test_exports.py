@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import pickle
 import sqlite3
@@ -37,6 +39,7 @@ def by_export(X):
     duck.execute("CREATE TABLE nans AS SELECT * REPLACE (COALESCE(age, 'NaN'::DOUBLE) AS age) FROM t")
     records = X.to_dict("records")
     native = [dict(zip(X, row, strict=True)) for row in zip(*(X[name].array for name in X), strict=True)]
+    text = list(csv.DictReader(io.StringIO(X.astype({"single": float}).to_csv(index=False))))
 
     def labels(tree):
         scope = {}
@@ -47,6 +50,7 @@ def by_export(X):
             "duckdb NaN": [row[0] for row in duck.execute(f"SELECT {tree.to_sql()} FROM nans").fetchall()],
             "python": [scope["predict"](row) for row in records],
             "python on NumPy's values": [scope["predict"](row) for row in native],
+            "python on a CSV file": [scope["predict"](row) for row in text],
             "json": Tree.from_json(tree.to_json()).predict(X).tolist(),
             "pickle": pickle.loads(pickle.dumps(tree)).predict(X).tolist(),
         }
@@ -129,6 +133,31 @@ def test_numbers_mixed_with_text_labels_are_text_only_in_sql(by_export, X):
     expected, found = tree.predict(X).tolist(), by_export(tree)
     assert found["python"] == found["json"] == expected
     assert found["sqlite"] == found["duckdb"] == [str(label) for label in expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "passing", "failing"),
+    [
+        ("a=True", [True, np.True_, "True"], ["1", 1, False, "", None]),
+        ("a='01'", ["01", 1, 1.0], [True, "02", " "]),
+        ("a='12345678901234567890'", ["12345678901234567890"], ["12345678901234567891"]),
+        ("a!=x", ["y", 0], ["x", "", " ", None, pd.NA]),
+        ("a>0.5", ["1", " 2 ", "True", "inf"], ["", " ", "nan", "False"]),
+    ],
+)
+def test_the_python_export_tells_text_from_booleans_and_blanks(name, passing, failing):
+    scope = {}
+    exec(stump(Schema((parse_cut(name),)), 0).to_python(), scope)
+    found = [scope["predict"]({"a": value}) for value in passing + failing]
+    assert found == [1] * len(passing) + [0] * len(failing)
+
+
+@pytest.mark.parametrize(("name", "value"), [("age<=30", "old"), ("age", 2)])
+def test_the_python_export_names_a_value_that_it_cannot_read(name, value):
+    scope = {}
+    exec(stump(Schema((parse_cut(name),)), 0).to_python(), scope)
+    with pytest.raises(ValueError, match=f"Column 'age' holds {value!r}"):
+        scope["predict"]({"age": value})
 
 
 def test_the_python_export_needs_no_import(X):

@@ -75,6 +75,13 @@ def test_compared_trees_say_or_missing_only_if_the_compared_rows_have_gaps():
         assert len(rules) and rules.str.contains("or missing").any() == said
 
 
+def test_blank_text_is_a_gap():
+    tree = stump(Schema((parse_cut("city=Oslo"),)), 0)
+    for other, said in (("Bergen", False), (" ", True)):
+        rows = Rows.unlabelled(pd.DataFrame({"city": ["Oslo", other]}))
+        assert ("or missing" in tree.worded_for([rows]).rules()) == said
+
+
 def test_binary_columns_may_hide_missing_codes():
     rows = [Rows.unlabelled(pd.DataFrame({"age<=30": [0, 1]}))]
     for codes, said in (([], False), ([-9], True)):

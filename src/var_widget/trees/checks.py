@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from var_widget.data.categories import as_parsed
 from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.schema import Schema
 from var_widget.data.tables import as_text, plain, with_float32
@@ -106,12 +107,6 @@ def _category(value: Any, cut: Cut) -> Category:
     # Longer runs of digits, such as account numbers, would round to the same float as their neighbours.
     exact = number is not None and abs(number) < 2**53
     return Category(text, number) if exact else Category(text)
-
-
-def as_parsed(text: str) -> str:
-    if text.lower() in ("true", "false"):
-        return text.title()
-    return text if (number := as_number(text)) is None else as_text(number)
 
 
 def as_number(text: str) -> float | None:

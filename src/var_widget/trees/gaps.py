@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 
+from pandas.api.types import is_numeric_dtype
+
+from var_widget.data.categories import is_blank
 from var_widget.data.cuts import Cut
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -19,5 +22,10 @@ def _may_miss(schema: Schema, cut: Cut, rows: Rows) -> bool:
     name, codes = schema.column_for(cut, rows), schema.missing.of(cut.column) if schema.codes_fail else ()
     if name != cut.column and codes:
         return True  # a binary column says "no" where the raw value was a code, and so hides the gap
-    find = schema.missing.mask if codes else lambda values: values.isna()
-    return rows.derived(("has gaps", name, codes), lambda: bool(find(rows.table[name]).any()))
+
+    def has_gaps() -> bool:
+        values = rows.table[name]
+        missing = schema.missing.mask(values) if codes else values.isna()
+        return bool(missing.any()) or (not is_numeric_dtype(values) and any(map(is_blank, values.unique())))
+
+    return rows.derived(("has gaps", name, codes), has_gaps)

@@ -64,7 +64,8 @@ def readers(checks: Sequence[Check]) -> str:
 
 def condition(check: Check) -> str:
     """An expression that is true where the row passes. It can be joined to others by `and`."""
-    name, codes = _value(check.column), (*check.number_codes, *check.text_codes)
+    name = _value(check.column)
+    codes: list[float | str] = [*check.number_codes, *check.text_codes]
     if isinstance(check, NumberCheck):
         number = f"number({_values([check.column, *check.passing_codes, *check.text_codes])})"
         return " and ".join(f"{number} {sign} {_value(value)}" for sign, value in check.comparisons)

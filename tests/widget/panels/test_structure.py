@@ -157,3 +157,11 @@ def test_a_bad_request_is_explained_and_keeps_the_selection(action, args, says):
     tab = Tab(random_case(0).rset, selected=[1, 2])
     assert says in tab.act(action, **args)
     assert tab.w.selected.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("has_gaps", [False, True])
+def test_shared_rules_say_or_missing_only_if_the_rows_have_gaps(has_gaps):
+    case = random_case(0)
+    X = case.X_test if has_gaps else case.X_test.fillna(0)
+    rules = Tab(case.rset, test=(X, case.y_test)).show()["rules"]
+    assert any("or missing" in each for rule in rules for each in rule["conditions"]) == has_gaps
