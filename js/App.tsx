@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Header } from "./controls/Header";
+import { historyEvents } from "./controls/History";
 import { Sidebar } from "./controls/Sidebar";
-import { UploadPrompt } from "./controls/Upload";
+import { UploadPrompt, UploadQuestion } from "./controls/Upload";
 import type { Tabs } from "./panels/state";
 import { TabArea } from "./panels/TabArea";
 import type { Tool } from "./plot/gestures";
@@ -14,13 +15,25 @@ import { type Store, StoreContext, useStore } from "./store";
 export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Document }) {
   const [tool, setTool] = useState<Tool>("box");
   const plot = useRef<PlotHandle>(null);
+  const events = historyEvents(store);
+  function explainRun() {
+    if (!store.offline && !store.inApp.value)
+      store.notice.value = "To run a cell, click it first. The widget stays as it is.";
+  }
 
   return (
     <StoreContext.Provider value={store}>
-      <Shell page={page} label="Rashomon set" busy={store.busy.value || tabs.outdated.value}>
+      <Shell
+        page={page}
+        label="Rashomon set"
+        busy={store.busy.value || tabs.outdated.value}
+        events={events}
+        onRunCell={explainRun}
+      >
         {store.source.value ? (
           <>
             <Header tool={tool} setTool={setTool} plot={plot} />
+            <UploadQuestion />
             <div class="vw-main" style={{ "--vw-height": `${store.traits.value.height}px` }}>
               <Sidebar />
               <div class="vw-stage">
@@ -60,7 +73,7 @@ function Notice() {
 
 function Messages() {
   const { error, waiting, live } = useStore();
-  const working = live.value && waiting.value.some((type) => type !== "tab" && type !== "hello");
+  const working = live.value && waiting.value.some((type) => !["tab", "hello", "views"].includes(type));
   const dismiss = () => {
     error.value = null;
   };

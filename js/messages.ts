@@ -2,6 +2,10 @@
 
 export type Extent = [x0: number, x1: number, y0: number, y1: number];
 export type Range = [low: number | null, high: number | null];
+/** Of a text column, where null stands for a missing value. */
+export type Values = (string | null)[];
+/** `[null, null]` lets every model through, in a column of either kind. */
+export type Limit = Range | Values;
 export type Point = [x: number, y: number];
 export type Combine = "replace" | "add" | "remove";
 export type Params = Record<string, unknown>;
@@ -19,7 +23,7 @@ export interface Traits {
   show_labels: boolean;
   colormap: string | string[];
   color_range: Range | null;
-  filters: Record<string, Range>;
+  filters: Record<string, Limit>;
   height: number;
   guides: Guide[];
   show_pareto: boolean;
@@ -44,6 +48,7 @@ export interface Drawn {
   _stars: StarData[] | null;
   _in_app: boolean;
   _counts: CountsData | null;
+  _history: HistoryData | null;
   _tab: TabData | null;
   _revision: number;
 }
@@ -185,7 +190,8 @@ export interface HistogramData {
   highs: number[];
   counts: number[];
   selected: number[];
-  categories: string[] | null;
+  values: Values | null;
+  unlisted: number;
 }
 
 export interface CountsData {
@@ -194,9 +200,15 @@ export interface CountsData {
   undrawn: number;
   uncolored: number;
   selected: number;
+  selectedHidden: number;
   selectedUnseen: number;
   perMark: Record<string, Packed>;
   histograms: HistogramData[];
+}
+
+export interface HistoryData {
+  undo: number;
+  redo: number;
 }
 
 export interface Needs {
@@ -288,12 +300,30 @@ export interface RestoreRequest {
   type: "restore";
 }
 
+export interface HistoryRequest {
+  type: "history";
+  back: boolean;
+}
+
+export interface ViewsRequest {
+  type: "views";
+  count: number;
+}
+
+export interface AnswerUploadRequest {
+  type: "answer_upload";
+  replace: boolean;
+}
+
 export interface PageRequest {
   type: "page";
 }
 
 export type Request =
   | PageRequest
+  | HistoryRequest
+  | ViewsRequest
+  | AnswerUploadRequest
   | HelloRequest
   | SetRequest
   | BrushRequest

@@ -15,7 +15,7 @@ const NAMES = [
   ...["x", "y", "color", "mode", "kernel", "smoothing", "resolution", "marker_size", "max_models"],
   ...["show_labels", "colormap", "color_range", "filters", "height", "guides", "show_pareto", "better"],
   ...["pinned", "pinned_difference", "share_color_range", "_pins", "_stars", "_in_app"],
-  ...["_source", "_marks", "_surface", "_detail", "_overlay", "_counts", "_tab", "_revision"],
+  ...["_source", "_marks", "_surface", "_detail", "_overlay", "_counts", "_history", "_tab", "_revision"],
 ];
 
 /** What a plot draws. */
@@ -147,7 +147,10 @@ export function createStore(model: Model) {
     live: transport.live,
     /** A shared page, which never has Python. */
     offline: transport.offline,
-    greet: transport.greet,
+    /** The kernel is known to have ended, so only running the cell again helps. */
+    stopped: transport.stopped,
+    /** Python may free a widget that has no view left. */
+    countViews: (count: number) => transport.greet({ type: "views", count }),
     withdraw: transport.withdraw,
     /** The types of the requests that Python has yet to answer. */
     waiting: transport.waiting,
@@ -155,6 +158,8 @@ export function createStore(model: Model) {
     error,
     /** A passing confirmation, such as "Copied". */
     notice,
+    /** What an upload would lose, while Python waits for the user's consent. */
+    question: signal<string | null>(null),
     traits,
     source: trait("_source"),
     counts,
@@ -163,6 +168,9 @@ export function createStore(model: Model) {
     /** In the web app, Python runs but the user has no cell to type in. */
     inApp: trait("_in_app"),
     tab: trait("_tab"),
+    history: trait("_history"),
+    travel: (back: boolean) => ask({ type: "history", back }),
+    inGesture: transport.inGesture,
     revision: trait("_revision"),
     picture,
     detail,

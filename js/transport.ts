@@ -10,6 +10,14 @@ export interface Model {
   save_changes(): void;
   on(event: string, listener: (message: Reply | Started, buffers: DataView[]) => void): void;
   send(message: unknown, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+  /** JupyterLab and Notebook 7 have a kernel here. */
+  widget_manager?: { kernel?: Kernel | null };
+}
+
+interface Kernel {
+  status: string;
+  disposed?: { connect(listener: () => void): void };
+  statusChanged?: { connect(listener: () => void): void };
 }
 
 export interface Answer extends Reply {
@@ -25,6 +33,7 @@ interface Job {
   request: Request;
   buffers: ArrayBuffer[];
   waiters: ((answer: Answer) => void)[];
+  gesture?: string;
   started?: boolean;
 }
 
@@ -47,16 +56,20 @@ const selects = (request: Request) =>
   request.type === "pin_brush" ||
   request.type === "pick" ||
   request.type === "act" ||
+  request.type === "history" ||
   (request.type === "set" && "selected" in request.traits);
 
 export function createTransport(model: Model) {
   const offline = model.get("_offline") === true;
   const live = signal(!offline);
+  const stopped = signal(false);
   const waiting = signal<Request["type"][]>([]);
   const client = Math.random().toString(36).slice(2);
   const queue: Job[] = [];
   const sent = new Map<string, Job>();
   let serial = 0;
+  let gestures = 0;
+  let gesture: string | undefined;
   let changed = false;
   let silence: ReturnType<typeof setTimeout> | undefined;
 
@@ -73,6 +86,7 @@ export function createTransport(model: Model) {
     clearTimeout(silence);
     silence = undefined;
     live.value = true;
+    stopped.value = false;
   }
 
   function advance(all = false) {
@@ -80,7 +94,7 @@ export function createTransport(model: Model) {
       const id = `${client}-${++serial}`;
       sent.set(id, job);
       try {
-        model.send({ id, request: job.request }, undefined, job.buffers);
+        model.send({ id, request: job.request, gesture: job.gesture }, undefined, job.buffers);
       } catch {
         live.value = false; // Jupyter throws once the kernel is gone
       }
@@ -95,18 +109,24 @@ export function createTransport(model: Model) {
       const both = last && merged(last.request, request);
       if (last && both) {
         last.request = both;
+        last.gesture = gesture;
         last.waiters.push(resolve);
       } else {
-        queue.push({ request, buffers, waiters: [resolve] });
+        queue.push({ request, buffers, gesture, waiters: [resolve] });
       }
       advance(offline || selects(request));
     });
   }
 
+  /** All that is asked from `true` until `false`, as in one drag of a slider, is one step for undo. */
+  function inGesture(within: boolean) {
+    gesture = within ? (gesture ?? `${client}-${++gestures}`) : undefined;
+  }
+
   /** Find out whether anyone is there. A saved notebook has the traits, but no kernel. */
-  function greet() {
+  function greet(request: Request = { type: "hello" }) {
     if (offline) return;
-    queue.push({ request: { type: "hello" }, buffers: [], waiters: [] });
+    queue.push({ request, buffers: [], waiters: [] });
     advance(true);
   }
 
@@ -122,7 +142,7 @@ export function createTransport(model: Model) {
       const answer =
         id === reply.id ? reply : { id, result: null, error: "Python did not answer. Try again." };
       for (const resolve of job.waiters) resolve({ ...answer, buffers: buffers ?? [] });
-      changed ||= !["hello", "gallery", "tab", "zoom"].includes(job.request.type);
+      changed ||= !["hello", "views", "gallery", "tab", "zoom"].includes(job.request.type);
       if (id === reply.id) break;
     }
     advance();
@@ -139,6 +159,17 @@ export function createTransport(model: Model) {
     greet();
   });
 
+  // It says nothing to a widget when the kernel is shut down, dies or is swapped for another.
+  const kernel = model.widget_manager?.kernel;
+  function stop() {
+    live.value = false;
+    stopped.value = true;
+  }
+  kernel?.disposed?.connect(stop);
+  kernel?.statusChanged?.connect(() => {
+    if (["restarting", "autorestarting", "dead"].includes(kernel.status)) stop();
+  });
+
   /** On a shared page nothing is ever answered. This takes back every change to the selection. */
   function withdraw() {
     for (const [id, job] of sent) {
@@ -148,5 +179,5 @@ export function createTransport(model: Model) {
     }
   }
 
-  return { offline, live, waiting, ask, greet, withdraw };
+  return { offline, live, stopped, waiting, ask, inGesture, greet, withdraw };
 }

@@ -10,15 +10,19 @@ import type { Model } from "./transport";
 export default function widget() {
   let store: Store;
   let tabs: Tabs;
+  let views = 0;
   return {
     initialize({ model }: { model: Model }) {
       store = createStore(model);
       tabs = createTabs(store, model.get("_every_tab") as Record<string, TabData> | undefined);
     },
     render({ el }: { el: HTMLElement }) {
-      store.greet();
+      store.countViews(++views);
       render(<App store={store} tabs={tabs} page={el.ownerDocument} />, el);
-      return () => render(null, el);
+      return () => {
+        render(null, el);
+        store.countViews(--views);
+      };
     },
   };
 }

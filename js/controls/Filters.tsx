@@ -1,10 +1,12 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { formatCount, formatRange } from "../format";
-import type { HistogramData, Range } from "../messages";
+import type { HistogramData, Limit, Range, Values } from "../messages";
 import { useStore } from "../store";
-import { Button, ColumnPicker, Select } from "../ui";
+import { Button, ColumnPicker } from "../ui";
 import { Section } from "./layout";
 import { RangeFields } from "./RangeFields";
+import { type FilterProps, ValueFilter } from "./ValueFilter";
 
 export function Filters() {
   const store = useStore();
@@ -34,17 +36,33 @@ export function Filters() {
     >
       {store.counts.value?.histograms
         .filter(({ name }) => Object.hasOwn(filters, name))
-        .map((bins) => (
-          <Filter
-            key={bins.name}
-            bins={bins}
-            range={filters[bins.name]}
-            disabled={disabled}
-            reveal={bins.name === added}
-            onChange={(range) => store.set({ filters: { ...filters, [bins.name]: range } })}
-            onRemove={() => remove(bins.name)}
-          />
-        ))}
+        .map((bins) => {
+          const { name, values } = bins;
+          const shared = {
+            bins,
+            disabled,
+            onChange: (limit: Limit) => store.set({ filters: { ...filters, [name]: limit } }),
+            remove: (
+              <Button
+                kind="icon"
+                label={`Remove the filter on ${name}`}
+                disabled={disabled}
+                onClick={() => remove(name)}
+              >
+                ×
+              </Button>
+            ),
+          };
+          return (
+            <Revealed key={name} name={name} reveal={name === added}>
+              {values ? (
+                <ValueFilter {...shared} values={values} limit={filters[name] as Values} />
+              ) : (
+                <RangeFilter {...shared} range={filters[name] as Range} />
+              )}
+            </Revealed>
+          );
+        })}
     </Section>
   );
 }
@@ -58,22 +76,29 @@ function rangeOfBins({ lows, highs }: HistogramData, one: number, other: number)
   return [first > 0 ? tidy(lows[first]) : null, last < lows.length - 1 ? tidy(highs[last]) : null];
 }
 
-interface FilterProps {
-  bins: HistogramData;
-  range: Range;
-  disabled: boolean;
+function Revealed({
+  name,
+  reveal,
+  children,
+}: {
+  name: string;
   reveal: boolean;
-  onChange(range: Range): void;
-  onRemove(): void;
-}
-
-function Filter({ bins, range, disabled, reveal, onChange, onRemove }: FilterProps) {
-  const { name, lows, highs, counts, selected, categories } = bins;
-  const [drag, setDrag] = useState<[number, number] | null>(null);
+  children: ComponentChildren;
+}) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (reveal) box.current?.scrollIntoView({ block: "nearest" });
   }, [reveal]);
+  return (
+    <div ref={box} class="vw-filter" role="group" aria-label={`Filter on ${name}`}>
+      {children}
+    </div>
+  );
+}
+
+function RangeFilter({ bins, range, disabled, onChange, remove }: FilterProps & { range: Range }) {
+  const { name, lows, highs, counts, selected } = bins;
+  const [drag, setDrag] = useState<[number, number] | null>(null);
   const shown = drag ? rangeOfBins(bins, ...drag) : range;
   const kept = lows.map((low, i) => {
     const middle = (low + highs[i]) / 2;
@@ -86,26 +111,22 @@ function Filter({ bins, range, disabled, reveal, onChange, onRemove }: FilterPro
     const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
     return Math.max(0, Math.min(lows.length - 1, Math.floor(((event.clientX - left) / width) * lows.length)));
   }
-  const textOf = (i: number) => categories?.[lows[i]] ?? formatRange(lows[i], highs[i], 3);
-  const labelled = lows.length <= (categories ? 5 : 12) && lows[0] === highs[0];
+  const textOf = (i: number) => formatRange(lows[i], highs[i], 3);
+  const labelled = lows.length <= 12 && lows[0] === highs[0];
   return (
-    <div ref={box} class="vw-filter" role="group" aria-label={`Filter on ${name}`}>
+    <>
       <div class="vw-section-head">
         <span class="vw-clip" title={name}>
           {name}
         </span>
-        {!categories && (
-          <RangeFields
-            label={name}
-            value={shown}
-            whole={[lows[0], highs[highs.length - 1]]}
-            disabled={disabled}
-            onChange={onChange}
-          />
-        )}
-        <Button kind="icon" label={`Remove the filter on ${name}`} disabled={disabled} onClick={onRemove}>
-          ×
-        </Button>
+        <RangeFields
+          label={name}
+          value={shown}
+          whole={[lows[0], highs[highs.length - 1]]}
+          disabled={disabled}
+          onChange={onChange}
+        />
+        {remove}
       </div>
       <div
         class="vw-histogram"
@@ -140,22 +161,6 @@ function Filter({ bins, range, disabled, reveal, onChange, onRemove }: FilterPro
           ))}
         </div>
       )}
-      {categories && (
-        <span class="vw-range">
-          {([0, 1] as const).map((end) => (
-            <Select
-              key={end}
-              label={`${name} ${end ? "to" : "from"}`}
-              options={lows.map((_, i) => ({ value: i, label: textOf(i) }))}
-              value={end ? kept.lastIndexOf(true) : kept.indexOf(true)}
-              disabled={disabled}
-              onChange={(i) =>
-                onChange(rangeOfBins(bins, i, Math.max(0, end ? kept.indexOf(true) : kept.lastIndexOf(true))))
-              }
-            />
-          ))}
-        </span>
-      )}
-    </div>
+    </>
   );
 }

@@ -6,9 +6,10 @@ import { saveFigure } from "../plot/figure";
 import type { Tool } from "../plot/gestures";
 import { PinButton } from "../plot/Pinned";
 import type { PlotHandle } from "../plot/Plot";
-import { useStore } from "../store";
+import { type Store, useStore } from "../store";
 import { Menu, Segmented } from "../ui";
 import { FullScreen } from "./FullScreen";
+import { HistoryButtons } from "./History";
 
 interface Props {
   tool: Tool;
@@ -30,6 +31,14 @@ const TOOLS = [
 const NOT_LIVE = "Not live: Python is busy or not connected, so this is the last view that it sent.";
 const SAVED = "Not live: this is a saved page. The controls that are greyed out need Python.";
 
+function whyNotLive({ offline, stopped, inApp }: Store): string {
+  if (offline) return SAVED;
+  const remedy = inApp.value ? "reload the page" : "run the cell again";
+  return stopped.value
+    ? `Not live: the kernel has stopped. To carry on, ${remedy}.`
+    : `${NOT_LIVE} If its kernel has ended, ${remedy}.`;
+}
+
 export function Header({ tool, setTool, plot }: Props) {
   const store = useStore();
   const [source, counts] = [store.source.value, store.counts.value];
@@ -39,7 +48,7 @@ export function Header({ tool, setTool, plot }: Props) {
     counts.undrawn > 0 && `${plural(counts.undrawn, "model")} not drawn, for want of a value on an axis.`,
     counts.uncolored > 0 && `${plural(counts.uncolored, "model")} with no colour value.`,
     counts.selectedUnseen > 0 && `${plural(counts.selectedUnseen, "selected model")} not on the plot.`,
-    !store.live.value && (store.offline ? SAVED : NOT_LIVE),
+    !store.live.value && whyNotLive(store),
   ].filter(Boolean);
 
   const pictures = (["png", "svg"] as const).map((format) => ({
@@ -76,8 +85,17 @@ export function Header({ tool, setTool, plot }: Props) {
           at {plural(counts.positions, "position")}
         </span>
         <Selected />
+        {counts.selectedHidden > 0 && (
+          <span
+            class="vw-muted"
+            title="They are selected again when you loosen the filters or show more models"
+          >
+            +{formatCount(counts.selectedHidden)} hidden
+          </span>
+        )}
       </div>
       <div class="vw-row">
+        <HistoryButtons />
         <Segmented
           label="Mode"
           options={MODES}
@@ -104,7 +122,7 @@ function Selected() {
   const on = store.pending.value.at(-1)?.on;
   const marks = store.pinned.value.pins.find((pin) => pin.marks === on)?.marks ?? store.picture.value?.marks;
   const preview = marks && store.pending.value.length > 0;
-  const { selected = 0, selectedUnseen = 0 } = store.counts.value ?? {};
+  const { selected = 0, selectedUnseen = 0, selectedHidden = 0 } = store.counts.value ?? {};
   const start = store.pending.value.findLastIndex((gesture) => gesture.combine === "replace");
   const unseen = start < 0 ? selectedUnseen : 0;
   const count = preview ? sum(store.selectedOf(marks)) + unseen : selected;
@@ -115,7 +133,7 @@ function Selected() {
   plots.delete(undefined);
   return (
     <span role="status" aria-label="Selection">
-      {(count > 0 || store.dragging.value) && (
+      {(count > 0 || (selectedHidden > 0 && !preview) || store.dragging.value) && (
         <button type="button" class="vw-chip" title="Clear the selection" onClick={store.clearSelection}>
           {preview && (!marks.exact || plots.size > 1) && "≈ "}
           {formatCount(count)} selected <span aria-hidden="true">×</span>

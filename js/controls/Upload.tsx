@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import { UPLOAD_LIMIT, upload } from "../files";
 import { useStore } from "../store";
 import { Button } from "../ui";
+import "./upload.css";
 
 const KINDS = `CSV, TSV, Excel or Parquet, up to ${UPLOAD_LIMIT}`;
 
@@ -32,6 +33,22 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
       />
     </>
   );
+}
+
+/** Asked before an upload replaces work that cannot be brought back. */
+export function UploadQuestion() {
+  const store = useStore();
+  function answer(replace: boolean) {
+    store.question.value = null;
+    store.ask({ type: "answer_upload", replace });
+  }
+  return store.question.value ? (
+    <div class="vw-question" role="alertdialog" aria-label={store.question.value}>
+      <span role="alert">{store.question.value}</span>
+      <Button onClick={() => answer(false)}>Keep this table</Button>
+      <Button onClick={() => answer(true)}>Open it anyway</Button>
+    </div>
+  ) : null;
 }
 
 export function UploadPrompt() {

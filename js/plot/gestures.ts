@@ -43,6 +43,8 @@ export function useGestures(
   const drag = useRef<Drag | null>(null);
   const [outline, setOutline] = useState<Gesture["outline"]>(undefined);
   const anchor = useRef<Point | null>(null); // where a box made by key began, in data coordinates
+  // After a click or a drag the plot has the focus, but Escape and Enter are then meant for the notebook.
+  const byPointer = useRef(false);
   const [hover, setHover] = useState<{ key: number; at: Point; mark: number; byKey: boolean } | null>(null);
   // The keyboard keeps its place while the view moves, or is refined into other marks.
   const hovered = useMemo(() => {
@@ -102,6 +104,7 @@ export function useGestures(
   }
 
   function move(to: number | null, { key, shiftKey }: KeyboardEvent) {
+    byPointer.current = false;
     point(to, true);
     if (shiftKey && to !== null) {
       anchor.current ??= placeOf(hovered ?? to);
@@ -120,6 +123,7 @@ export function useGestures(
   const handlers = {
     onPointerDown(event: PointerEvent) {
       const at = locate(event);
+      byPointer.current = true;
       if (event.button > 1 || at[0] > frame.right + 14) return;
       (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
       drag.current = {
@@ -169,18 +173,21 @@ export function useGestures(
       event.preventDefault();
       zoomBy(Math.exp(Math.max(-40, Math.min(40, event.deltaY)) / 160), ...locate(event));
     },
+    onKeyUp({ key }: KeyboardEvent) {
+      if (key === "Tab") byPointer.current = false;
+    },
     onKeyDown(event: KeyboardEvent) {
       const { key } = event;
       if (event.ctrlKey || event.metaKey) return;
       const to = dotAfter(key, dots, hovered);
       const centre = hovered === null ? [] : [dots.x[hovered], dots.y[hovered]];
       if (to !== undefined) move(to, event);
-      else if ((key === "Enter" || key === " ") && hovered !== null) {
+      else if ((key === "Enter" || key === " ") && hovered !== null && hover?.byKey && !byPointer.current) {
         if (anchor.current) events.onBrush(boxTo(anchor.current, hovered, combineOf(event)));
         else events.onPick(marks, hovered, combineOf(event));
         stop();
       } else if (key === "Escape" && (drag.current || anchor.current)) stop();
-      else if (key === "Escape") events.onClear();
+      else if (key === "Escape" && !byPointer.current) events.onClear();
       else if (key === "+" || key === "=") zoomBy(0.7, ...centre);
       else if (key === "-") zoomBy(1 / 0.7, ...centre);
       else if (key === "0") events.onZoom?.(null);

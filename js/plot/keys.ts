@@ -13,7 +13,7 @@ export const ARROWS: Record<string, Point> = {
 export const KEY_HELP =
   "Arrow keys move to the nearest dot; Page Down and Page Up visit every dot from left to right, and Home " +
   "and End go to the ends. Enter selects, with Shift to add or Alt to remove. Shift with a move stretches a " +
-  "box, which Enter selects. Escape clears. Plus, minus and zero zoom.";
+  "box, which Enter selects. Escape clears, and Control Z undoes. Plus, minus and zero zoom.";
 
 /** The nearest dot that lies in a direction, in view or not, favouring those straight ahead. */
 function dotToward(dots: Dots, from: number, [dx, dy]: Point): number {

@@ -31,7 +31,8 @@ def serving(prepare):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder, token = Path(name), secrets.token_hex(16)
         command, own = prepare(folder, token)
-        environment = os.environ | {each: str(folder / each) for each in HOMES} | {"PYTHONPATH": str(ROOT)}
+        environment = os.environ | {each: str(folder / each) for each in HOMES}
+        environment["PYTHONPATH"] = os.pathsep.join([str(ROOT / "src"), str(ROOT)])
         log = folder / "log"
         with log.open("w") as out:
             process = subprocess.Popen(

@@ -53,7 +53,7 @@ def test_a_drag_on_compas_large_gives_the_kernel_exactly_the_models_in_the_box(s
         assert len(selected) > 1000
         assert selected == in_box(scores, corners)
     expect(screen.root).to_contain_text(f"{len(selected):,} selected")
-    assert screen.evaluate("w._turns._browser_thread != __import__('threading').get_ident()")
+    assert screen.evaluate("w._threads._subshell is not None")
     screen.plot.press("b")
     expect(screen.page.locator(".jp-CodeCell")).to_have_count(2)
 

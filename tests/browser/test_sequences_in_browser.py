@@ -38,9 +38,11 @@ class User(Walk):
         self.screen.plot.press(self.pick("+-0"))
 
     def clear(self):
-        self.screen.plot.press("Escape")
+        self.screen.plot.press("Tab")
+        self.screen.page.keyboard.press("Shift+Tab")
+        self.screen.page.keyboard.press("Escape")
         self.screen.settle()
-        self.selected = set()
+        self.take([], "replace")
 
     def slide(self):
         """Faster than Python answers."""
@@ -79,6 +81,7 @@ class User(Walk):
             "undrawn": r"(\d+) models? not drawn",
             "uncolored": r"(\d+) models? with no colour",
             "selected": r"(\d+) selected(?! model)",
+            "selectedHidden": r"\+(\d+) hidden",
             "selectedUnseen": r"(\d+) selected models? not on",
         }
         for name, pattern in said.items():

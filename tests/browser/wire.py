@@ -4,7 +4,8 @@ import itertools
 import json
 
 from comm.base_comm import BaseComm
-from ipywidgets.widgets.widget import _remove_buffers
+
+from var_widget.widget.page import split_buffers
 
 
 class Wire(BaseComm):
@@ -22,7 +23,7 @@ class Wire(BaseComm):
 
     def opening(self):
         """The state that a front end starts from."""
-        state, paths, buffers = _remove_buffers(self.widget.get_state())
+        state, paths, buffers = split_buffers(self.widget.get_state())
         return json.dumps(
             {"method": "update", "state": state, "buffer_paths": paths}, allow_nan=False
         ), buffers

@@ -1,4 +1,7 @@
 import gc
+import inspect
+import json
+import re
 import threading
 import weakref
 
@@ -10,6 +13,7 @@ from scipy.spatial import ConvexHull, Delaunay
 
 from tests.browser.tables import AXES, in_box, metrics, scattered
 from tests.browser.wire import Wire, size
+from tests.widget.walk import traits_of
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import VARWidget, scene
 from var_widget.widget.state import TRAIT_NAMES
@@ -195,3 +199,19 @@ def test_degenerate_tables_draw_every_model_that_has_a_place(columns):
     assert w.selected.tolist() == table.index[placed].tolist()
     assert w._counts["undrawn"] == (~placed).sum()
     assert w._counts["uncolored"] == (placed & ~np.isfinite(table.leaves)).sum()
+
+
+def test_the_tooltip_shows_every_keyword_with_a_default_that_works():
+    shown = str(inspect.signature(VARWidget))
+    keywords = {name: each.default for name, each in inspect.signature(VARWidget).parameters.items()}
+    assert {*TRAIT_NAMES, "test", "groups"} <= set(re.findall(r"(\w+)=", shown))
+    assert traits_of(VARWidget(**keywords | {"source": TABLE})) == traits_of(VARWidget(TABLE))
+
+
+def test_an_observer_that_raises_holds_no_trait_back_from_the_browser(w):
+    wire = Wire(w)
+    w.observe(lambda _: 1 / 0, "x")
+    with pytest.raises(ZeroDivisionError):
+        w.update(x="loss", mode="dots")
+    [(text, _)] = wire.take()
+    assert {"x", "mode", "_marks"} <= json.loads(text)["state"].keys()

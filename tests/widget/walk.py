@@ -99,6 +99,7 @@ class Walk:
     def __init__(self, w, wire, seed):
         self.w, self.wire, self.rng = w, wire, np.random.default_rng(seed)
         self.selected, self.before_upload, self.heard, self.log = set(), None, [], []
+        self.hidden = set()  # chosen, and then hidden
         w.observe(lambda change: self.heard.append(change.new.tolist()), "selected")
 
     def pick(self, items):
@@ -117,7 +118,11 @@ class Walk:
         table = table.astype(float)
         best = table.sort_values("objective", kind="stable") if "objective" in table else table
         table = best.iloc[: view["max_models"]].sort_index()
-        for name, (low, high) in view["filters"].items():
+        for name, limit in view["filters"].items():
+            if isinstance(limit, list):
+                table = table[rs.metrics().loc[table.index, name].isin(limit)]
+                continue
+            low, high = limit
             table = table if low is None else table[table[name] >= low]
             table = table if high is None else table[table[name] <= high]
         return table
@@ -140,7 +145,7 @@ class Walk:
         """Make one move, and check that observers heard of the selection exactly if it changed."""
         before, self.heard[:] = set(self.selected), []
         moves = [self.restyle, self.limit, self.limit, self.assign, self.refuse, self.brush, self.brush]
-        moves += [self.lasso, self.click, self.front, self.zoom, self.pin, self.swap, self.define]
+        moves += [self.lasso, self.click, self.front, self.zoom, self.pin, self.swap, self.define, self.undo]
         (move or self.pick([*moves, *[self.use_tab] * 6]))()
         assert self.w.selected.tolist() == sorted(self.selected), self.log
         assert self.heard == [sorted(self.selected)] * (before != self.selected), self.log
@@ -154,6 +159,23 @@ class Walk:
 
     def take(self, models, combine):
         self.selected = COMBINED[combine](self.selected, set(models))
+        self.hidden = set() if combine == "replace" else self.hidden - set(models)
+
+    def hide(self):
+        chosen, shown = self.selected | self.hidden, set(self.table().index)
+        self.selected, self.hidden = chosen & shown, chosen - shown
+
+    def undo(self):
+        """A change and its undo leave everything as it was, and so do a redo and another undo."""
+        before = traits_of(self.w)
+        if not self.selected <= set(self.table().index):
+            return  # undo brings these back as hidden
+        self.w.update(marker_size=before["marker_size"] % 30 + 1, max_models=3, selected=[], pinned=[])
+        after = traits_of(self.w)
+        for back in (True, False, True):
+            assert self.ask("history", back=back)["error"] is None, self.log
+            assert traits_of(self.w) == (before if back else after), self.log
+        self.heard.clear()
 
     def restyle(self):
         columns = self.w.models.columns
@@ -175,12 +197,16 @@ class Walk:
         name, before = self.pick(self.w.models.columns), self.limits()
         low, high = self.ends(name)
         one = {name: self.pick([(low, high), (low, None), (None, high), (None, None), (high + 1, None)])}
+        if (known := self.w.models.info(name).categories) is not None:
+            one = {name: [each for each in known if self.rng.random() < 0.6]}
         filters = [{"filters": each} for each in ({}, one, self.w.filters | one)]
         traits = self.pick([*filters, {"max_models": self.pick([None, None, 1, 25, 10**6])}])
         keep = self.rng.random() < 0.2
         self.set(**traits, **({"selected": sorted(self.selected)} if keep else {}))
-        if self.limits() != before and not keep:
-            self.selected &= set(self.table().index)
+        if keep:
+            self.hidden = set()
+        elif self.limits() != before:
+            self.hide()
 
     def assign(self):
         models = self.rng.choice(self.w.models.index, self.pick([0, 1, 30])).tolist()
@@ -243,15 +269,17 @@ class Walk:
 
     def swap(self):
         if self.before_upload is None:
-            self.before_upload, content = traits_of(self.w), metrics(30).to_csv(index=False).encode()
+            self.before_upload, content = traits_of(self.w), metrics(30).drop(columns="loss").to_csv(index=False).encode()
             assert not self.ask("upload", buffers=[content], name="a.csv", offset=0, size=len(content))[
                 "error"
             ]
-            self.selected = set()
+            self.hidden_before_upload = self.hidden
+            self.take([], "replace")
         else:
             self.ask("restore")
             assert traits_of(self.w) == self.before_upload, self.log
             self.selected, self.before_upload = set(self.before_upload["selected"]), None
+            self.hidden = self.hidden_before_upload
 
     def define(self):
         rs, before = self.w.models, self.table().index
@@ -261,7 +289,7 @@ class Walk:
         else:
             rs.add_column("mine", self.rng.choice([0, 1, 2.5, np.nan], len(rs)))
         if not self.table().index.equals(before):
-            self.selected &= set(self.table().index)
+            self.hide()
 
     def use_tab(self):
         w, name = self.w, self.pick(self.w._source["tabs"])["name"]
@@ -276,7 +304,9 @@ class Walk:
         """What a tab selects is checked in its own tests. Here, it only must not be hidden."""
         now = set(self.w.selected.tolist())
         assert now <= self.selected | set(self.table().index), self.log
-        self.selected = now
+        chosen = self.w.models.index[self.w._state.selection.chosen.mask(len(self.w.models))]
+        assert set(chosen) - now <= self.selected | self.hidden, self.log
+        self.selected, self.hidden = now, set(chosen) - now
 
     def counts(self):
         w, table, drawn = self.w, self.table(), self.drawn()
@@ -286,6 +316,7 @@ class Walk:
             "undrawn": len(table) - len(drawn),
             "uncolored": int((~np.isfinite(drawn[w.color])).sum()),
             "selected": len(self.selected),
+            "selectedHidden": len(self.hidden),
             "selectedUnseen": len(self.selected - set(drawn.index)),
         }
 

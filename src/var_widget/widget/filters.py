@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, by_chunks, chunks, count_codes, finite_range
+from var_widget.names import listing
 from var_widget.rashomon import RashomonSet
 from var_widget.widget.brush import within
-from var_widget.widget.settings import View
+from var_widget.widget.settings import OPEN, Limit, View
 
 BINS = 30
 
@@ -25,11 +26,42 @@ def shown_models(rs: RashomonSet, view: View) -> BoolArray | None:
     shown = None
     if view.max_models is not None and view.max_models < len(rs):
         shown = _best(rs, view.max_models)
-    for name, ends in view.filters.items():
-        if ends != (None, None):
-            passes = within(rs.numbers(name), *ends)
+    for name, limit in view.filters.items():
+        if limit != OPEN:
+            passes = _passing(rs, name, limit)
             shown = passes if shown is None else shown & passes
     return shown
+
+
+def _passing(rs: RashomonSet, name: str, limit: Limit) -> BoolArray:
+    known = rs.info(name).categories
+    if isinstance(limit, tuple) and known is None:
+        return within(rs.numbers(name), *limit)
+    if isinstance(limit, tuple) or known is None:
+        # The column was replaced by one of the other kind, so no model has such a value.
+        return np.zeros(len(rs), bool)
+    wanted = set(limit)
+    kept = np.array([each in wanted for each in (*known, None)])
+    return kept[_value_codes(rs.numbers(name), len(known))]
+
+
+def _value_codes(numbers: Array, size: int) -> Array:
+    """Each model's place among a text column's `size` values, or `size` where it has none."""
+    return by_chunks(len(numbers), np.min_scalar_type(size), lambda c: np.nan_to_num(numbers[c], nan=size))
+
+
+def describe_filter(name: str, limit: Limit) -> str:
+    """Such as "n_leaves ≤ 5" or "family = forest or tree". It is empty for a filter that limits nothing."""
+    if isinstance(limit, list):
+        words = ["(missing)" if each is None else each for each in limit]
+        kept = " or ".join(words) if len(words) < 3 else listing(words, 3, str)
+        return f"{name} = {kept}" if words else f"no {name}"
+    low, high = limit
+    if low is None:
+        return "" if high is None else f"{name} ≤ {high:g}"
+    if high is None:
+        return f"{name} ≥ {low:g}"
+    return f"{name} = {low:g}" if low == high else f"{low:g} ≤ {name} ≤ {high:g}"
 
 
 def _best(rs: RashomonSet, count: int) -> BoolArray:
@@ -46,7 +78,12 @@ def _best(rs: RashomonSet, count: int) -> BoolArray:
     return best
 
 
-def histogram(values: Array) -> Histogram:
+def histogram(rs: RashomonSet, name: str) -> Histogram:
+    values, known = rs.numbers(name), rs.info(name).categories
+    if known is not None:
+        # A bin for each value, and a last one for the models that have none.
+        codes, places = _value_codes(values, len(known)), np.arange(len(known) + 1)
+        return Histogram(places, places, codes, count_codes(codes, len(places)))
     low, high = finite_range(values) or (0.0, 0.0)
     whole = high - low < 2 * BINS and not any(
         (values[c] > np.floor(values[c])).any() for c in chunks(len(values))

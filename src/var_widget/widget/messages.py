@@ -147,7 +147,8 @@ class HistogramData(TypedDict):
     highs: list[float]
     counts: list[int]
     selected: list[int]
-    categories: list[str] | None
+    values: list[str | None] | None  # of each bin, in a column of text
+    unlisted: int  # values of text that have no bin here
 
 
 class CountsData(TypedDict):
@@ -156,9 +157,17 @@ class CountsData(TypedDict):
     undrawn: int
     uncolored: int
     selected: int
+    selectedHidden: int  # not in `selected`: they come back when a filter is loosened
     selectedUnseen: int
     perMark: dict[str, Packed]  # selected models, by the key of the marks
     histograms: list[HistogramData]
+
+
+class HistoryData(TypedDict):
+    """How many steps can be undone, and redone."""
+
+    undo: int
+    redo: int
 
 
 class Needs(TypedDict):
@@ -249,6 +258,21 @@ class RestoreRequest(TypedDict):
     type: str
 
 
+class HistoryRequest(TypedDict):
+    type: str
+    back: bool
+
+
+class ViewsRequest(TypedDict):
+    type: str
+    count: int  # of the widget's views on the page
+
+
+class AnswerUploadRequest(TypedDict):
+    type: str
+    replace: bool
+
+
 class PageRequest(TypedDict):
     type: str
 
@@ -265,6 +289,9 @@ REQUESTS: dict[str, type] = {
     "act": ActRequest,
     "upload": UploadRequest,
     "restore": RestoreRequest,
+    "history": HistoryRequest,
+    "views": ViewsRequest,
+    "answer_upload": AnswerUploadRequest,
     "page": PageRequest,
 }
 

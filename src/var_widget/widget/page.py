@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ipywidgets.widgets.widget import _remove_buffers
-
 STATIC = Path(__file__).parent.parent / "static"
 
 # The browser itself then refuses any request.
@@ -32,9 +30,28 @@ TEMPLATE = """<!doctype html>
 """
 
 
+def split_buffers(traits: Mapping[str, Any]) -> tuple[Any, list[list[str | int]], list[bytes]]:
+    """As Jupyter sends traits: with None for any bytes in them, then the path to each, and the bytes."""
+    paths: list[list[str | int]] = []
+    buffers: list[bytes] = []
+
+    def without_bytes(value: Any, path: list[str | int]) -> Any:
+        if isinstance(value, Mapping):
+            return {key: without_bytes(each, [*path, key]) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return [without_bytes(each, [*path, place]) for place, each in enumerate(value)]
+        if isinstance(value, bytes):
+            paths.append(path)
+            buffers.append(value)
+            return None
+        return value
+
+    return without_bytes(traits, []), paths, buffers
+
+
 def page(title: str, traits: Mapping[str, Any]) -> bytes:
     """A page that shows these traits. js/page.ts reads them as a message from Python."""
-    state, paths, buffers = _remove_buffers({**traits, "_offline": True})
+    state, paths, buffers = split_buffers({**traits, "_offline": True})
     message = {
         "method": "update",
         "state": state,

@@ -8,6 +8,7 @@ import numpy as np
 from var_widget.arrays import BoolArray, FloatArray
 from var_widget.surface import KERNELS, Surface
 from var_widget.widget import encode
+from var_widget.widget.filters import describe_filter
 from var_widget.widget.layout import Layout, tally_models
 from var_widget.widget.marks import Extent, Marks, find_marks
 from var_widget.widget.messages import AxisData, PinData, SurfaceData
@@ -90,11 +91,7 @@ def _image(grid: FloatArray, extent: Extent, *surfaces: Surface) -> SurfaceData:
 def _caption(view: View, has_surface: bool) -> str:
     """What tells this view from another, besides the names on its axes."""
     parts = [] if view.max_models is None else [f"best {view.max_models:,}"]
-    for name, (low, high) in view.filters.items():
-        if low is not None and high is not None:
-            parts.append(f"{name} = {low:g}" if low == high else f"{low:g} ≤ {name} ≤ {high:g}")
-        elif low is not None or high is not None:
-            parts.append(f"{name} ≥ {low:g}" if high is None else f"{name} ≤ {high:g}")
+    parts += filter(None, (describe_filter(name, limit) for name, limit in view.filters.items()))
     parts = parts or ["all models"]
     if has_surface:
         parts.append(f"{KERNELS[view.kernel].label} kernel")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from var_widget.arrays import count_codes
+from var_widget.arrays import Positions, count_codes
 from var_widget.surface import KERNELS, SMOOTHING_RANGE
 from var_widget.widget import encode
 from var_widget.widget.messages import (
@@ -14,9 +14,11 @@ from var_widget.widget.messages import (
     SourceData,
     TabTitle,
 )
-from var_widget.widget.scene import only_shown
+from var_widget.widget.scene import Scene, only_shown
 from var_widget.widget.settings import MOST_PINS
 from var_widget.widget.state import State
+
+MOST_LISTED_VALUES = 1000  # of a text column: those in its filter, and then the commonest
 
 
 def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
@@ -78,17 +80,29 @@ def counts_data(state: State) -> CountsData | None:
         undrawn=scene.shown_count - int(whole.count.sum()),
         uncolored=int(whole.count.sum() - whole.colored.sum()),
         selected=len(selected),
+        selectedHidden=state.selection.chosen.count - len(selected),
         selectedUnseen=len(selected) - int(per_mark[str(scene.picture.marks_data["key"])].sum()),
         perMark={key: encode.pack_whole(counts) for key, counts in per_mark.items()},
-        histograms=[
-            HistogramData(
-                name=name,
-                lows=each.lows.tolist(),
-                highs=each.highs.tolist(),
-                counts=each.counts.tolist(),
-                selected=count_codes(each.bin, len(each.lows) + 1, selected)[:-1].tolist(),
-                categories=encode.categories(scene.rs, name),
-            )
-            for name, each in scene.histograms.items()
-        ],
+        histograms=[_histogram_data(scene, name, selected) for name in scene.histograms],
+    )
+
+
+def _histogram_data(scene: Scene, name: str, selected: Positions) -> HistogramData:
+    bins, known = scene.histograms[name], scene.rs.info(name).categories
+    chosen = count_codes(bins.bin, len(bins.lows) + 1, selected)
+    places, values, unlisted = np.arange(len(bins.lows)), None, 0
+    if known is not None:
+        every, wanted = [*known, None], set(scene.view.filters[name])
+        in_filter = np.array([each in wanted for each in every])
+        used = np.flatnonzero(bins.counts)
+        places = np.sort(used[np.lexsort((-bins.counts[used], ~in_filter[used]))][:MOST_LISTED_VALUES])
+        values, unlisted = [every[place] for place in places], len(used) - len(places)
+    return HistogramData(
+        name=name,
+        lows=bins.lows[places].tolist(),
+        highs=bins.highs[places].tolist(),
+        counts=bins.counts[places].tolist(),
+        selected=chosen[places].tolist(),
+        values=values,
+        unlisted=unlisted,
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import brush
+from var_widget.widget.carry_over import carried, continues
 from var_widget.widget.messages import (
     BrushRequest,
     PickRequest,
@@ -83,8 +84,13 @@ def restore(state: State, _: RestoreRequest) -> State:
     return changed(state.original, {}, stale=state.original.loaded.rs.columns)
 
 
-def open_file(state: State, content: bytes, name: str) -> State:
+def read_upload(content: bytes, name: str) -> RashomonSet:
     from var_widget.sources.files import read_table
 
+    return RashomonSet(read_table(content, name))
+
+
+def open_upload(state: State, rs: RashomonSet, name: str) -> State:
     original = state.original or (state if state.scene and state.upload is None else None)
-    return replace(opened(state, RashomonSet(read_table(content, name)), {}), upload=name, original=original)
+    new = carried(state, rs) if state.scene and continues(state.scene.rs, rs) else opened(state, rs, {})
+    return replace(new, upload=name, original=original)

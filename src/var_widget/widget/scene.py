@@ -15,7 +15,7 @@ from var_widget.widget.filters import Histogram, histogram, shown_models
 from var_widget.widget.layout import Layout, Tally, known_codes, lay_out, tally_models
 from var_widget.widget.marks import Extent, Marks, find_marks, frame
 from var_widget.widget.messages import MarksData, SurfaceData
-from var_widget.widget.settings import View
+from var_widget.widget.settings import OPEN, View
 
 MOST_SITES = 1000
 POOLED_SITES = 400  # a pooled surface shows a trend, and the cost of a fit is cubic
@@ -125,7 +125,7 @@ def build_scene(
         surface_data = _image(surface, view, extent)
 
     old_histograms = old.histograms if old else {}
-    histograms = {name: old_histograms.get(name) or histogram(rs.numbers(name)) for name in view.filters}
+    histograms = {name: old_histograms.get(name) or histogram(rs, name) for name in view.filters}
     picture = Picture(extent, marks, marks_data, surface_data)
     return Scene(rs, view, shown, layout, tally, surface, picture, histograms)
 
@@ -149,7 +149,7 @@ def _image(surface: Surface | None, view: View, extent: Extent) -> SurfaceData |
 
 
 def _limits(view: View) -> dict[str, object]:
-    return {name: ends for name, ends in view.filters.items() if ends != (None, None)}
+    return {name: limit for name, limit in view.filters.items() if limit != OPEN}
 
 
 def columns_of(view: View) -> set[str]:

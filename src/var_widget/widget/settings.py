@@ -1,7 +1,7 @@
 """The widget's settings as immutable values, and the check that each passes on the way in."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
@@ -10,12 +10,15 @@ import numpy as np
 from ipywidgets import Color
 from traitlets import TraitError
 
-from var_widget.names import one_of, whole_number
+from var_widget.names import listing, one_of, unknown, whole_number
 from var_widget.rashomon import RashomonSet
 from var_widget.surface import KERNELS
 from var_widget.widget.messages import Guide
 
 Range = tuple[float | None, float | None]
+Values = list[str | None]  # of a text column, where None stands for a missing value
+Limit = Range | Values
+OPEN: Range = (None, None)  # a filter, on a column of either kind, that lets every model through
 
 PIN_NAMES = ("x", "y", "color", "kernel", "smoothing", "max_models", "filters")
 MOST_PINS = 6
@@ -36,7 +39,12 @@ class View:
     smoothing: float | str = "auto"
     resolution: int = 260
     max_models: int | None = None
-    filters: Mapping[str, Range] = field(default_factory=dict)
+    filters: Mapping[str, Limit] = field(default_factory=dict)
+
+    def range_of(self, column: str) -> Range:
+        """The filter on a column of numbers, which is open if there is none."""
+        limit = self.filters.get(column)
+        return limit if isinstance(limit, tuple) else OPEN
 
 
 @dataclass(frozen=True)
@@ -67,13 +75,11 @@ def changed_view(view: View, changes: Mapping[str, Any], rs: RashomonSet | None)
     def column(_: str, value: Any) -> str:
         return _column(rs, value)
 
-    def filters(name: str, value: Any) -> dict[str, Range]:
+    def filters(name: str, value: Any) -> dict[str, Limit]:
         if not isinstance(value, Mapping | None):
             raise TypeError(f"filters must be a dict such as {{'n_leaves': (None, 5)}}, not {value!r}.")
-        return {
-            column(name, key): check_range(f"The filter on {key!r}", ends)
-            for key, ends in (value or {}).items()
-        }
+        given = {column(name, key): limit for key, limit in (value or {}).items()}
+        return {key: _limit(rs, key, limit, view.filters.get(key)) for key, limit in given.items()}
 
     checks: dict[str, Callable[[str, Any], Any]] = {
         "x": column,
@@ -127,6 +133,33 @@ def check_range(name: str, value: Any) -> Range:
     if low > high or low == math.inf or high == -math.inf:
         raise ValueError(f"{name} runs from {low:g} to {high:g}. Give the low end first.")
     return (None if math.isinf(low) else low, None if math.isinf(high) else high)
+
+
+def _limit(rs: RashomonSet | None, column: str, value: Any, present: Limit | None) -> Limit:
+    """A range for a column of numbers; for text, the values to keep, in the column's order."""
+    # A filter in force stays valid after its column is replaced by one that lacks some of its values.
+    if present is not None and isinstance(value, list | tuple) and _same(value, present):
+        return present
+    known = None if rs is None else rs.info(column).categories
+    if known is None:
+        return check_range(f"The filter on {column!r}", value)
+    given = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if value is None or _same(given, OPEN):
+        return OPEN
+    if isinstance(value, Mapping) or not all(isinstance(each, str | None) for each in given):
+        raise ValueError(
+            f"{column!r} is text, so its filter is a list of the values to keep, not {value!r}. "
+            f"Choose from {listing(known)}."
+        )
+    wanted = set(given)
+    if absent := wanted - {*known, None}:
+        raise ValueError(f"In the filter on {column!r}: {unknown('value', min(absent), known)}")
+    return [each for each in (*known, None) if each in wanted]
+
+
+def _same(given: Iterable[Any], limit: Limit) -> bool:
+    items = list(given)
+    return all(isinstance(each, str | float | int | None) for each in items) and items == list(limit)
 
 
 def _column(rs: RashomonSet | None, name: Any) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,44 +9,29 @@ import numpy as np
 from var_widget.arrays import BoolArray, Positions
 from var_widget.names import one_of, unknown
 from var_widget.rashomon import RashomonSet
+from var_widget.widget.history import History, Step
 from var_widget.widget.messages import OverlayData
 from var_widget.widget.overlay import overlay_data
 from var_widget.widget.pins import Pin, build_pins
 from var_widget.widget.scene import Picture, Scene, build_scene
+from var_widget.widget.selection import NONE, Chosen, Selection
 from var_widget.widget.settings import STYLE_NAMES, VIEW_NAMES, Style, View, changed_style, changed_view
 
 TRAIT_NAMES = (*VIEW_NAMES, *STYLE_NAMES, "selected")
 COMBINE = ("replace", "add", "remove")
 
 
-def _frozen(values: Positions) -> Positions:
-    values.flags.writeable = False
-    return values
-
-
-NONE = _frozen(np.empty(0, np.int64))
-
-
-@dataclass(frozen=True, eq=False)
-class Selection:
-    rs: RashomonSet | None = None
-    positions: Positions = field(default_factory=lambda: NONE)
-
-    @cached_property
-    def indices(self) -> Positions:
-        return NONE if self.rs is None else _frozen(self.rs.indices(self.positions))
-
-
 @dataclass(frozen=True, eq=False)
 class State:
     view: View = field(default_factory=View)
     style: Style = field(default_factory=Style)
-    selection: Selection = Selection()
+    selection: Selection = field(default_factory=Selection)
     scene: Scene | None = None  # None until there are models
     detail: Picture | None = None  # of the part zoomed in on
     overlay: OverlayData | None = None
     pins: tuple[Pin, ...] = ()
     upload: str | None = None  # the file that the models came from
+    history: History = field(default_factory=History)
     original: "State | None" = None  # what an upload replaced
 
     @property
@@ -55,6 +39,11 @@ class State:
         if self.scene is None:
             raise ValueError("The widget has no models yet. Upload a file, or pass a source to VARWidget.")
         return self.scene
+
+    @property
+    def step(self) -> Step:
+        """What undo comes back to."""
+        return Step(self.view, self.style, self.selection.chosen)
 
     def trait(self, name: str) -> Any:
         if name == "selected":
@@ -98,7 +87,7 @@ def changed(state: State, changes: Mapping[str, Any], stale: Collection[str] = (
         )
         state = replace(state, scene=scene, detail=state.detail if same else None)
         if not scene.hides_as(old):
-            state = with_positions(state, scene.only_shown(state.selection.positions))
+            state = with_chosen(state, state.selection.chosen)
     if state.scene and (
         state.scene is not old or state.overlay is None or changes.keys() & {"show_pareto", "better"}
     ):
@@ -118,17 +107,51 @@ def _positions(state: State, indices: Any) -> Positions:
 def with_positions(state: State, models: Positions | BoolArray, combine: str = "replace") -> State:
     """Select these models, given as positions or as a mask, or add or remove them."""
     one_of("way to combine selections", combine, COMBINE)
-    old = state.selection.positions
-    if models is old or (not len(models) and not len(old)):
+    old = state.selection
+    if not len(models) and not old.chosen.count:
         return state
-    rs = state.loaded.rs
-    mask = np.zeros(len(rs), bool)
-    if combine == "remove":
-        mask[old] = True
-    mask[models] = combine != "remove"
-    if combine == "add":
-        mask[old] = True
-    positions = np.flatnonzero(mask)
-    if np.array_equal(positions, old):
+    size = len(state.loaded.rs)
+
+    def combined(before: BoolArray) -> BoolArray:
+        before[models] = combine != "remove"
+        return before
+
+    selected = np.zeros(size, bool)
+    if combine != "replace":
+        selected[old.positions] = True
+    selected = combined(selected)
+    some_hidden = combine != "replace" and old.chosen.count > len(old.positions)
+    new = old.becoming(selected, Chosen.of(combined(old.chosen.mask(size)) if some_hidden else selected))
+    return state if new is old else replace(state, selection=new)
+
+
+def with_chosen(state: State, chosen: Chosen) -> State:
+    """Select those of these models that are shown, and remember the others."""
+    if not chosen.count and not state.selection.chosen.count:
         return state
-    return replace(state, selection=Selection(rs, _frozen(positions)))
+    scene = state.loaded
+    mask = chosen.mask(len(scene.rs))
+    selected = mask if scene.shown is None else mask & scene.shown
+    return replace(state, selection=state.selection.becoming(selected, chosen))
+
+
+def recorded(old: State, new: State, gesture: str | None) -> State:
+    """The new state, from which undo leads to the old. A change that brings its own history keeps that."""
+    if new.history is not old.history or new.step == old.step:
+        return new
+    return replace(new, history=old.history.after(old.step, gesture))
+
+
+def travelled(state: State, back: bool) -> State:
+    """The state after an undo, or after a redo."""
+    if (move := state.history.moved(state.step, back)) is None:
+        return state
+    history, step = move
+    traits = vars(step.view) | vars(step.style)
+    # These two are reset by a change to others, unless they are given.
+    changes = {
+        name: value
+        for name, value in traits.items()
+        if value != state.trait(name) or name in ("color_range", "pinned_difference")
+    }
+    return replace(with_chosen(changed(state, changes), step.chosen), history=history)

@@ -1,7 +1,6 @@
 """VARWidget: its traits and its public methods."""
 
 import base64
-import copy
 import inspect
 from pathlib import Path
 from typing import Any
@@ -10,26 +9,33 @@ import pandas as pd
 import traitlets
 from numpy.typing import ArrayLike
 
+from var_widget.atomic_write import replacing
 from var_widget.names import unknown, whole_number
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import brush, requests
+from var_widget.widget.in_place import Link, guarded
 from var_widget.widget.page import STATIC
 from var_widget.widget.panels.models import OFFLINE_MODELS, shortlist_table
-from var_widget.widget.settings import Range
+from var_widget.widget.settings import Range, Style, View
 from var_widget.widget.state import TRAIT_NAMES, State, changed, opened, with_positions
 from var_widget.widget.wiring import Wired
 
 MOST_LISTED = 5_000
+AXES = ("x", "y", "color")  # as keywords, None leaves their choice to the set
 
 
 class StateTrait(traitlets.TraitType[Any, Any]):
     """A trait that lives in the widget's state, so that it never disagrees with the picture."""
 
     def get(self, obj: Any, cls: Any = None) -> Any:
-        if self.name == "selected":
-            obj._turns.catch_up()
-            return obj._state.trait(self.name)
-        return copy.deepcopy(obj._state.trait(self.name))
+        name = str(self.name)
+        if name == "selected":
+            obj._threads.catch_up()
+            return guarded(obj._state.trait(name))
+        value = obj._state.trait(name)
+        if not isinstance(value, dict | list):
+            return value
+        return Link(name, lambda: obj._state.trait(name), lambda new: self.set(obj, new)).value
 
     def set(self, obj: Any, value: Any) -> None:
         obj.update(**{str(self.name): value})
@@ -68,9 +74,11 @@ class VARWidget(Wired):
     color_range : (low, high) or None
         Reset when `color` changes.
     filters : dict
-        `{column: (low, high)}`, ends included, with None for an open end.
+        `{column: (low, high)}`, ends included, with None for an open end. For a column of text,
+        `{column: [value, ...]}`, with None for a missing value.
     selected : ndarray of int64
-        The indices of the selected models, sorted. Read it, assign it or observe it.
+        The indices of the selected models, sorted. Read it, assign it or observe it. A model that a
+        filter hides leaves it, and comes back when the filter is loosened.
     height : int
         Of the plot, in pixels.
     guides : list of dict
@@ -128,7 +136,7 @@ class VARWidget(Wired):
     @property
     def shortlist(self) -> pd.DataFrame:
         """The models starred in the Models tab: each one's note, then its metrics."""
-        self._turns.catch_up()
+        self._threads.catch_up()
         return shortlist_table(self.models, self._tabs[id(self.models)].memory["models"])
 
     def select_box(self, x: Range | None = None, y: Range | None = None, *, combine: str = "replace") -> None:
@@ -166,14 +174,13 @@ class VARWidget(Wired):
         if not isinstance(rows, bool):
             raise TypeError(f"rows must be True or False, not {rows!r}.")
         most = whole_number("max_listed", max_listed, 1, MOST_LISTED)
-        target = Path(path).expanduser()
-        if not target.parent.is_dir():
-            raise FileNotFoundError(f"There is no folder {str(target.parent)!r} to write {target.name} in.")
-        self._turns.catch_up()
-        target.write_bytes(self._page(rows, most))
+        self._threads.catch_up()
+        with replacing(path) as file:
+            file.write(self._page(rows, most))
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         """With a picture, for hosts that cannot run widgets."""
+        self._lifetime.displayed()
         bundle, state = super()._repr_mimebundle_(**keywords), self._state
         if bundle and state.scene:
             from var_widget.widget.still import still
@@ -191,13 +198,29 @@ class VARWidget(Wired):
         self._change(lambda state: with_positions(state, state.loaded.brushed(shape), combine))
 
 
+SET_KEYWORDS = list(inspect.signature(RashomonSet).parameters.values())[1:]
+
+
+def _signature() -> inspect.Signature:
+    """What a notebook's tooltip shows in place of `**keywords`."""
+    defaults = {each.name: each.default for each in SET_KEYWORDS} | vars(View()) | vars(Style())
+    defaults |= dict.fromkeys([*AXES, "selected"])
+    kind = inspect.Parameter
+    keywords = [kind(name, kind.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
+    return inspect.Signature([kind("source", kind.POSITIONAL_OR_KEYWORD, default=None), *keywords])
+
+
+VARWidget.__signature__ = _signature()
+
+
 def _first_state(source: Any, keywords: dict[str, Any]) -> State:
-    set_names = list(inspect.signature(RashomonSet).parameters)[1:]
+    set_names = [each.name for each in SET_KEYWORDS]
     for name in keywords:
         if name not in (*TRAIT_NAMES, *set_names):
             raise TypeError(unknown("keyword", name, (*TRAIT_NAMES, *set_names)))
     for_set = {name: value for name, value in keywords.items() if name in set_names}
     traits = {name: value for name, value in keywords.items() if name not in set_names}
+    traits = {name: value for name, value in traits.items() if value is not None or name not in AXES}
     if for_set and (source is None or isinstance(source, RashomonSet)):
         raise TypeError(
             f"{next(iter(for_set))}= describes a source. Give it to RashomonSet, with the source."

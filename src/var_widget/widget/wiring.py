@@ -1,6 +1,9 @@
 """The wiring between a widget's state, the traits that are drawn, and the browser's requests."""
 
+import copy
+import os
 from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import anywidget
@@ -10,16 +13,18 @@ from traitlets.utils.bunch import Bunch
 from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import requests
+from var_widget.widget.carry_over import carried_shortlist, continues, losses
 from var_widget.widget.encode import next_key
 from var_widget.widget.gallery import gallery
-from var_widget.widget.messages import Reply, check_request
+from var_widget.widget.lifetime import Lifetime
+from var_widget.widget.messages import HistoryData, Reply, check_request
 from var_widget.widget.page import page
 from var_widget.widget.panel import Download
-from var_widget.widget.panels.models import OFFLINE_MODELS, stars_data
+from var_widget.widget.panels.models import OFFLINE_MODELS, Shortlist, stars_data
 from var_widget.widget.readout import counts_data, detail_data, source_data
-from var_widget.widget.state import TRAIT_NAMES, State, changed
+from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
-from var_widget.widget.turns import Turns
+from var_widget.widget.thread_sync import ThreadSync
 from var_widget.widget.upload import Upload
 
 TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
@@ -30,6 +35,7 @@ TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "pick": requests.select_mark,
     "zoom": requests.zoom,
     "restore": requests.restore,
+    "history": lambda state, request: travelled(state, request["back"]),
 }
 
 
@@ -43,6 +49,9 @@ def _drawn(default: Any = None) -> Any:
 class Wired(anywidget.AnyWidget):
     """Holds one state. Each change to it reaches the browser whole, in one message."""
 
+    _esm: Any
+    _css: Any
+
     _source = _drawn()
     _marks = _drawn()
     _surface = _drawn()
@@ -52,19 +61,26 @@ class Wired(anywidget.AnyWidget):
     _stars = _drawn()
     _in_app = _drawn(False)
     _counts = _drawn()
+    _history = _drawn()
     _tab = _drawn()
     _revision = _drawn(0)  # when it is not that of `_tab`, the browser asks for the tab again
     _touched = _drawn("")  # set by the browser after a change, because marimo reruns cells only then
 
     def __init__(self, state: State) -> None:
         self._state = State()
-        self._turns = Turns()
+        self._threads = ThreadSync()
         self._upload = Upload()
         self._tabs: dict[int, Tabs] = {}
         self._stale: set[str] | None = None
+        self._gesture: str | None = None  # to which the changes now being made belong
+        self._notifying = False
+        if os.environ.get("ANYWIDGET_HMR") != "1":
+            # Given files, anywidget would keep this widget for ever, to tell it when they change.
+            self._esm, self._css = str(self._esm), str(self._css)
         # Set before the comm opens, so that the first view travels once.
         super().__init__(**self._adopt(state))
         self.on_msg(type(self)._receive)
+        self._lifetime = Lifetime(self)
 
     @property
     def models(self) -> RashomonSet:
@@ -89,7 +105,7 @@ class Wired(anywidget.AnyWidget):
             super().set_state({"_touched": touched})
 
     def _page(self, rows: bool = False, most: int = OFFLINE_MODELS) -> bytes:
-        with self._turns.lock:
+        with self._threads.exclusive():
             tabs = self._tabs[id(self.models)]
             every = tabs.shared(self._state, self._revision, rows, most)
             own = self.get_state(self.class_trait_names(sync=True))
@@ -99,33 +115,40 @@ class Wired(anywidget.AnyWidget):
             return page(self.models.summary, own | {"_tab": opened, "_every_tab": every})
 
     def _columns_changed(self, names: Collection[str]) -> None:
-        with self._turns.lock:
+        with self._threads.exclusive():
             if self._stale is not None:
                 self._stale.update(names)
             else:
                 self._change(lambda state: changed(state, {}, stale=names), columns=True)
 
     def _change(self, step: Callable[[State], State], columns: bool = False) -> None:
-        with self._turns.lock:
+        with self._threads.exclusive():
             old = self._state
             new = step(old)
             if new is old and not columns:
                 return
             if new.scene and (tabs := self._tabs.get(id(new.scene.rs))):
                 new = tabs.followed(old, new)
-            with self.hold_sync():
+            # What an observer changes in answer is part of the same step, or undo could never get past it.
+            if not self._notifying:
+                new = recorded(old, new, self._gesture)
+            # The stack makes every call even if an observer raises, so each trait still reaches the browser.
+            with self.hold_sync(), ExitStack() as calls:
                 for name, value in self._adopt(new, columns).items():
                     setattr(self, name, value)
-                names = [name for name in TRAIT_NAMES if not old.agrees(new, name)]
-                # Queued first, so that an observer that raises, or is interrupted, holds none of them back.
-                self._states_to_send.update(set(names) - {"selected"})
-                for name in names:
-                    if not self._state.agrees(new, name):
-                        continue  # an observer has changed it again, and the others have heard of that
-                    change = Bunch(
-                        name=name, old=old.trait(name), new=new.trait(name), owner=self, type="change"
-                    )
-                    self.notify_change(change)
+                calls.callback(setattr, self, "_notifying", self._notifying)
+                self._notifying = True
+                for name in reversed(TRAIT_NAMES):
+                    if not old.agrees(new, name):
+                        calls.callback(self._notify, name, old, new)
+
+    def _notify(self, name: str, old: State, new: State) -> None:
+        # Otherwise an observer has changed it again, and the others have heard of that.
+        if self._state.agrees(new, name):
+            before = old.trait(name) if name == "selected" else copy.deepcopy(old.trait(name))
+            self.notify_change(
+                Bunch(name=name, old=before, new=getattr(self, name), owner=self, type="change")
+            )
 
     def _adopt(self, new: State, columns: bool = False) -> dict[str, Any]:
         """Make this the state, and give the drawn traits that follow from it."""
@@ -134,6 +157,10 @@ class Wired(anywidget.AnyWidget):
         if scene is not None:
             other_set = old.scene is None or old.scene.rs is not scene.rs
             tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.rs, self._in_app)
+            if old.scene and id(scene.rs) not in self._tabs and continues(old.scene.rs, scene.rs):
+                tabs.memory["models"]["shortlist"] = carried_shortlist(
+                    self._shortlist, old.scene.rs, scene.rs
+                )
             if other_set or columns:
                 drawn["_source"] = source_data(new, tabs.titles())
             if other_set or columns or tabs.outdated(old, new):
@@ -142,6 +169,7 @@ class Wired(anywidget.AnyWidget):
                 drawn["_counts"] = counts_data(new)
             drawn |= {"_marks": scene.picture.marks_data, "_surface": scene.picture.surface_data}
             drawn["_detail"] = detail_data(new)
+            drawn["_history"] = HistoryData(undo=len(new.history.past), redo=len(new.history.future))
             drawn["_overlay"] = new.overlay
             drawn["_pins"] = [pin.data for pin in new.pins]
             drawn["_stars"] = stars_data(scene, tabs.memory["models"])
@@ -156,7 +184,7 @@ class Wired(anywidget.AnyWidget):
         return drawn
 
     def _receive(self, message: Any, buffers: list[bytes]) -> None:
-        self._turns.request_arrived()
+        self._threads.request_arrived()
         if not isinstance(message, dict) or not isinstance(message.get("id"), str):
             return
         reply = Reply(id=message["id"], error=None, result=None)
@@ -164,8 +192,12 @@ class Wired(anywidget.AnyWidget):
         try:
             # Without this, the browser could not tell long work from a kernel that is busy or gone.
             self.send({"started": reply["id"]})
-            with self._turns.lock:
-                reply["result"], attached = self._serve(message.get("request"), buffers)
+            with self._threads.exclusive():
+                self._gesture = message.get("gesture")
+                try:
+                    reply["result"], attached = self._serve(message.get("request"), buffers)
+                finally:
+                    self._gesture = None
         except (Exception, KeyboardInterrupt) as error:
             # No cell is running, so the widget is the only place where this can be seen.
             reply["error"] = explain(error)
@@ -180,14 +212,37 @@ class Wired(anywidget.AnyWidget):
         if kind == "gallery":
             previews, images = gallery(self._state.loaded, request["trait"])
             return {"value": previews}, images
-        if kind == "tab":
+        if kind == "views":
+            self._lifetime.count_views(request["count"])
+        elif kind == "tab":
             self._show_tab(request["name"], request["params"])
         elif kind == "upload":
             if (content := self._upload.add(request, buffers)) is not None:
-                self._change(lambda state: requests.open_file(state, content, request["name"]))
+                return self._offer(requests.read_upload(content, request["name"]), request["name"]), []
+        elif kind == "answer_upload":
+            offered, self._upload.offered = self._upload.offered, None
+            if offered and request["replace"]:
+                self._open(*offered)
         else:
             self._change(lambda state: TRANSITIONS[kind](state, request))
         return None, []
+
+    def _offer(self, rs: RashomonSet, name: str) -> dict[str, str] | None:
+        """Open an upload; or, if that would lose some of the user's work for good, give a question to ask."""
+        state = self._state
+        # A set from Python is kept whole, to go back to.
+        if state.upload is not None and (lost := losses(state, self._shortlist, rs)):
+            self._upload.offered = rs, name
+            return {"value": f"Opening {name} would lose {lost}."}
+        self._open(rs, name)
+        return None
+
+    def _open(self, rs: RashomonSet, name: str) -> None:
+        self._change(lambda state: requests.open_upload(state, rs, name))
+
+    @property
+    def _shortlist(self) -> Shortlist:
+        return self._tabs[id(self.models)].memory["models"].setdefault("shortlist", Shortlist())
 
     def _show_tab(self, name: str, params: dict[str, Any]) -> None:
         self._tab = self._tabs[id(self.models)].show(name, params, self._state, self._revision)
