@@ -69,7 +69,7 @@ class User:
         return self.drag((0.45, 0.1), (0.85, 0.55))
 
     def clear(self) -> Gesture:
-        return partial(self.stage.plot.press, "Escape")
+        return self.stage.root.get_by_title("Clear the selection").click
 
 
 def selecting(user: User) -> Steps:

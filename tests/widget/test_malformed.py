@@ -37,9 +37,8 @@ TABS = {panel.name: panel for panel in registered()}
 
 @pytest.fixture
 def wire():
-    w = VARWidget(small_set(1), resolution=50, pinned=[{}])
-    w.selected = w.models.index[:9]
-    return Wire(w)
+    rs = small_set(1)
+    return Wire(VARWidget(rs, resolution=50, pinned=[{}], selected=rs.index[:9]))
 
 
 def all_of(w):
@@ -91,6 +90,9 @@ def test_no_malformed_request_changes_anything(wire):
         "tab": {"name": "models", "params": {}},
         "act": {"tab": "models", "action": "star", "args": {"model": int(w.selected[0])}},
         "upload": {"name": "a.csv", "offset": 0, "size": 5},
+        "answer_upload": {"replace": True},
+        "history": {"back": False},
+        "views": {"count": 1},
     }
     assert set(REQUESTS) - set(sound) == {"hello", "restore", "page"}  # which have no fields
     before = traits_of(w)

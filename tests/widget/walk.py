@@ -269,7 +269,8 @@ class Walk:
 
     def swap(self):
         if self.before_upload is None:
-            self.before_upload, content = traits_of(self.w), metrics(30).drop(columns="loss").to_csv(index=False).encode()
+            self.before_upload = traits_of(self.w)
+            content = metrics(30).drop(columns="loss").to_csv(index=False).encode()
             assert not self.ask("upload", buffers=[content], name="a.csv", offset=0, size=len(content))[
                 "error"
             ]
