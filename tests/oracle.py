@@ -5,9 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
-import pytest
 
-from benchmarks.sets import fit_treefarms
+from tests.enumerated import TREEFARMS
 
 CUTS = {
     "a<=1.5": ("a", 1.5),
@@ -76,8 +75,7 @@ def paths(tree):
 
 
 @cache
-def random_case(seed, noise=1.2):
-    pytest.importorskip("treefarms")
+def random_case(seed, noise=1.2, fit=TREEFARMS):
     rng, labels = np.random.default_rng(seed), LABELS[seed % len(LABELS)]
     raw = pd.DataFrame(rng.integers(0, 6, (130, 3)).astype(float), columns=FEATURES)
     if noise:
@@ -85,5 +83,5 @@ def random_case(seed, noise=1.2):
         y = pd.Series(np.array(labels)[pd.qcut(score, len(labels), labels=False)])
     else:
         y = pd.Series(np.array(labels)[((raw["a"] <= 3.5) & (raw["b"] <= 2.5)).astype(int)])
-    rset = fit_treefarms(binarise(raw[:80]), y[:80], 4, 0.0125, 0.07 if noise else 0.2)
+    rset = fit(binarise(raw[:80]), y[:80], 4, 0.0125, 0.07 if noise else 0.2)
     return Case(rset, raw[:80], y[:80], raw[80:].mask(rng.random((50, 3)) < 0.15), y[80:])

@@ -3,10 +3,11 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from praxis import PRAXIS
 
 from var_widget import RashomonSet
 from var_widget.sources import source
+
+PRAXIS = pytest.importorskip("praxis").PRAXIS
 
 NAMES = ["age<=1.5", "age<=3.5", "debt<=2.5", "years<=2.5", "unused"]
 

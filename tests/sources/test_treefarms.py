@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.sets import fit_treefarms
+from tests.oracle import SEEDS, random_case
 from var_widget import RashomonSet
 
 treefarms = pytest.importorskip("treefarms")
@@ -181,3 +183,21 @@ def test_a_category_spelt_otherwise_in_raw_rows_does_not_fail_in_silence():
         opened("Herr", "Frau")
     men = X[["b", "c"]].assign(sex=["male"] * 197 + ["other"] * 3)
     assert np.array_equal(right[0].predict(men), right[0].predict(X[["b", "c"]].assign(**{"sex=female": 0})))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_treefarms_own_small_sets_are_read_rightly_and_lie_within_the_exhaustive_ones(seed):
+    own, exhaustive = random_case(seed, fit=fit_treefarms), random_case(seed)
+    rs = RashomonSet(own.rset)
+    assert [tree.predict(own.X_train).tolist() for tree in rs] == own.predictions(own.X_train).tolist()
+
+    def shape(tree):
+        return (
+            tree["prediction"]
+            if "prediction" in tree
+            else (tree["feature"], shape(tree["true"]), shape(tree["false"]))
+        )
+
+    # treefarms leaves out a few trees that the search keeps.
+    assert set(map(shape, own.trees)) <= set(map(shape, exhaustive.trees))
+    assert len(own.trees) > 0.8 * len(exhaustive.trees)

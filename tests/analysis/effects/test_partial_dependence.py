@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.sets import fit_treefarms
+from tests.enumerated import TREEFARMS
 from tests.oracle import FEATURES, random_case
 from var_widget import RashomonSet
 from var_widget.trees import folding
@@ -140,7 +140,6 @@ def shop():
 
 
 def test_one_hot_columns_text_and_groups_are_nominal(shop):
-    pytest.importorskip("treefarms")
     X, y = shop
 
     def binary(X):
@@ -152,7 +151,7 @@ def test_one_hot_columns_text_and_groups_are_nominal(shop):
         }
         return pd.DataFrame(columns | {"size<=5": X["size"] <= 5}).astype(int)
 
-    rset = fit_treefarms(binary(X), y, 4, 0.02, 0.04)
+    rset = TREEFARMS(binary(X), y, 4, 0.02, 0.04)
     rs = RashomonSet(rset)
     trees = list(rs)
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.sets import fit_treefarms
 from tests.browser.wire import Wire, size
+from tests.enumerated import TREEFARMS
 from tests.oracle import random_case
 from var_widget import VARWidget
 from var_widget.widget.panels.effects_plots import STEPS
@@ -60,10 +60,9 @@ def test_features_with_hundreds_of_cuts_stay_well_under_a_megabyte(params):
 
 
 def test_text_that_no_cut_names_is_not_sent():
-    pytest.importorskip("treefarms")
     X = pd.DataFrame({"who": ["staff"] * 20 + [f"client {i}" for i in range(20)]})
     y = (X["who"] == "staff").astype(int)
-    rset = fit_treefarms(pd.DataFrame({"who=staff": y}), y, 2, 0.03, 0.6)
+    rset = TREEFARMS(pd.DataFrame({"who=staff": y}), y, 2, 0.03, 0.6)
     found, _ = tab(VARWidget(rset, train=(X, y)))
     assert found["data"]["body"]["plots"][0]["scale"]["labels"] == ["20 others", "staff"]
     assert "client" not in str(found)
