@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from var_widget import RashomonSet, cli
-from var_widget.app.options import DATA, FIT, HOLD, OUTPUT, SERVER, VIEW, flag, in_own_words, parse
+from var_widget.app.options import DATA, FILE, FIT, HOLD, OUTPUT, SERVER, VIEW, flag, in_own_words, parse
 from var_widget.app.reading import read_set
 from var_widget.datasets import make_loans
 
@@ -81,6 +81,25 @@ def test_a_table_of_words_keeps_every_row_even_a_last_one_that_says_average(head
     assert rs.train.table.to_numpy().tolist() == [row.split(",")[:2] for row in rows]
 
 
+@pytest.mark.parametrize("more", [[], ["--exclude", "age"]])
+def test_ages_in_bands_are_text_and_codes_and_dates_are_not_changed(loans, more):
+    age, code = (["21", "26", "31", "36", "41", "46", "50plus", "21"] * 50, ["02139", "10001"] * 200)
+    days = pd.date_range("2024-01-01", periods=8).repeat(50)
+    loans.assign(age=age, zip=code, day=days).to_csv("bands.csv", index=False)
+    rows = fitted("bands.csv", "--target", "default", "--test-size", "0", *more).train.table
+    assert (rows["age"].tolist(), rows["zip"].tolist(), rows["day"].tolist()) == (age, code, days.tolist())
+
+
+def test_sheets_are_chosen_and_labels_read_alike_in_both(loans):
+    loans = loans.assign(version=["1.1", "1.10"] * 150 + ["1.10"] * 100)
+    with pd.ExcelWriter("both.xlsx") as book:
+        loans[300:].to_excel(book, sheet_name="new", index=False)
+        loans[:300].to_excel(book, sheet_name="old", index=False)
+    rs = fitted("both.xlsx", "--target", "default", "--sheet=old", "--test=both.xlsx", "--test-sheet=new")
+    assert len(rs.train.table) == 300
+    assert rs.test.table["version"].tolist() == ["1.10"] * 100
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -96,6 +115,10 @@ def test_a_table_of_words_keeps_every_row_even_a_last_one_that_says_average(head
         ("header.xlsx --target y", "It has a header but no rows"),
         ("cases.csv --target ab", "could be any of 'Ab', 'AB'"),
         ("cases.csv --target Ab", "has the labels 'Yes', 'yes'"),
+        ("from_r.csv --target y", "has 'NA', first in row 2 of the data"),
+        ("headless.csv --target yes", "Add a header"),
+        ("loans.csv --target default --sheet a", "Leave out --sheet."),
+        ("loans.csv --target default --test-sheet a", "Name it with --test"),
         ("metrics.csv --x accc", "Did you mean 'acc'?"),
         ("metrics.csv --missing-values -9", "Name the column of labels with --target"),
         ("metrics.csv --html loans.csv", "ends in .html"),
@@ -109,6 +132,8 @@ def test_a_table_of_words_keeps_every_row_even_a_last_one_that_says_average(head
 def test_bad_input_is_named_before_a_server_starts(line, message, monkeypatch, capsys):
     monkeypatch.setattr("var_widget.app.server.serve", lambda *_: pytest.fail("A server started."))
     Path("cases.csv").write_text("Ab,AB\nYes,1\nyes,2\nno,3\n")
+    Path("from_r.csv").write_text('"x","y"\n1,"yes"\n2,NA\n3,"no"\n')
+    Path("headless.csv").write_text("1,a,yes\n2,b,no\n3,a,yes\n4,b,yes\n")
     Path("header.csv").write_text("x,y\n")
     pd.DataFrame(columns=["x", "y"]).to_excel("header.xlsx", index=False)
     before = {path: path.read_bytes() for path in Path().iterdir()}
@@ -136,5 +161,5 @@ def test_messages_name_options_and_leave_the_users_text():
 
 def test_the_manual_lists_every_option():
     page = Path(__file__).parent.parent.joinpath("docs/app.md").read_text(encoding="utf-8")
-    names = DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
+    names = FILE | DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
     assert set(map(flag, names)) <= set(re.findall(r"`(--[\w-]+)", page))

@@ -8,6 +8,7 @@ import numpy as np
 
 from var_widget.arrays import IntArray
 from var_widget.names import listing, whole_number
+from var_widget.sources.runs import best_rows
 from var_widget.sources.source import Source
 
 
@@ -24,12 +25,9 @@ def choose_ranks(source: Source, keep: int | None, by_sample: bool, seed: int) -
         return None
     if by_sample:
         return np.sort(np.random.default_rng(seed).choice(source.total, keep, replace=False, shuffle=False))
-    if "objective" in source.columns:
-        if source.columns["objective"].dtype.kind not in "biuf":
-            raise ValueError("best= ranks by the column 'objective', which here is text. Use sample=.")
-        objective = source.columns["objective"].to_numpy(dtype=np.float64, na_value=np.nan)
-        return np.sort(np.argsort(objective, kind="stable")[:keep])
-    ranks = None if source.family is None else source.family.best(keep)
+    if source.family is None:
+        return best_rows(source, keep)
+    ranks = source.family.best(keep)
     if ranks is None:
         raise ValueError("best= needs an objective to rank by, and these models have none. Use sample=.")
     return ranks

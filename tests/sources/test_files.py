@@ -1,5 +1,7 @@
+import gzip
 import io
 import zipfile
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -9,15 +11,15 @@ import pytest
 from pyarrow import parquet
 
 from var_widget import RashomonSet
-from var_widget.sources import delimited, files
+from var_widget.sources import delimited, files, sheet
 from var_widget.sources.files import read_table
 
 TABLE = pd.DataFrame({"name": ["forêt", "b"], "acc": [0.691, 0.7], "rows": [12500, 3]})
 PLAIN = "name,acc,rows\nforêt,0.691,12500\nb,0.7,3\n"
 
 
-def read(text):
-    return read_table(text.encode() if isinstance(text, str) else text, "m.csv")
+def read(text, **keywords):
+    return read_table(text.encode() if isinstance(text, str) else text, "m.csv", **keywords)
 
 
 def workbook(**sheets):
@@ -52,6 +54,12 @@ SAVED = {
     "total": PLAIN + "Mean,0.6955,6251.5\nSaved on Monday\n",
     "excel": workbook(about=[["Read me"]], data=[["Results"], [], *ROWS]),
     "excel text": workbook(data=[ROWS[0], ["forêt", "69.1%", 12500.0], ROWS[2]]),
+    "gzip": gzip.compress(PLAIN.encode()),
+    "groups above": "Run,Scores,\n" + PLAIN,
+    "details above": "Exported by,Ann,today\n" + PLAIN,
+    "utf-16 under a title": ("Résumé\n\n" + PLAIN).encode("utf-16"),
+    "utf-32": PLAIN.encode("utf-32"),
+    "bars": PLAIN.replace(",", "|"),
     "parquet": TABLE.to_parquet(),
 }
 
@@ -108,7 +116,11 @@ NUMBERS = "".join(f"{i},0.{i}\n" for i in range(1, 7))
         ("a,b\n" + NUMBERS + "7,0,7\n", "Line 8 has 3 cells.*has 2"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8", "Line 4 has 2 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 has a quote"),
-        (NUMBERS, "Line 1.*Add a header"),
+        (NUMBERS, "above '1, 0.1'.*Add a header"),
+        ("rf,,0.5\nsvm,0.7,0.6\nknn,0.8,0.4\n", "above 'rf, 0.5'.*Add a header"),
+        ("rf,NA,NA\nsvm,0.7,0.6\nknn,0.8,0.4\n", "above 'rf, NA, NA'.*Add a header"),
+        ('a,b\n1,"x\n2,y\n3,"z\n', "Line 2 has a quote"),
+        ("name,b\nfirst,failed\n" + NUMBERS.replace(",", "th,"), "Line 2 has 'failed'"),
         ("a,b\n", "no rows"),
         ("", "empty"),
         ('[{"a": 1, "b": 2}]', "JSON"),
@@ -118,30 +130,47 @@ NUMBERS = "".join(f"{i},0.{i}\n" for i in range(1, 7))
         (SAVED["parquet"][:-30], "damaged"),
         (workbook(data=[["a", "b"], [1, "1,234"]]), "sheet 'data'.*Row 2 has '1,234'"),
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_a_bad_file_names_its_cause(content, message):
     with pytest.raises(ValueError, match=f"Cannot read m.csv.*{message}"):
         read(content)
 
 
+def corrupted(content, rng):
+    broken = np.frombuffer(content.encode() if isinstance(content, str) else content, np.uint8).copy()
+    broken[rng.integers(len(broken), size=3)] = rng.choice(list(b'\0\n",;9%#\x81\xff'), 3)
+    return broken.tobytes()
+
+
+def failure(content, raw=None):
+    """The message for a file, if it is refused. An error that the reader did not mean is raised."""
+    try:
+        read(content, raw=raw)
+    except ValueError as error:
+        if not str(error).startswith("Cannot read m.csv. "):
+            raise
+        return str(error)
+    return None
+
+
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("how", ["plain", "decimal commas", "excel", "parquet"])
+@pytest.mark.parametrize("how", SAVED)
 def test_a_corrupted_file_is_read_or_refused_but_never_crashes(how):
-    rng, refused = np.random.default_rng(0), 0
-    whole = np.frombuffer(SAVED[how].encode() if isinstance(SAVED[how], str) else SAVED[how], np.uint8)
-    for _ in range(60):
-        broken = whole.copy()
-        broken[rng.integers(len(whole), size=3)] = rng.choice(list(b'\0\n",;9\xff'), 3)
-        try:
-            RashomonSet(read(broken.tobytes()))
-        except ValueError:
-            refused += 1
-    assert refused
+    rng = np.random.default_rng(0)
+    assert any([failure(corrupted(SAVED[how], rng), raw) for raw in [None, sheet.RawData("acc")] * 8])  # noqa: C419
+
+
+@pytest.mark.parametrize("how", ["plain", "excel"])
+@pytest.mark.parametrize("fault", [ValueError, IndexError])
+def test_a_fault_of_the_reader_is_not_blamed_on_the_file(how, fault, monkeypatch):
+    monkeypatch.setattr(sheet, "_without_end", Mock(side_effect=fault("a fault")))
+    with pytest.raises(fault, match=r"^a fault$"):
+        failure(SAVED[how])
 
 
 def test_small_files_that_expand_hugely_are_refused(monkeypatch):
-    with pytest.raises(ValueError, match="limits for a workbook"):
+    with pytest.raises(ValueError, match="16,384 columns"):
         read(workbook(data=[["a", "b"], {"XFD": 1}]))
     zeros, saved = pa.table({"a": pa.nulls(10_000_000, pa.int8())}), io.BytesIO()
     with parquet.ParquetWriter(saved, zeros.schema) as writer:
@@ -152,7 +181,7 @@ def test_small_files_that_expand_hugely_are_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_EXCEL_BYTES", 1_000_000)
     with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(3_000_000))
-    with pytest.raises(ValueError, match="expands to 3 MB"):
+    with pytest.raises(ValueError, match="expands to at least 3 MB"):
         read(saved.getvalue())
 
 
@@ -179,18 +208,120 @@ def outcome(text):
         table = read(text)
     except ValueError as error:
         return str(error)
-    return table.to_csv(), list(table.dtypes), table.attrs
+    return table.to_csv(), [each.kind for each in table.dtypes], table.attrs
 
 
-@pytest.mark.parametrize("start", ["7", "0.125", "0.5e1", "", "word"])
+@pytest.mark.parametrize("start", ["7", "0.125", "0.123456789", "", "word"])
 def test_parsing_numbers_at_once_gives_what_reading_them_as_text_does(monkeypatch, start):
     cells = ["3", "2.5", "", " 4 ", '"5"', '""', "NA", "nan", "-inf", "5%", '"1,5"', "007", "+2", "9" * 20]
     lines = [f"1,{cell},{cell},0.25" for cell in cells]
     lines += ["Total,1,2,3", "id,a,,b", ",,,", "# done", "1,2", "made by a script,,,"]
     texts = [
-        "id,a,,b\n" + f"1,{start},{start},0.25\n" * (delimited.HEAD_ROWS + 5) + f"{line}\n" for line in lines
+        "id,a,,b\n" + f"1,{start},{start},0.25\n" * (sheet.HEAD_ROWS + 5) + f"{line}\n" for line in lines
     ]
-    texts += SAVED.values()
-    as_text = list(map(outcome, texts))
-    monkeypatch.setattr(delimited, "TYPED_FROM", 0)
-    assert list(map(outcome, texts)) == as_text
+    at_once = list(map(outcome, texts))
+    monkeypatch.setattr(delimited, "_likely_type", lambda *_: pa.large_string())
+    assert list(map(outcome, texts)) == at_once
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["mean", "median"] * 6,
+        ["knn", "zero", "mean", "median"],
+        ["0", "-1", "mean"],
+        ["forest", "boosted", "Average"],
+        ["128 256", "64 128", "64"],
+        ["1.1", "1.10", "2.0"],
+        ["02139", "10001", "94110"],
+        ["(128,256)", "(64,128)"],
+        ["12345678901234567890", "12345678901234567891"],
+    ],
+    ids=lambda labels: labels[-2],
+)
+@pytest.mark.parametrize("copies", [1, 150])
+def test_labels_keep_their_rows_and_their_spelling(labels, copies):
+    labels = labels * copies
+    table = pd.DataFrame({"setting": labels, "acc": np.random.default_rng(1).random(len(labels))})
+    table.to_excel(excel := io.BytesIO(), index=False)
+    for content in (table.to_csv(index=False), table.to_csv(index=False, quoting=2), excel.getvalue()):
+        assert RashomonSet(read(content)).column("setting").tolist() == labels
+
+
+def test_numbers_are_regrouped_only_where_the_file_shows_how():
+    assert read("n,acc\n12 500,0.5\n3 000,0.6\n")["n"].tolist() == [12500, 3000]
+    assert "may be two numbers" in read("n,acc\n128 256,0.5\n").attrs["reading_notes"][0]
+    assert read("hidden;acc\n128 256;0,5\n")["hidden"].tolist() == ["128 256"]
+    assert read('param_sizes,acc\n"128,256",0.5\n')["param_sizes"].tolist() == ["128,256"]
+    assert read("rmse,n\n1.1,1\n1.10,2\n")["rmse"].tolist() == [1.1, 1.1]
+    assert read("cost,n\n$3,1\n-$2.50,2\n4 €,3\n")["cost"].tolist() == [3, -2.5, 4]
+
+
+@pytest.mark.parametrize("first", [[1, 2, 3, 4], ["a", "b", "c", "d"]])
+def test_rows_of_statistics_are_not_models(first):
+    table = pd.DataFrame({"acc": [0.71, 0.78, 0.74, 0.9], "size": [3, 9, 4, 5]}, pd.Index(first, name="run"))
+    both = pd.concat([table, table.agg(["mean", "max", "std"]).round(3).rename(str.title)]).rename_axis("run")
+    both.to_excel(excel := io.BytesIO())
+    for content in (both.to_csv(), both.to_csv(sep=";", decimal=","), excel.getvalue()):
+        assert read(content).to_dict("list") == table.reset_index().to_dict("list")
+        assert sum("Left out" in note for note in read(content).attrs["reading_notes"]) == 3
+
+
+def test_failed_runs_at_either_end_are_models():
+    table = read("name,acc,f1\nfirst try,NA,\nmy second try,0.5,0.4\nmy last try,,\n")
+    assert table["name"].tolist() == ["first try", "my second try", "my last try"]
+
+
+def test_a_header_may_start_with_a_hash():
+    for above in ("", "Results\n", "# made by a script\n"):
+        assert read(above + "# leaves,acc\n3,0.5\n").to_dict("list") == {"# leaves": [3], "acc": [0.5]}
+
+
+def test_two_rows_of_names_are_joined():
+    names = pd.MultiIndex.from_product([["Train", "Test"], ["acc", "f1"]])
+    table = pd.DataFrame(np.arange(8).reshape(2, 4) / 8, pd.Index(["a", "b"], name="model"), names)
+    table.to_excel(excel := io.BytesIO())
+    rows = table.to_csv(header=False)
+    typed = [",Train,,Test,\nmodel,acc,f1,acc,f1\n" + rows, "model,Train,,Test,\n,acc,f1,acc,f1\n" + rows]
+    expected = table.set_axis(names.map("_".join), axis=1).reset_index().to_dict("list")
+    for content in (table.to_csv(), excel.getvalue(), *typed):
+        assert read(content).to_dict("list") == expected
+
+
+def test_a_workbook_keeps_merged_mixed_and_padded_cells():
+    table = pd.DataFrame({"kind": list("aabb"), "depth": [1, 2, 1, 2], "features": ["sqrt", 0.5, "log2", 3]})
+    table.assign(zip=2139).set_index(["kind", "depth"]).to_excel(excel := io.BytesIO())
+    book = openpyxl.load_workbook(excel)
+    assert book.active.merged_cells.ranges
+    for cell in book.active["D"]:
+        cell.number_format = "00000"
+    book.save(excel := io.BytesIO())
+    expected = table.astype({"features": str}).assign(zip="02139")
+    assert RashomonSet(read(excel.getvalue())).metrics().to_dict("list") == expected.to_dict("list")
+    assert read(workbook(data=[["a", "b"], [1.234, 1], ["0,5", 2]]))["a"].tolist() == [1.234, 0.5]
+
+
+def test_a_cover_sheet_is_not_taken_for_the_table():
+    content = workbook(Cover=[["Item", "Value"], ["Version", 3]], Runs=ROWS)
+    with pytest.raises(ValueError, match=r"sheet 'Cover', 'Runs'\. Name one with sheet="):
+        read(content)
+    assert read(content, sheet="runs").to_dict("list") == TABLE.to_dict("list")
+    with pytest.raises(ValueError, match="Did you mean 'Runs'"):
+        read(content, sheet="Run")
+    with pytest.raises(ValueError, match="has no sheets"):
+        read(PLAIN, sheet="Runs")
+
+
+@pytest.mark.parametrize(
+    "layout", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%m/%d/%y %H:%M"]
+)
+def test_dates_among_observations_are_dates(layout):
+    dates = pd.to_datetime(["2024-02-01", "2024-01-31", None, "2023-12-05"])
+    text = pd.DataFrame({"day": dates.strftime(layout), "y": 1}).to_csv(index=False)
+    assert read(text, raw=sheet.RawData("y"))["day"].tolist() == dates.tolist()
+
+
+def test_dates_of_unclear_order_are_refused_unless_the_column_is_excluded():
+    text = "day,y\n01/01/2024,0\n01/02/2024,1\n"
+    assert "Line 3 has '01/02/2024'" in failure(text, sheet.RawData("y"))
+    assert read(text, raw=sheet.RawData("y", excluded=("DAY",)))["day"].tolist()[1] == "01/02/2024"

@@ -1,91 +1,133 @@
 """What a column's name tells about it, and which columns to show first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
 
 from var_widget.analysis.catalog import TRAITS
 from var_widget.analysis.columns import Better, ColumnInfo
+from var_widget.arrays import Array
+from var_widget.data.column_names import direction, is_cost, is_parameter, is_study_value, words
 
 GIVEN = "As given by the source"
 
 # The first pattern that matches the whole name gives the group, the description and the direction.
 _NAMES: list[tuple[str, str, str, Better]] = [
     (r"model_type", "Model", "The kind of model", None),
-    (r"params?_(.+)", "Parameters", r"The parameter \1", None),
+    (r"params?[_. ](.+)", "Parameters", r"The parameter \1", None),
     (r"rank_test_(.+)", "Cross-validation", r"Rank by mean test \1, where 1 is best", "lower"),
     (r"mean_(test|train)_(.+)", "Cross-validation", r"Mean \2 on the \1 folds", "higher"),
     (r"std_(test|train)_(.+)", "Cross-validation", r"Standard deviation of \2 over the \1 folds", "lower"),
     (r"split(\d+)_(test|train)_(.+)", "Folds", r"The \2 \3 of split \1", "higher"),
     (r"mean_(fit|score)_time", "Time", r"Mean seconds to \1 one fold", "lower"),
     (r"std_(fit|score)_time", "Time", r"Standard deviation of the seconds to \1 one fold", None),
+    (r"score_test", "Test", "The test score; a loss is negated", "higher"),
+    (r"score_val", "Validation", "The validation score; a loss is negated", "higher"),
     (r"duration", "Time", "How long it took; a time span is in seconds", "lower"),
     (r"datetime_(start|complete)", "Time", r"When the trial was at its \1", None),
+    (r"objective", "Training", "What training optimised", None),
     (r"value|values_.+", "Objective", "What the study optimised", None),
     (r"(?s)(.+)_importance", "Importance", r"Importance of \1, as given by the source", None),
     (r"(?s)(.+)_reliance", "Reliance", r"Reliance on \1, as given by the source", None),
     (r"(?s)(.+)_used", "Features used", GIVEN, None),
 ]
-_HIGHER = {"acc", "accuracy", "f1", "precision", "recall", "auc", "auroc", "auprc", "tpr", "tnr", "mcc", "r2"}
-_HIGHER |= {"kappa", "sensitivity", "specificity", "coverage"}
-_LOWER = {"loss", "logloss", "error", "err", "fpr", "fnr", "mse", "rmse", "mae", "mape", "brier", "gap"}
-_COSTS = {"time", "seconds", "latency", "runtime"}
-_SPREADS = {"std", "sd", "se", "var", "diff", "delta", "drop", "change", "rank", "threshold"}
 _SPLITS = {"train": "Training", "training": "Training", "test": "Test", "val": "Validation"}
 _SPLITS |= {"valid": "Validation", "validation": "Validation"}
 
 
-def describe(name: str, others: Sequence[str] = ()) -> tuple[str, str, Better]:
-    """The group, description and better direction of a column that a source gives among others."""
-    if name in TRAITS:
-        return TRAITS[name] if name != "objective" else ("Training", "What training minimised", "lower")
+def describe(
+    name: str, others: Sequence[str] = (), better: Mapping[str, Better] | None = None
+) -> tuple[str, str, Better]:
+    """The group, description and better direction of a column that a source gives among others.
+
+    `better` holds the directions that the source knows from more than the names.
+    """
+    group, description, by_name = _by_name(name, others)
+    return group, description, (better or {}).get(name, by_name)
+
+
+def _by_name(name: str, others: Sequence[str]) -> tuple[str, str, Better]:
     for pattern, group, description, better in _NAMES:
-        if found := re.fullmatch(pattern, name):
+        if found := re.fullmatch(pattern, name, re.IGNORECASE):
             if group in ("Cross-validation", "Folds") and better == "higher":
                 # A search always maximises, but a table of one's own can hold a mean_test_loss.
-                searched = any(other.startswith("rank_test_") for other in others)
-                better = "higher" if searched else _direction(name)
+                searched = any(other.lower().startswith("rank_test_") for other in others)
+                better = "higher" if searched else direction(name)
             return group, found.expand(description), better
-    split = next((_SPLITS[word] for word in _words(name) if word in _SPLITS), None)
-    return split or "From the source", GIVEN, _direction(name)
+    if (trait := "_".join(words(name))) in TRAITS:
+        return TRAITS[trait]
+    split = next((_SPLITS[word] for word in words(name) if word in _SPLITS), None)
+    return "Time" if is_cost(name) else split or "From the source", GIVEN, direction(name)
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+def default_view(
+    infos: Sequence[ColumnInfo], numbers: Callable[[str], Array] | None = None
+) -> tuple[str, str, str]:
+    """The columns for x, y and colour. `numbers` gives a column's values, where they cost nothing to get."""
+    # A long table is judged by some thousand rows. Columns that seem idle there are only tried last.
+    seen = {info.name: _some(numbers(info.name)) for info in infos} if numbers else {}
+    useful = [info for info in infos if not seen or _varies(seen[info.name], info)] or infos
+    useful = sorted(useful, key=lambda info: bool(seen) and np.isnan(seen[info.name]).mean() >= 0.5)
+    axes, colours = _preferred(useful, seen)
+    spare = [*useful, *infos]
+    axes = list(dict.fromkeys([*axes, *(info.name for info in spare if info.categories is None)]))
+    x, *others = axes + [info.name for info in infos if info.name not in axes]
+    y = next((name for name in others if not seen or _spread_out(seen[x], seen[name])), [*others, x][0])
+    colours += [info.name for info in useful]
+    return x, y, next((name for name in colours if name not in (x, y)), y)
 
 
-def _direction(name: str) -> Better:
-    """None unless the name leaves no doubt: a wrong direction would call the worst models best."""
-    words = set(_words(name))
-    higher, lower = bool(words & _HIGHER), bool(words & (_LOWER | _COSTS))
-    if words & _SPREADS or higher == lower:
-        return None
-    return "higher" if higher or "neg" in words else "lower"
-
-
-def default_view(infos: Sequence[ColumnInfo]) -> tuple[str, str, str]:
-    """The columns for x, y and colour."""
+def _preferred(infos: Sequence[ColumnInfo], seen: Mapping[str, Array]) -> tuple[list[str], list[str]]:
+    """The columns to try as axes, and as the colour, the most telling first."""
     numeric = [info for info in infos if info.categories is None]
-    names = [info.name for info in numeric or infos]
+    names = [info.name for info in numeric]
 
     def like(*patterns: str) -> list[str]:
-        return [name for pattern in patterns for name in names if re.fullmatch(pattern, name)]
+        return [name for each in patterns for name in names if re.fullmatch(each, "_".join(words(name)))]
 
-    settings = [info.name for info in (*numeric, *infos) if info.group == "Parameters"]
-    pairs = [("test_acc_all", "test_f1_all"), ("test_acc", "test_f1"), ("train_acc", "train_f1")]
+    settings = [info.name for info in (*numeric, *infos) if is_parameter(info.name)]
+    timings = [name for name in names if is_cost(name) and name not in settings]
+    known = [info.name for info in numeric if info.better and info.name not in timings + like(*TRAITS)]
+    fractions = [name for name in names if name in seen and (seen[name][np.isfinite(seen[name])] % 1).any()]
+    measured = [*known, *(name for name in fractions if name not in timings + settings)]
+    rest = [*timings[:1], *(name for name in names if name not in timings)]
+
+    pairs = [like("test_acc_all", "test_f1_all"), like("test_acc", "test_f1"), like("train_acc", "train_f1")]
     scores = like("mean_test_.+", "value", "values_.+")
-    if pair := next((pair for pair in pairs if set(pair) <= set(names)), None):
-        axes, colours = list(pair), like("n_leaves", "train_acc", "n_features")
+    if pair := next((pair for pair in pairs if len(pair) == 2), None):
         # Among models of mixed kinds, most have no leaves to be coloured by.
-        kinds = [info.name for info in infos if info.group == "Model" and len(info.categories or ()) > 1]
-        colours = [*kinds, *colours]
-    elif len(scores) == 1 and like("std_test_.+"):
-        axes, colours = [*scores, *like("mean_train_.+", "std_test_.+")], [*settings, *like("mean_fit_time")]
-    elif len(scores) == 1 and len(like("params?_.+")) > 1:
-        axes, colours = like("params?_.+")[:2], scores
-    else:
-        known = [info.name for info in numeric if info.better and info.group not in ("Size", "Time")]
-        axes = [*scores, *like("params?_.+", "duration")] if scores else known
-        colours = [*like("n_leaves"), *settings, *known]
-    x, y = (list(dict.fromkeys([*axes, *names])) * 2)[:2]
-    spare = [*colours, *names, *(info.name for info in infos)]
-    return x, y, next((name for name in spare if name not in (x, y)), y)
+        kinds = [info.name for info in infos if info.name == "model_type" and len(info.categories or ()) > 1]
+        return pair, [*kinds, *like("n_leaves", "train_acc", "n_features"), *names]
+    if len(scores) == 1 and like("std_test_.+"):
+        return [*scores, *like("mean_train_.+", "std_test_.+")], [*settings, *like("mean_fit_time"), *names]
+    if len(scores) == 1 and len(like("params?_.+")) > 1:
+        return like("params?_.+"), scores
+    axes = [*scores, *like("params?_.+", "duration")] if scores else measured
+    return [*axes, *rest], [*like("n_leaves"), *settings, *measured, *rest]
+
+
+def _some(values: Array) -> Array:
+    return (
+        values if len(values) < 20_000 else values[np.random.default_rng(0).integers(len(values), size=9999)]
+    )
+
+
+def _varies(values: Array, info: ColumnInfo) -> bool:
+    """Neither empty nor constant, nor text that is different for each model."""
+    distinct = len(np.unique(values[np.isfinite(values)]))
+    return distinct > 1 and (info.categories is None or distinct < len(values))
+
+
+def _spread_out(x: Array, y: Array) -> bool:
+    """Whether enough models have both, and y is more than a copy of x."""
+    both = np.isfinite(x) & np.isfinite(y)
+    return bool(2 * both.sum() >= min(np.isfinite(x).sum(), np.isfinite(y).sum()) and (x != y)[both].any())
+
+
+def first_order(x: ColumnInfo, y: ColumnInfo, color: ColumnInfo) -> tuple[str, bool]:
+    """The column that a table of these is sorted by at first, and whether it descends: best first."""
+    info = next((each for each in (x, y, color) if not is_parameter(each.name)), x)
+    if info.better is None and is_study_value(info.name):
+        return info.name, False  # Optuna minimises unless it is told otherwise
+    return info.name, info.better != "lower"

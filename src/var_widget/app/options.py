@@ -27,6 +27,7 @@ _MANY = {"nargs": "+", "action": "extend"}
 DATA: Table = {
     "target": _option(str, "COLUMN", "the column of labels; the others are the features"),
     "test": _option(Path, "FILE", "test rows, with the same columns"),
+    "test_sheet": _option(str, "NAME", "the sheet of --test, if it is a workbook"),
     "missing_values": _option(str, "CODE", "values that mean missing, such as -9 or unknown", **_MANY),
     "exclude": _option(str, "COLUMN", "columns that no tree may test", **_MANY),
     "groups": _option(str, "COLUMN", "columns to measure fairness by", **_MANY),
@@ -41,9 +42,13 @@ FIT: Table = {
     "time_limit": _option(float, "SECONDS", "give up after this long (default: 600)"),
 }
 HOLD: Table = {
-    "best": _option(int, "K", "hold only the K models of lowest objective"),
+    "best": _option(int, "K", "hold only the K models of best objective"),
     "sample": _option(int, "K", "hold only a uniform sample of K models"),
     "seed": _option(int, "N", "for the split and the sample (default: 0)"),
+}
+FILE: Table = {
+    "sheet": _option(str, "NAME", "the sheet to read, if the file is a workbook"),
+    "direction": {"choices": ["minimize", "maximize"], "help": "which way a table's objective is better"},
 }
 VIEW: Table = {
     "x": _option(str, "COLUMN", "the metric across"),
@@ -70,7 +75,7 @@ def given(options: Namespace, *tables: Iterable[str]) -> dict[str, Any]:
 
 def in_own_words(message: str) -> str:
     """A message of the library, with options in place of keywords. Quoted text is the user's, and stays."""
-    keyword = rf"""(?<!\w)'[^']*'|\b({"|".join(DATA | FIT | HOLD)})=(?=(\w?))"""
+    keyword = rf"""(?<!\w)'[^']*'|\b({"|".join(DATA | FIT | HOLD | FILE)})=(?=([\w"]?))"""
     return re.sub(
         keyword, lambda found: flag(found[1]) + " " * bool(found[2]) if found[1] else found[0], message
     )
@@ -86,7 +91,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, .xlsx or Parquet")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('var-widget')}")
-    sections = {"raw data": DATA, "fitting": FIT, "large sets": HOLD, "first view": VIEW}
+    sections = {"the file": FILE, "raw data": DATA, "fitting": FIT, "large sets": HOLD, "first view": VIEW}
     for title, table in (sections | {"output": OUTPUT | SERVER}).items():
         section = parser.add_argument_group(title)
         for name, details in table.items():
@@ -94,13 +99,15 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
 
     options = parser.parse_args(arguments)
     for wrong, tables, reason in (
-        (options.file is None, (DATA, FIT, HOLD, VIEW, OUTPUT), "needs a file. Name it first"),
+        (options.file is None, (FILE, DATA, FIT, HOLD, VIEW, OUTPUT), "needs a file. Name it first"),
         (
             options.target is None,
             (DATA, FIT),
             "is for fitting a set. Name the column of labels with --target",
         ),
         (options.html is not None, (SERVER,), "is for the server, and --html starts none"),
+        (options.target is not None, (["direction"],), "is for a table of metrics, and --target fits a set"),
+        (options.test is None, (["test_sheet"],), "needs the workbook. Name it with --test"),
         (options.test is not None, (["test_size"],), "holds out rows, and --test gives them. Drop one"),
     ):
         if wrong and (names := list(given(options, *tables))):

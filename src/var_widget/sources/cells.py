@@ -1,182 +1,172 @@
-"""Cells of text, as people and spreadsheets write them, to columns of numbers or text."""
+"""One column of text, as people and spreadsheets write it, to numbers, dates or labels."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-NAME_COLUMNS = ("modelname", "name", "model", "modelid", "modelindex", "id", "index", "")
-MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "\\n", *"-–—?.", "--"}
-MISSING |= {"#n/a", "#div/0!", "#value!", "#num!", "#null!", "#ref!", "#name?", "#nv"}
+from var_widget.data.column_names import NAME_COLUMNS, bare, direction, is_parameter
 
-_SPACES = "[ '’\u00a0\u202f\u2009]"
-_EITHER = (
-    r"^[-+]?(?:(?:(?:\d+{0}?\d*|{0}\d+)(?:e[-+]?\d+)?|[1-9]\d?\d?(?:{1}\d\d\d)+(?:{0}\d*)?)%?|inf(?:inity)?)$"
-)
+_ARROW = find_spec("pyarrow") is not None  # it has no wheel for Windows on ARM
+TEXT = pd.StringDtype("pyarrow" if _ARROW else "python")
+NOT_AVAILABLE = {"na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n", "#n/a", "#nv"}
+MISSING = {*NOT_AVAILABLE, *"-–—?.", "", "none", "--"}
+MISSING |= {"#div/0!", "#value!", "#num!", "#null!", "#ref!", "#name?"}
+MEASUREMENT = r"-?\d+\.\d{7,}(e-?\d+)?"  # no label has so many decimals
+
+_ANY = r"[-+]?(((\d+{0}?\d*|{0}\d+)(e[-+]?\d+)?|[1-9]\d?\d?({1}\d\d\d)+({0}\d*)?)%?|inf|infinity)"
 # What is a number where the decimal mark is the key. The other mark can then group thousands.
-_NUMBER = {".": _EITHER.format(r"\.", ","), ",": _EITHER.format(",", r"\.")}
-_TIDYING = (
-    ("[−–]", "-"),
-    (rf"^([-+]?)[$€£¥]{_SPACES}?|{_SPACES}?[$€£¥]$", r"\1"),
-    (rf"{_SPACES}+(%|\d{{3}})", r"\1"),
-    (r"^\((.*\d%?)\)$|^(.*\d%?)-$", r"-\1\2"),
-)
-_DURATION = r"^(?:\d+ days?,? )?\d+:\d\d:\d\d(?:\.\d+)?$"
-Place = Callable[[int], str]  # where a row is in the file, such as "Line 7"
+_NUMBER = {".": _ANY.format(r"\.", ","), ",": _ANY.format(",", r"\.")}
+_DECORATION = "[$€£¥] ?|[ \u00a0\u202f]?[$€£¥]$|['’\u00a0\u202f\u2009]([0-9]{3}|%)| (%)"
+_DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.]\d\d?[-/.]|[- ][a-z]+[- ])\d{4}|\d\d?/\d\d?/\d\d)"
 
 
 class BadTable(ValueError):
     """What is wrong with a file, and the way out."""
 
 
-def bare(name: object) -> str:
-    """A column's name without case, spaces or punctuation. One that pandas made up is empty."""
-    return re.sub(r"[\W_]+|^unnamed: \d+$", "", str(name).lower())
-
-
 def is_number(cell: str) -> bool:
     return re.fullmatch(r"[-+−(]?[$€£¥]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s?[%$€£¥]?\)?", cell) is not None
 
 
-def plain_type(name: str, first_cells: Sequence[str]) -> Any:
-    """The Arrow type that a column has if it goes on as it starts, with numbers as programs write them."""
-    if bare(name) in NAME_COLUMNS:
-        return None  # a later 007 would make it text
-    plain = Cells.read(name, pa.array(first_cells, pa.string()), str).plain
-    return None if plain is None else plain.type
-
-
-def is_text(column: Any) -> bool:
-    return column.type in (pa.string(), pa.large_string())
-
-
-def as_mask(values: Any) -> Any:
-    return pc.fill_null(values, False).to_numpy(zero_copy_only=False)
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that some cell needs in order to be a number."""
+    fits = ([mark for mark in ".," if re.fullmatch(_NUMBER[mark], cell.rstrip(" %"))] for cell in cells)
+    return {marks[0] for marks in fits if len(marks) == 1}
 
 
 @dataclass(frozen=True)
-class Cells:
-    """One column, and what its cells could mean."""
+class ColumnReader:
+    """Reads the columns of one table. A column's index holds the numbers of its rows."""
 
-    name: str
-    text: Any
-    place: Place
-    plain: Any = None  # the numbers, where every cell is one as programs write them
-    tidy: Any = None  # otherwise the cells without decoration, null where missing
-    fits: dict[str, Any] | None = None  # for each decimal mark, the cells that are numbers with it
-    marks: tuple[str, ...] = ()  # the decimal marks that some cell needs
+    place: Callable[[int], str]  # where a row is, such as "Line 7"
+    notes: list[str]
+    marks: set[str] = field(default_factory=set)  # the decimal marks that the table's first rows show
+    point_is_usual: bool = True  # whether 1.234 has a decimal point where no cell shows the mark
+    observations: bool = False  # whether the rows are data to fit to, and not models
 
-    @classmethod
-    def read(cls, name: str, text: Any, place: Place) -> "Cells":
-        if not is_text(text):
-            return cls(name, None, place, text, marks=() if pa.types.is_integer(text.type) else (".",))
-        if pc.any(empty := pc.equal(text, "")).as_py():
-            text = pc.if_else(empty, None, text)
-        plain = _cast(text)
-        if bare(name) in NAME_COLUMNS and (plain is None or _matches(text, r"^0\d").any()):
-            return cls(name, text, place)  # a name such as 007 or NA stays as it is
-        if plain is not None and pa.types.is_integer(plain.type):
-            return cls(name, text, place, plain)
-        if (
-            plain is not None
-            and not _matches(text[:1000], _NUMBER[","])[as_mask(pc.is_finite(plain[:1000]))].all()
-        ):
-            return cls(name, text, place, plain, marks=(".",))
-        if plain is None and _only_words(text):
-            return cls(name, text, place)
-        tidy = pc.utf8_lower(text)
-        tidy = pc.if_else(pc.is_in(tidy, pa.array(list(MISSING), tidy.type)), None, tidy)
-        if _matches(tidy, r"[^-+.,%e0-9]|\d-$").any():
-            for pattern, replacement in _TIDYING:
-                tidy = pc.replace_substring_regex(tidy, pattern, replacement)
-        fits = {mark: _matches(tidy, pattern) for mark, pattern in _NUMBER.items()}
-        numeric = (fits["."] | fits[","]).sum() + tidy.null_count == len(tidy)
-        marks = tuple(mark for mark, other in (".,", ",.") if numeric and (fits[mark] & ~fits[other]).any())
-        return cls(name, text, place, None, tidy, fits, marks)
+    def read(self, name: str, cells: pd.Series) -> pd.Series:
+        """The values that the cells stand for, or `cells` itself if they are text."""
+        if cells.dtype.kind != "O":
+            return cells
+        # Each distinct cell of a categorical is read once, at the first row that has it.
+        text = (cells.drop_duplicates() if cells.dtype == "category" else cells).dropna().astype(TEXT)
+        if (values := self._values(name, text)) is None:
+            return cells
+        if cells.dtype != "category":
+            return values.reindex(cells.index)
+        found = np.append(pd.Index(text[values.index]).get_indexer(cells.cat.categories), -1)
+        return pd.Series(values.array.take(found[cells.cat.codes], allow_fill=True), cells.index, copy=False)
 
-    def values(self, file_marks: set[str], decimal: str | None, notes: list[str]) -> pd.Series:
-        if self.plain is not None or self.fits is None:
-            return (self.text if self.plain is None else self.plain).to_pandas()
-        number = self.fits["."] | self.fits[","]
-        words = ~number & as_mask(pc.is_valid(self.tidy))
-        if words.any():
-            return self._words(number, words, notes)
-        mark = self._mark(file_marks, decimal)
-        digits = pc.replace_substring(self.tidy, "," if mark == "." else ".", "")
-        digits = pc.utf8_ltrim(pc.replace_substring(digits, mark, "."), "+")
-        percent = as_mask(pc.ends_with(digits, "%"))
-        if not percent.any():
-            return _cast(digits).to_pandas()
-        numbers = pc.cast(pc.utf8_rtrim(digits, "%"), pa.float64()).to_pandas()
-        unsigned = ~percent & (numbers.abs() > 1).to_numpy()
-        if unsigned.any():
+    def _values(self, name: str, text: pd.Series) -> pd.Series | None:
+        sample = set(text.iloc[:: max(1, len(text) // 1000)].str.lower()) - MISSING
+        if sample and not any(re.match(r"[\W_]*(\d|inf|true$|false$)", cell) for cell in sample):
+            return None
+        plain = _plain_numbers(text)
+        if (plain is None and bare(name) in NAME_COLUMNS) or self._holds_labels(name, text):
+            return None
+        if plain is not None and (plain.dtype.kind == "i" or (self.point_is_usual and "," not in self.marks)):
+            return plain
+        tidy = text.str.lower().loc[lambda cells: ~cells.isin(MISSING)]
+        if tidy.empty:
+            return None if is_parameter(name) else pd.Series(dtype=float)
+        if _is(tidy, "true|false").all():
+            return (tidy == "true").astype("boolean")
+        if _is(tidy, r"(\d+ days?,? )?\d+:\d\d:\d\d(\.\d+)?").all():
+            return pd.to_timedelta(tidy.astype(object)).dt.total_seconds()
+        if self.observations and _is(tidy, _DATE + r"([ t]\d+:.+)?").all():
+            return self._dates(name, text[tidy.index])
+        if not _is(tidy, "[-+.,%e0-9]+").all():
+            tidy = self._undecorated(name, tidy)
+        return self._numbers(name, text, tidy)
+
+    def _holds_labels(self, name: str, text: pd.Series) -> bool:
+        """Whether its digits would lose a zero, merge or run together if they were read as numbers."""
+        if direction(name) or text.empty or _is(text.head(200), MEASUREMENT).any():
+            return False
+        longer = text[_is(text, r"\d+\.\d?[1-9]0")]
+        if len(longer) and len(twins := longer[longer.str[:-1].isin(text.unique())]):
+            self.notes.append(f"{self._cell(name, twins)} beside {twins.iloc[0][:-1]!r}, so it is text.")
+            return True
+        sizes = r"|\(?\d+([ ,]\d\d\d)+\)?" * bool(is_parameter(name) or re.search("(?i)layer|hidden", name))
+        # A ZIP code, layer sizes such as 128,256, or an identifier with more digits than a float holds.
+        return bool(_is(text, r"0\d+(\.\d+)?" + sizes).any() or _is(text.head(1000), r"\d{16,}").all())
+
+    def _undecorated(self, name: str, tidy: pd.Series) -> pd.Series:
+        tidy = tidy.str.replace("[−–]", "-", regex=True).str.replace(_DECORATION, r"\1\2", regex=True)
+        if not tidy.str.startswith("(").all():  # or else they are tuples
+            tidy = tidy.str.replace(r"^\((.*[\d%])\)$", r"-\1", regex=True)
+        spaced = _is(tidy, r"-?[1-9]\d?\d?( \d\d\d)+([.,]\d+)?")
+        # 128 256 may be two numbers. 3 000 cannot be, and those who write 0,5 group thousands by spaces.
+        if self.marks == {","} or direction(name) or tidy[spaced].str.contains(" 0|[.,]").any():
+            return tidy.mask(spaced, tidy.str.replace(" ", ""))
+        if spaced.any():
+            self.notes.append(f"{self._cell(name, tidy[spaced])}, which may be two numbers, so it is text.")
+        return tidy
+
+    def _numbers(self, name: str, text: pd.Series, tidy: pd.Series) -> pd.Series | None:
+        point, comma = (_is(tidy, _NUMBER[mark]) for mark in ".,")
+        text = text[tidy.index]
+        if len(words := text[~(point | comma)]):
+            n_numbers, n_words = tidy[point | comma].nunique(), words.nunique()
+            if n_numbers < n_words or is_parameter(name) or _is(words, r"[\d ]+").all():
+                return None
+            # A setting such as max_features mixes a few numbers with words. A measurement has many numbers.
+            if n_numbers >= max(3 * n_words, 21 if self.observations else 5):
+                raise BadTable(f"{self._cell(name, words)}, among numbers. Mend it, or empty the cell.")
+            self.notes.append(f"{self._cell(name, words)}, so the column is read as text.")
+            return None
+        needs = {".": text[point & ~comma], ",": text[comma & ~point]}
+        if len(shown := {mark for mark in needs if len(needs[mark])}) == 2:
+            later = max(needs.values(), key=lambda cells: cells.index[0])
+            raise BadTable(f"{self._cell(name, later)}, but others there have the other mark. Use one mark.")
+        shown = shown or self.marks
+        unclear = text[tidy.str.contains("," if self.point_is_usual and not shown else "[.,]")]
+        if len(shown) != 1 and len(unclear):
             raise BadTable(
-                f"{self._cell(unsigned)}, among percentages. Write all of the column with % or all without."
-            )
-        # Shifting the exponent gives the very number that 0.691 would, which 69.1 / 100 does not.
-        shifted = pc.replace_substring_regex(digits, "^([^e]*)%$", r"\1e-2")
-        numbers = pc.cast(pc.utf8_rtrim(shifted, "%"), pa.float64()).to_pandas()
-        return numbers.mask(as_mask(pc.ends_with(shifted, "%")), numbers / 100)
-
-    def _mark(self, file_marks: set[str], decimal: str | None) -> str:
-        assert self.fits is not None
-        if len(self.marks) == 2:
-            only = sorted((self.fits[a] & ~self.fits[b] for a, b in (".,", ",.")), key=np.sum)
-            raise BadTable(
-                f"{self._cell(only[0])}, but others there have the other decimal mark. Use one mark."
-            )
-        if self.marks or len(file_marks) == 1:
-            return next(iter(self.marks or file_marks))
-        unclear = _matches(self.tidy, "," if decimal and not file_marks else "[.,]")
-        if unclear.any():
-            raise BadTable(
-                f"{self._cell(unclear)}, whose mark could be a decimal one or a thousands separator. "
+                f"{self._cell(name, unclear)}, whose mark could be a decimal one or a thousands separator. "
                 "Write it without a thousands separator, or with four decimals."
             )
-        return "."
+        digits = tidy.str.replace("." if shown == {","} else ",", "").str.replace(",", ".").str.lstrip("+")
+        # Shifting the exponent gives the very number that 0.691 would, which 69.1 / 100 does not.
+        values, percent = _plain_numbers(digits.str.replace("%", "e-2")), digits.str.endswith("%")
+        if values is not None and percent.any() and len(large := text[~percent & (values.abs() > 1)]):
+            raise BadTable(f"{self._cell(name, large)}, among percentages. Write all with % or all without.")
+        return values
 
-    def _words(self, number: Any, words: Any, notes: list[str]) -> pd.Series:
-        """A column with some cells that are no numbers."""
-        if not number.any():
-            if _matches(self.tidy, "^(true|false)$")[words].all():
-                return pc.equal(self.tidy, "true").to_pandas().astype("boolean")
-            if _matches(self.tidy, _DURATION)[words].all():
-                return pd.to_timedelta(self.tidy.to_pandas()).dt.total_seconds()
-        elif number.sum() >= words.sum() and not self.name.startswith("param"):
-            # A setting such as max_features mixes a few numbers with words. A metric has many numbers.
-            if number.sum() >= 3 * words.sum() and len(pc.unique(self.tidy.filter(number))) > 4:
-                raise BadTable(f"{self._cell(words)}, among numbers. Make it a number, or empty the cell.")
-            notes.append(f"{self._cell(words)}, so the column is read as text.")
-        return self.text.to_pandas()
+    def _dates(self, name: str, text: pd.Series) -> pd.Series | None:
+        readings = []
+        with suppress(ValueError):
+            for day_first in (False, True)[: 1 if re.match(r"\d{4}", text.iloc[0]) else 2]:
+                readings.append(pd.to_datetime(text, format="mixed", dayfirst=day_first, utc=True))
+        if len(readings) == 2:
+            # pandas swaps the day and the month of a date that does not fit, such as 13/01.
+            first = text.str.extract(r"(\d+)")[0].astype(int)
+            fits = [(readings[0].dt.month == first).all(), (readings[1].dt.day == first).all()]
+            if fits[0] == fits[1] and len(unclear := text[readings[0] != readings[1]]):
+                raise BadTable(f"{self._cell(name, unclear)}. Is its day or month first? Write 2024-01-31.")
+            readings = readings[int(fits[1]) :]
+        return readings[0].dt.tz_localize(None) if readings else None
 
-    def _cell(self, where: Any) -> str:
-        row = int(np.argmax(where))
-        return f"{self.place(row)} has {self.text[row].as_py()[:60]!r} in column {self.name!r}"
-
-
-def _only_words(text: Any) -> bool:
-    """Whether a column is clearly text, from a sample that spares a long one the search for numbers."""
-    sample = pc.unique(text.take(np.linspace(0, len(text) - 1, min(len(text), 1000), dtype=int))).drop_null()
-    cells = [cell for cell in pc.utf8_lower(sample).to_pylist() if cell not in MISSING]
-    return bool(cells) and not any(re.match(r"[\W_]*(\d|inf|true$|false$)", cell) for cell in cells)
+    def _cell(self, name: str, cells: pd.Series) -> str:
+        return f"{self.place(cells.index[0])} has {cells.iloc[0][:60]!r} in column {name!r}"
 
 
-def _matches(text: Any, pattern: str) -> Any:
-    return as_mask(pc.match_substring_regex(text, pattern))
+def _is(text: pd.Series, pattern: str) -> pd.Series:
+    return text.str.match(f"(?:{pattern})$").astype(bool)
 
 
-def _cast(text: Any) -> Any:
-    """Whole numbers, or else floats, or else None."""
-    for kind in (pa.int64(), pa.float64()):
-        try:
-            # A cast that fails is slow, so the first cells go ahead. Arrow would take 0x1f for 31.
-            pc.cast(pc.cast(text[:100], pa.float64(), safe=False), kind)
-            return pc.cast(text, kind)
-        except pa.ArrowInvalid:
-            continue
+def _plain_numbers(text: pd.Series) -> pd.Series | None:
+    """Whole numbers or else floats, if every cell is a number as programs write them."""
+    # A cast that fails is slow, so the first cells go ahead. Arrow would take 0x1f for 31.
+    for kind in ("int64", "float64")[not _is(text.head(100), r"-?\d+").all() :]:
+        with suppress(ValueError, OverflowError):
+            parsed: Any = f"{kind}[pyarrow]" if _ARROW else kind
+            text.head(100).astype(parsed)
+            return pd.Series(text.astype(parsed).to_numpy(kind), text.index)
     return None

@@ -1,181 +1,142 @@
-"""Find the table in a CSV or TSV file: its separator, its header and its rows."""
+"""Find the table in a CSV or TSV file, for Arrow to parse."""
 
-import codecs
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from var_widget.sources.cells import BadTable, is_number, plain_type
-from var_widget.sources.sheet import MOST_TRAILING, RawData, check_shape, find_header, typed_table
+from var_widget.data.column_names import direction
+from var_widget.sources.cells import MEASUREMENT, BadTable, ColumnReader, decimal_marks, is_number
+from var_widget.sources.sheet import HEAD_ROWS, RawData, check_shape, find_header, typed_table
 
 SEPARATORS = "\t;|,"  # on a tie the comma loses, since it also occurs within numbers and names
-HEAD_ROWS = 200
-HEAD_CHARACTERS = 1 << 22
-TYPED_FROM = 1 << 20  # characters, below which finding the types first saves nothing
+BLOCK_BYTES = 1 << 22
 
-_DECLARED = re.compile(r'"?sep=(.)"?(?=[\r\n])')  # Excel's way to name the separator
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
-# The line where it starts, the place in the text where it ends, and its cells.
-Record = tuple[int, int, list[str]]
+Record = tuple[int, list[str]]  # the line where it starts, and its cells
 
 
 def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     from bs4 import UnicodeDammit
+    from pyarrow import csv as arrow
 
-    if not content.removeprefix(codecs.BOM_UTF8):
-        raise BadTable("It is empty.")
-    # A table has too few letters for a guess by statistics, which takes even UTF-8 for something else.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if "\0" in text or decoded.contains_replacement_characters:
-        raise BadTable("It is not text in a known encoding. Save it as CSV in UTF-8, .xlsx or Parquet.")
-    if re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
-        raise BadTable("It holds HTML, XML or JSON, not rows. Save the table as CSV, TSV, .xlsx or Parquet.")
-    table = _read_text(
-        text, content.removeprefix(codecs.BOM_UTF8) if encoding == "utf-8" else text.encode(), raw
-    )
-    if not encoding.startswith("utf"):
-        note = (
-            f"The file is not in UTF-8, and was read as {encoding}. If letters look wrong, save it as UTF-8."
-        )
-        table.attrs["reading_notes"].append(note)
-    return table
+    if "\0" in text[:BLOCK_BYTES] or re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
+        raise BadTable("It is not text, or is HTML, XML or JSON. Save the table as CSV, .xlsx or Parquet.")
+    notes = [f"It was read as {encoding}. If letters look wrong, save it as UTF-8."] * ("utf" not in encoding)
 
-
-def _read_text(text: str, utf8: bytes, raw: RawData | None) -> pd.DataFrame:
-    declared = _DECLARED.match(text)
-    start = declared.end() if declared else 0
-    heads = {each: _head(text, each, start) for each in (declared[1] if declared else SEPARATORS)}
-    separator = max(heads, key=lambda each: _fit(heads[each]))
-    head = heads[separator]
+    declared = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's way to name the separator
+    heads = [(sep, _head(text, sep, 1 + bool(declared))) for sep in (declared[1] if declared else SEPARATORS)]
+    separator, head = max(heads, key=lambda each: _fit(each[1]))
     if not head:
         raise BadTable("It is empty.")
-    header = find_header([cells for *_, cells in head], [f"Line {line:,}" for line, *_ in head], raw)
-    if header == len(head) - 1:
-        raise BadTable("It has a header but no rows.")
-    _, body, names = head[header]
-    first_rows = [cells for *_, cells in head[header + 1 :]]
-    width = _width(names, first_rows)
-    check_shape(max(text.count(end, body) if end in text else 0 for end in "\r\n"), width)
-    names = (names + [""] * width)[:width]
-    # Parsing numbers at once spares two copies of their text. Raw data has its own words for "missing".
-    types, starts = [None] * width, [cells for cells in first_rows[:-MOST_TRAILING] if len(cells) == width]
-    if raw is None and starts and len(text) > TYPED_FROM:
-        types = list(map(plain_type, names, zip(*starts, strict=True)))
+    check_shape(0, longest := max(len(cells) for _, cells in head))
+    names, start = find_header([cells + [""] * (longest - len(cells)) for _, cells in head], raw, notes)
+    rows, width = [cells for _, cells in head[start:]], len(head[start - 1][1])
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    if not any(any(row[min(usual, width) :]) for row in (names, *rows)):
+        width = usual  # a separator ends only the header, or only the rows
+    rows, quoted = [row for row in rows if len(row) == width], '"' in text
+    if f'{separator} "' in text[:BLOCK_BYTES]:  # Arrow takes a quote after a space for text
+        content, encoding = re.sub(rf'("[^"]*")|(?<=[{separator}]) +(?=")', r"\1", text).encode(), "utf-8"
+    lines, remarks = partial(_records, text, separator, head[start][0]), dict[str, str]()
+
+    def skip_remark(row: Any) -> str:
+        remarks[row.text] = f"Left out the line {row.text[:60]!r}."
+        return "skip" if _is_remark(row.text.split(separator)) else "error"
+
+    reading = {"skip_rows": head[start][0] - 1, "block_size": BLOCK_BYTES, "encoding": encoding}
+    parsing = {"newlines_in_values": quoted, "invalid_row_handler": skip_remark}
+
+    def parse(types: list[Any]) -> Any:
+        kinds = {str(j): kind for j, kind in enumerate(types)}
+        try:
+            return arrow.read_csv(
+                pa.BufferReader(content),
+                arrow.ReadOptions(column_names=list(kinds), **reading),
+                arrow.ParseOptions(delimiter=separator, **parsing),
+                arrow.ConvertOptions(column_types=kinds, null_values=[""], strings_can_be_null=True),
+            )
+        except (pa.ArrowInvalid, UnicodeError) as error:
+            if pa.float64() in types:  # a column does not go on as it started
+                return parse([pa.large_string()] * width)
+            _check_lines(lines(strict=True), width, separator)
+            raise BadTable(f"It is damaged ({str(error)[:200]}).") from error
 
     def place(row: int) -> str:
-        lines = (line for line, _, cells in _records(text, separator, body) if len(cells) == width)
-        return f"Line {next(islice(lines, row, None)):,}"
+        return f"Line {next(islice((line for line, cells in lines() if len(cells) == width), row, None)):,}"
 
-    columns, remarks = _columns(text, utf8, separator, body, types)
-    table = typed_table(names, columns, place, None if separator == ";" else ".", raw)
-    table.attrs["reading_notes"] += [f"Left out the line {remark[:60]!r}." for remark in remarks[:3]]
-    return table
+    table = parse([_likely_type(names[j], [row[j] for row in rows]) for j in range(width)])
+    check_shape(*table.shape)
+    notes += [note for line, note in remarks.items() if any(map(str.isalnum, line))][:3]
+    if quoted and any(_holds(column, "\n") for column in table.columns):
+        _check_lines(lines(strict=True), width, separator)  # Arrow lets an open quote swallow the rows below
+    marks = decimal_marks(cell for row in rows for cell in row[:50])
+    cells = pd.DataFrame(dict(enumerate(map(_stripped, table.columns))), copy=False)
+    reader = ColumnReader(place, notes, marks, separator != ";", observations=raw is not None)
+    return typed_table(names[:width], cells, reader, raw)
 
 
-def _records(
-    text: str, separator: str, start: int, stop: int | None = None, strict: bool = False
-) -> Iterator[Record]:
-    end, line = start, len(re.findall(r"\r\n|\r|\n", text[:start])) + 1
-
-    def lines() -> Iterator[str]:
-        nonlocal end
-        for found in _LINE.finditer(text, start, stop or len(text)):
-            end = found.end()
-            yield found[0]
-
-    reader, first = csv.reader(lines(), delimiter=separator, skipinitialspace=not strict, strict=strict), line
+def _records(text: str, separator: str, first_line: int, strict: bool = False) -> Iterator[Record]:
+    lines = (found[0] for found in islice(re.finditer(r"[^\r\n]*(\r\n|\r|\n|$)", text), first_line - 1, None))
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), first_line
     try:
         for cells in reader:
-            yield line, end, [cell.strip() for cell in cells]
-            line = first + reader.line_num
+            yield line, [cell.strip() for cell in cells]
+            line = first_line + reader.line_num
     except csv.Error as error:
-        raise BadTable(
-            f"Line {line:,} has a quote that is not closed, or too long a cell ({error})."
-        ) from None
+        raise BadTable(f"Line {line:,} has a quote that is not closed, or too long a cell.") from error
 
 
-def _head(text: str, separator: str, start: int) -> list[Record]:
-    records = _records(text, separator, start, HEAD_CHARACTERS)
-    return list(islice((record for record in records if any(record[2])), HEAD_ROWS))
+def _head(text: str, separator: str, first_line: int) -> list[Record]:
+    return list(islice((each for each in _records(text, separator, first_line) if any(each[1])), HEAD_ROWS))
 
 
 def _fit(head: list[Record]) -> tuple[int, int]:
-    """How well a separator does: the rows of one width under a header, then the cells that are numbers."""
-    widths = Counter(len(cells) for *_, cells in head)
-    width, count = widths.most_common(1)[0] if head else (0, 0)
-    rows = [cells for *_, cells in head if len(cells) > 1]
-    if width == 1 and len(rows) * 2 < count:
-        return 0, 0
-    headed = any(len(cells) >= width - 1 and not any(map(is_number, cells)) for cells in rows)
-    return headed + bool(rows), sum(is_number(cell) for cells in rows for cell in cells[:50])
+    """How well a separator does: the rows that it cuts into equally many cells, then the cells' numbers."""
+    widths = Counter(len(cells) for _, cells in head)
+    count, width = max(((count, width) for width, count in widths.items()), default=(0, 1))
+    return count * (width > 1), sum(is_number(cell) for _, cells in head for cell in cells[:50])
 
 
-def _width(names: list[str], rows: list[list[str]]) -> int:
-    """The cells in a row: as in the header, but for a separator that ends only it or only the rows."""
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    if usual > len(names) and not any(any(row[len(names) :]) for row in rows):
-        return usual
-    return usual if usual < len(names) and not any(names[usual:]) else len(names)
+def _likely_type(name: str, first_cells: list[str]) -> Any:
+    """The quickest type for a long column that loses nothing of how labels are written."""
+    measured = r"-?\d+\.\d{4,}|0\.\d+" if direction(name) else MEASUREMENT
+    if len(first_cells) > 100 and any(re.fullmatch(measured, cell) for cell in first_cells):
+        return pa.float64()
+    repeats = len(set(first_cells)) < len(first_cells) - 150
+    return pa.dictionary(pa.int32(), pa.string()) if repeats else pa.large_string()
 
 
-def _columns(
-    text: str, utf8: bytes, separator: str, body: int, types: list[Any]
-) -> tuple[list[Any], list[str]]:
-    """The cells below the header, and the remarks among them. A column without a type is of text."""
-    from pyarrow import csv as arrow_csv
+def _holds(column: Any, pattern: str) -> bool:
+    texts = (getattr(chunk, "dictionary", chunk) for chunk in column.chunks if chunk.type != pa.float64())
+    return any(pc.any(pc.match_substring_regex(each, pattern)).as_py() for each in texts)
 
-    remarks, ragged, width = list[str](), list[str](), len(types)
 
-    def skip_remark(row: Any) -> str:
-        cells = [cell.strip() for cell in next(csv.reader(io.StringIO(row.text), delimiter=separator), [])]
-        if any(cells) and not _is_remark(cells):
-            ragged.append(row.text)
-            return "error"
-        remarks.extend([row.text] if any(cells) else [])
-        return "skip"
+def _stripped(column: Any) -> pd.Series:
+    if _holds(column, r"^[\s\pZ]|[\s\pZ]$"):
+        column = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
+        column = pc.if_else(pc.equal(column, ""), None, column)
+    return column.to_pandas()
 
-    rows, quoted = pa.py_buffer(utf8).slice(len(text[:body].encode())), text.find('"', body) >= 0
-    # Arrow reads a quote after a space as text, and an open quote as a cell that runs to the end.
-    if quoted and f'{separator} "' in text:
-        rows = re.sub(rf'("[^"]*")|(?<={re.escape(separator)}) +(?=")', r"\1", text[body:]).encode()
-    if quoted and text.count('"', body) % 2:
-        for _ in _records(text, separator, body, strict=True):
-            pass
-    kinds = {str(j): kind or pa.large_string() for j, kind in enumerate(types)}
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(rows),
-            arrow_csv.ReadOptions(column_names=list(kinds), block_size=HEAD_CHARACTERS),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quoted, invalid_row_handler=skip_remark
-            ),
-            arrow_csv.ConvertOptions(column_types=kinds, null_values=[""]),
-        )
-    except pa.ArrowInvalid:
-        if any(types) and not ragged:  # a column did not go on as it started
-            return _columns(text, utf8, separator, body, [None] * width)
-        for line, _, cells in _records(text, separator, body) if ragged else ():
-            if len(cells) != width and any(cells) and not _is_remark(cells):
-                raise BadTable(
-                    f"Line {line:,} has {len(cells):,} cells, but the header has {width:,}: "
-                    f"{separator.join(cells)[:80]!r}. Give every row a cell for each column, even an empty "
-                    f"one, and put quotes around a value that holds {separator!r}."
-                ) from None
-        raise
-    return table.columns, remarks
+
+def _check_lines(records: Iterator[Record], width: int, separator: str) -> None:
+    for line, cells in records:
+        if cells and len(cells) != width and not _is_remark(cells):
+            raise BadTable(
+                f"Line {line:,} has {len(cells):,} cells, but the header has {width:,}. Give each row a cell "
+                f"for each column, and put quotes around a value that holds {separator!r}: {str(cells)[:80]}"
+            ) from None
 
 
 def _is_remark(cells: list[str]) -> bool:
-    """A comment, or a line of words such as a footer."""
-    return cells[0].startswith(("#", "```")) or (
-        not any(cells[1:]) and " " in cells[0] and not cells[0][0].isdigit()
-    )
+    """Of a line with too few or too many cells: whether it is blank, a comment, or words such as a footer."""
+    first, rest = cells[0].strip(), "".join(cells[1:]).strip()
+    return first.startswith(("# ", "```")) or (not rest and re.fullmatch(r"|#.*|\D.* .+", first) is not None)

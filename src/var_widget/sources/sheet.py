@@ -1,21 +1,26 @@
-"""A file's rows of cells as a table: which is the header, and which rows and columns count."""
+"""A file's rows of cells as a table: which name the columns, and which are models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import median_low
-from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from var_widget.sources.cells import MISSING, BadTable, Cells, Place, as_mask, is_number, is_text
+from var_widget.data.column_names import INDEX_COLUMNS, NAME_COLUMNS, bare, direction
+from var_widget.data.tables import as_text
+from var_widget.sources.cells import MISSING, BadTable, ColumnReader, is_number
 
-MAX_CELLS = 200_000_000
-MAX_COLUMNS = 10_000
-MOST_TRAILING = 20  # totals and remarks that are looked for under a table
-_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "std"}
+HEAD_ROWS, MAX_COLUMNS, MAX_CELLS = 200, 10_000, 200_000_000
+_STATISTICS = {name: name for name in ("sum", "mean", "median", "min", "max", "std", "count")}
+_STATISTICS |= {"average": "mean", "avg": "mean", "sd": "std", "stdev": "std", "stddev": "std"}
+
+Row = Sequence[str]
+
+
+def same_name(one: str, other: str) -> bool:
+    return one.casefold().split() == other.casefold().split()
 
 
 @dataclass(frozen=True)
@@ -23,125 +28,138 @@ class RawData:
     """What is known beforehand of a table whose rows are observations rather than models."""
 
     target: str
-    missing: tuple[str, ...] = ()  # further words for a missing value
+    missing: tuple[str, ...] = ()  # further words for a missing value, in lower case
+    excluded: tuple[str, ...] = ()  # columns that may stay text if they cannot be read
+    text: tuple[str, ...] = ()  # columns that are text whatever they hold
 
-    def is_target(self, cell: str) -> bool:
-        return cell.casefold().split() == self.target.casefold().split()
+    def is_in(self, row: Row) -> bool:
+        return any(same_name(cell, self.target) for cell in row)
 
 
-def check_shape(n_rows: int, n_columns: int) -> None:
-    if n_columns > MAX_COLUMNS or n_rows * n_columns > MAX_CELLS:
+def check_shape(n_rows: int, n_columns: int, most_cells: int = MAX_CELLS) -> None:
+    if n_columns > MAX_COLUMNS or n_rows * n_columns > most_cells:
         raise BadTable(
-            f"It has {n_rows:,} rows of {n_columns:,} columns, and the limits are {MAX_CELLS:,} cells and "
+            f"It has {n_rows:,} rows of {n_columns:,} columns, and the limits are {most_cells:,} cells and "
             f"{MAX_COLUMNS:,} columns. Keep fewer, or read it yourself and pass the DataFrame."
         )
 
 
-def find_header(rows: Sequence[Sequence[str]], places: Sequence[str], raw: RawData | None = None) -> int:
-    """Among a file's first rows, the fullest one above the first full row that holds a number."""
-    check_shape(0, max(map(len, rows)))
-    filled = [-1 if row[0].startswith("# ") else sum(map(bool, row[1:])) for row in rows]
-    numeric = [i for i, row in enumerate(rows) if filled[i] >= 0 and any(map(is_number, row))]
-    if raw is not None:
-        # Its values may all be words, and its names numbers.
-        for i, row in enumerate(rows):
-            if 2 * filled[i] > max(filled) and any(map(raw.is_target, row)):
-                return i
-        if not numeric:
-            return filled.index(max(filled))
-    if not numeric:
+def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> tuple[list[str], int]:
+    """The columns' names, and the first row of data, among a file's first rows, which are equally long."""
+    filled = [sum(map(bool, row)) for row in rows]
+    numeric = [i for i, row in enumerate(rows) if any(map(is_number, row)) and not row[0].startswith("# ")]
+    if not numeric and raw is None:
         raise BadTable("It has no rows of numbers. It needs a header, then a row of metrics for each model.")
-    usual = median_low(filled[i] for i in numeric)
-    first = next(i for i in numeric if filled[i] >= usual)
-    if first == 0 or 2 * max(filled[:first]) < usual:
-        raise BadTable(
-            f"{places[first]} holds the number {next(filter(is_number, rows[first]))!r}, and no line above "
-            "it names the columns. Add a header whose names are not numbers."
-        )
-    return filled.index(max(filled[:first]))
-
-
-def typed_table(
-    names: Sequence[str],
-    columns: Sequence[Any],
-    place: Place,
-    decimal: str | None,
-    raw: RawData | None = None,
-) -> pd.DataFrame:
-    """A table from Arrow columns of text, or of a `plain_type`.
-
-    `decimal` is the mark to assume where no cell shows it.
-    """
-    columns = [pc.utf8_trim_whitespace(each) if is_text(each) else each for each in columns]
-    names = [" ".join(name.split()) for name in names]
-    labels = [column for name, column in zip(names, columns, strict=True) if raw and raw.is_target(name)]
-    rows, notes = _model_rows(names, columns, labels)
-    if not len(rows):
+    usual = median_low([filled[i] for i in numeric] or [0])
+    first = next((i for i in numeric if filled[i] >= usual), len(rows))
+    above = [i for i in range(first) if i not in numeric and 2 * filled[i] >= usual - 1]
+    # The values of observations may all be words, and their names numbers. A label recurs; a name does not.
+    named = [i for i, row in enumerate(rows) if raw and raw.is_in(row) and 2 * filled[i] > max(filled)]
+    if named:
+        above = named[:2] * (len({tuple(rows[i]) for i in named[1:]} - {tuple(rows[named[0]])}) < 2)
+    header = max(above, key=lambda i: _merit(rows[i], usual), default=-1)
+    if header < 0 or (len(rows[0]) > 1 and not _merit(rows[header], len(rows[0]))[0]):
+        found = _shown(rows[[*named, *numeric, 0][0] if header < 0 else header])
+        raise BadTable(f"No line above {found} names the columns. Add a header whose names are not numbers.")
+    names, start = list(rows[header]), header + 1
+    for upper in (header - 1, header):
+        pair = rows[max(upper, 0) : upper + 2]
+        if len(pair) == 2 and _repeats(names[1:], blanks=True) and not {upper, upper + 1} & set(numeric):
+            # The name of a group, such as Train, holds until the next one.
+            groups: list[str] = list(accumulate(pair[0], lambda group, cell: cell or group))
+            parts = zip(groups, *pair, strict=True)
+            joined = [
+                f"{key}_{low}" if key and low not in ("", top) else low or top for key, top, low in parts
+            ]
+            if any(map(_repeats, pair)) and not _repeats(joined):
+                names, start = joined, upper + 2
+    if start + 1 < len(rows) and start not in numeric:
+        row, below = rows[start : start + 2]
+        words = [is_number(below[j]) for j, cell in enumerate(row) if cell.lower() not in MISSING]
+        if start > 1 and not any(name and cell for name, cell in zip(names, row, strict=True)):
+            # Under two rows of names, pandas writes the name of the index on a third.
+            names, start = [name or cell for name, cell in zip(names, row, strict=True)], start + 1
+        elif not "".join(row).strip("-–—:") or (words and all(words)):  # a failed run would have a name
+            notes.append(f"Left out the row {_shown(row)} under the header, which holds no number.")
+            start += 1
+    if start >= len(rows):
         raise BadTable("It has a header but no rows.")
-    if len(rows) < len(columns[0]):
-        columns = [column.take(rows) for column in columns]
-    if raw is not None and raw.missing:
-        words = pa.array([word.lower() for word in raw.missing], columns[0].type)
-        columns = [pc.if_else(pc.is_in(pc.utf8_lower(each), words), "", each) for each in columns]
-    kept = [
-        Cells.read(name, column, lambda row: place(int(rows[row])))
-        for name, column in zip(names, columns, strict=True)
-        if name or _filled(column).any()
-    ]
-    marks = {mark for cells in kept for mark in cells.marks}
-    values = [cells.values(marks, decimal, notes) for cells in kept]
+    return [" ".join(name.split()) for name in names], start
+
+
+def _merit(row: Row, width: int) -> tuple[int, bool, int]:
+    """How much a row is like a header: its distinct names, that it is no comment, and its familiar names."""
+    familiar = sum(bool(cell and (direction(cell) or bare(cell) in NAME_COLUMNS)) for cell in row)
+    distinct, comment = len(set(map(str.lower, row[1:])) - MISSING), row[0].startswith(("#", "```"))
+    return min(distinct, width - 1) if comment else distinct, not comment, familiar
+
+
+def _repeats(row: Row, blanks: bool = False) -> bool:
+    return len(set(row) - {""}) < (len(row) if blanks else sum(map(bool, row)))
+
+
+def _shown(row: Row) -> str:
+    return repr(", ".join(filter(None, row))[:60])
+
+
+def typed_table(names: Row, cells: pd.DataFrame, reader: ColumnReader, raw: RawData | None) -> pd.DataFrame:
+    """A table from the cells under the header. They are stripped text or numbers, and null where empty."""
+    empty, header = np.ones((2, len(cells)), bool)
+    for j, name in enumerate(names):
+        empty &= empty.any() and cells[j].isna().to_numpy()
+        header &= header.any() and cells[j].dtype.kind == "O" and cells[j].isin([name or None]).to_numpy()
+    cells = _without_end(names, cells[~(empty | header)] if (empty | header).any() else cells, reader.notes)
+    kept = [(name, cells[j]) for j, name in enumerate(names) if name or cells[j].notna().any()]
+    values = [reader.read(*each) if raw is None else _feature(*each, reader, raw) for each in kept]
     table = pd.DataFrame(dict(enumerate(values)), copy=False)
-    table.columns = pd.Index([cells.name or f"Unnamed: {j}" for j, cells in enumerate(kept)])
-    table.attrs["reading_notes"] = notes
+    table.index = pd.RangeIndex(len(table))
+    table.columns = pd.Index([name or f"Unnamed: {j}" for j, (name, _) in enumerate(kept)])
+    table.attrs = {"reading_notes": reader.notes, "text_is_read": True}
     return table
 
 
-def _filled(column: Any) -> Any:
-    return as_mask(pc.not_equal(column, "") if is_text(column) else pc.is_valid(column))
+def _feature(name: str, cells: pd.Series, reader: ColumnReader, raw: RawData) -> pd.Series:
+    if cells.dtype.kind == "O" and raw.missing:
+        cells = cells.mask(cells.astype(str).str.lower().isin(raw.missing))
+    try:
+        if name not in raw.text and (values := reader.read(name, cells)).dtype.kind != "O":
+            return values
+    except BadTable as error:
+        if not any(same_name(name, each) for each in raw.excluded):
+            raise BadTable(f"{error} See also missing_values= and exclude=.") from None
+    # The fit reads a categorical as text, even if its values look like numbers.
+    return cells.astype(object).map(as_text, na_action="ignore").astype("category")
 
 
-def _row(columns: Sequence[Any], row: int) -> list[str]:
-    return [column[int(row)].cast(pa.string()).as_py() or "" for column in columns]
+def _without_end(names: Row, cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Without the totals, statistics and remarks under the table."""
+    end = [[as_text(cell) if pd.notna(cell) else "" for cell in row] for row in cells[1:].tail(20).to_numpy()]
+    for start in range(-len(end), 0):
+        if all(_ends_table(row, names, cells[:start]) for row in end[start:][::-1]):
+            notes += [f"Left out the row {_shown(row)} at the end of the table." for row in end[start:]]
+            return cells[:start]
+    return cells
 
 
-def _model_rows(names: Sequence[str], columns: Sequence[Any], labels: Sequence[Any]) -> tuple[Any, list[str]]:
-    """The rows that are models: not empty, not the header again, not a total or a remark at the end."""
-
-    def labelled(row: int) -> bool:
-        """In raw data, "average" can be a value like any other. Such a row shares its label with others."""
-        cells = [(each, each[int(row)].as_py()) for each in labels]
-        return any(label and as_mask(pc.equal(each, label)).sum() > 1 for each, label in cells)
-
-    filled, header = np.zeros(len(columns[0]), np.int32), np.ones(len(columns[0]), bool)
-    for name, column in zip(names, columns, strict=True):
-        filled += _filled(column)
-        if header.any():
-            header &= is_text(column) and as_mask(pc.equal(column, name))
-    rows, notes = np.flatnonzero((filled > 0) & ~header), list[str]()
+def _ends_table(row: Row, names: Row, body: pd.DataFrame) -> bool:
+    """Whether a row proves to be unlike those above. "mean" can also be an imputer or an ensemble."""
+    j, label = next((j, cell) for j, cell in enumerate(row) if cell)
+    above = [as_text(cell) for cell in body[j].tail(1000).dropna()]
+    if label in above or bare(label) in ("total", "totals", "grandtotal"):
+        return label not in above
     if (
-        len(rows) > 1
-        and not labelled(rows[0])
-        and (units := _units(*(_row(columns, row) for row in rows[:2])))
-    ):
-        notes.append(f"Left out the row of {units[:60]!r} under the header, which holds no number.")
-        rows = rows[1:]
-    while len(rows) > 1 and len(notes) < MOST_TRAILING and not labelled(rows[-1]):
-        label = next(filter(None, _row(columns, rows[-1])))
-        remark = filled[rows[-1]] == 1 and len(columns) > 1 and label.count(" ") > 1
-        if not remark and label.lower().rstrip(":") not in _SUMMARIES:
-            break
-        notes.append(
-            f"Left out the row {label[:60]!r} at the end, which is not {'data' if labels else 'a model'}."
-        )
-        rows = rows[:-1]
-    return rows, notes
-
-
-def _units(first: Sequence[str], second: Sequence[str]) -> str | None:
-    """A dash, or a word above a number, if the first row is a rule or holds units or further names."""
-    if any(map(is_number, first)):
-        return None
-    if not "".join(first).strip("-–—:"):
-        return max(first)
-    above = (word for word, cell in zip(first, second, strict=True) if is_number(cell))
-    return next((word for word in above if word.lower() not in MISSING), None)
+        statistic := _STATISTICS.get(bare(label))
+    ) is None:  # a footer is longer than any name, and has no values
+        longest = max(cell.count(" ") for cell in [" " * (label[0] != "#"), *above])
+        return len(row) > 1 and not any(row[j + 1 :]) and label.count(" ") > longest
+    if all(map(str.isdecimal, above)) and (bare(names[j]) in INDEX_COLUMNS or len({*above}) == len(body) > 3):
+        return True  # a word under the models' numbers
+    agree = []
+    for k in (k for k, cell in enumerate(row) if is_number(cell)):
+        written = pd.concat([body[k].astype(str), pd.Series([row[k]])]).str.replace(",", ".").str.rstrip(" %")
+        numbers = pd.to_numeric(written, errors="coerce")
+        rounding = 0.51 * 10.0 ** -min(9, len(written.iloc[-1].partition(".")[2]))
+        # Spreadsheets and NumPy differ on whether a spread divides by n or by n - 1.
+        results = [numbers[:-1].agg(statistic), *[numbers[:-1].std(ddof=0)] * (statistic == "std")]
+        agree.append(any(abs(result - numbers.iloc[-1]) <= rounding for result in results))
+    return 2 * sum(agree) > len(agree)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from var_widget.arrays import Array, IntArray
+from var_widget.data.column_names import End
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.schema import Schema
@@ -29,6 +30,8 @@ class Options:
     missing: MissingCodes = field(default_factory=MissingCodes)
     keep: int | None = None  # best= or sample=
     seed: int = 0
+    sheet: str | None = None
+    direction: str | None = None
 
     def check_size(self, total: int) -> None:
         """Readers call this as soon as they know the number of models."""
@@ -54,6 +57,7 @@ class Source:
     columns: Mapping[str, pd.Series] = field(default_factory=dict)  # numbers or text that come with it
     notes: tuple[str, ...] = ()  # what the user must know to read the set rightly
     report: Any = None  # how `RashomonSet.fit` made it
+    better: Mapping[str, End | None] = field(default_factory=dict)  # where a column's name does not tell
 
 
 def needs_models(what: str) -> str:

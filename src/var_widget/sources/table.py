@@ -8,23 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.data.column_names import INDEX_COLUMNS, NAME_COLUMNS, bare
 from var_widget.data.tables import as_table, is_polars, numbers_or_text
 from var_widget.names import listing
+from var_widget.sources import runs
+from var_widget.sources.cells import BadTable, ColumnReader
 from var_widget.sources.source import Options, Source, needs_models
-
-# In the order in which they are trusted, as `bare` spells them. The empty name is an index that pandas saved.
-INDEX_COLUMNS = (
-    "modelindex",
-    "modelid",
-    "model",
-    "treeindex",
-    "treeid",
-    "trialnumber",
-    "number",
-    "id",
-    "index",
-    "",
-)
 
 
 def accepts(source: object) -> bool:
@@ -32,20 +21,19 @@ def accepts(source: object) -> bool:
         return bool(source) and all(pd.api.types.is_list_like(values) for values in source.values())
     if isinstance(source, list):
         return bool(source) and all(isinstance(row, Mapping) for row in source)
-    return isinstance(source, str | os.PathLike | pd.DataFrame) or (
-        is_polars(source) and hasattr(source, "collect_schema")
-    )
+    is_frame = isinstance(source, pd.DataFrame) or (is_polars(source) and hasattr(source, "collect_schema"))
+    return is_frame or isinstance(source, str | os.PathLike) or runs.is_study(source)
 
 
 def read(source: Any, options: Options) -> Source:
-    from var_widget.sources.cells import NAME_COLUMNS, bare
-
     _refuse_keywords(options)
-    frame = _frame(source)
+    frame = _frame(source, options.sheet)
     options.check_size(len(frame))
     notes = list(frame.attrs.get("reading_notes", ()))
     table = as_table(_flattened(frame), "table of metrics")
     columns = {str(name): numbers_or_text(values) for name, values in table.items()}
+    if not frame.attrs.get("text_is_read"):
+        columns = {name: _read_text(name, values, notes) for name, values in columns.items()}
     if "params" in columns and any(name.startswith("param_") for name in columns):
         del columns["params"]  # cv_results_ also has each parameter on its own
         notes += _mark_none(columns, table["params"])
@@ -74,7 +62,18 @@ def read(source: Any, options: Options) -> Source:
             "It needs one row for each model and a column for each metric."
         )
     given = {renamed.get(name, name): values for name, values in columns.items()}
-    return Source(len(table), index=index, names=names, columns=given, notes=tuple(notes))
+    better = runs.directions(given, source, options.direction, notes)
+    names = runs.marked_names(given, names, index, notes)
+    return Source(len(table), index=index, names=names, columns=given, notes=tuple(notes), better=better)
+
+
+def _read_text(name: str, values: pd.Series, notes: list[str]) -> pd.Series:
+    """Numbers that a table holds as text, as MLflow's parameters are. An unclear column stays text."""
+    try:
+        return ColumnReader("Row {:,}".format, notes).read(name, values)
+    except BadTable as error:
+        notes.append(f"Column {name!r} is read as text. {error}")
+        return values
 
 
 def _refuse_keywords(options: Options) -> None:
@@ -90,11 +89,15 @@ def _refuse_keywords(options: Options) -> None:
             raise ValueError(needs_models(f"{keyword}=") + " Leave it out, or pass the fitted models.")
 
 
-def _frame(source: Any) -> pd.DataFrame:
+def _frame(source: Any, sheet: str | None) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike):
         from var_widget.sources.files import read_path
 
-        return read_path(Path(source).expanduser())
+        return read_path(Path(source).expanduser(), sheet=sheet)
+    if sheet is not None:
+        raise ValueError("sheet= is for the path of an .xlsx workbook. Leave it out.")
+    if runs.is_study(source):
+        return source.trials_dataframe()
     if is_polars(source):
         return (source.collect() if hasattr(source, "collect") else source).to_pandas()
     if isinstance(source, Mapping) and all(isinstance(row, Mapping) for row in source.values()):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis.known import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
@@ -32,7 +33,7 @@ def table_columns(context: Context) -> list[str]:
 
 
 def sort_of(context: Context) -> tuple[str, bool]:
-    """The key ("index", "name" or "column:<name>") and whether it descends. By default, best x first."""
+    """The key ("index", "name" or "column:<name>") and whether it descends. By default, best score first."""
     sort, rs = context.params["sort"], context.rs
     keys = [
         "index",
@@ -41,9 +42,8 @@ def sort_of(context: Context) -> tuple[str, bool]:
     ]
     if sort in keys:
         return sort, bool(context.params["descending"])
-    if f"column:{context.view.x}" in keys:
-        return f"column:{context.view.x}", rs.info(context.view.x).better != "lower"
-    return "index", False
+    name, descending = first_order(*map(rs.info, (context.view.x, context.view.y, context.view.color)))
+    return (f"column:{name}", descending) if f"column:{name}" in keys else ("index", False)
 
 
 def ordered(context: Context, among: IntArray | None, start: int, stop: int) -> IntArray:
