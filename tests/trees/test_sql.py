@@ -129,6 +129,11 @@ def test_a_category_of_digits_matches_its_number_but_not_another_known_category(
         assert_right(db, one(cut), "digits", expected)
 
 
+def test_a_name_may_hold_any_quote(db):
+    db.load("quotes", pd.DataFrame({(name := "a`]\"'\\"): [1, 3]}))
+    assert_right(db, one(Cut("test", name, name, (("<=", 2.0),))), "quotes", [1, 0])
+
+
 def test_a_column_may_hold_its_own_name(db):
     db.load("own", pd.DataFrame({"smoker": ["smoker", "never"]}))
     assert_right(db, one("smoker=smoker"), "own", [1, 0])

@@ -38,7 +38,11 @@ class Dialect:
         from sqlglot import exp
 
         # SQLite reads a name in double quotes as text if there is no such column, but not one in backticks.
-        return exp.to_identifier(name, quoted=True).sql("mysql" if self.name == "sqlite" else self.name)
+        like = "mysql" if self.name == "sqlite" else self.name
+        start, end = exp.to_identifier("x", quoted=True).sql(like).split("x")
+        # Escaped here, since sqlglot 25 does it wrongly for every quote but ".
+        escapes = {"\\": r"\\", "`": r"\`", "\n": r"\n"} if self.name == "bigquery" else {end: 2 * end}
+        return start + "".join(escapes.get(letter, letter) for letter in name) + end
 
     def string(self, text: str) -> str:
         from sqlglot import exp
