@@ -60,7 +60,7 @@ function Periods({ series, label }: { series: NonNullable<View["time"]["series"]
       </Block>
       <Block
         title={`Mean score for class ${label}`}
-        aside={<span class="vw-muted">near Actual is calibrated, not accurate</span>}
+        aside={<span class="vw-muted">shows calibration, not accuracy</span>}
       >
         <RateChart
           label="Predicted and actual over time"

@@ -40,7 +40,7 @@ export function Models(props: PanelProps<Data, Choices>) {
   const other = [...stars, ...data.rows.map((row) => row.model)].find((each) => each !== details?.model);
 
   return (
-    <div class="vw-models">
+    <div class="vw-models" data-listing={listing} data-named={data.rows.some((row) => row.name !== null)}>
       <div class="vw-stack">
         <Scope about={{ count: props.data.total, which: listing }}>
           <Button

@@ -155,7 +155,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                 </td>
               ))}
               {noted && (
-                <td data-text title={data.notes[model]}>
+                <td class="vw-models-note" data-text title={data.notes[model]}>
                   {data.notes[model]}
                 </td>
               )}
