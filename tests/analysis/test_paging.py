@@ -33,3 +33,15 @@ def test_a_page_is_that_slice_of_a_stable_sort(monkeypatch, kind, descending, ma
             for rows in (10, 1200):
                 found = paging.sorted_page(column, start, start + rows, descending=descending, among=among)
                 assert found.tolist() == ordered.index[start : start + rows].tolist()
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+@pytest.mark.parametrize("descending", [False, True])
+def test_a_rank_is_the_place_in_a_stable_sort(kind, descending):
+    rng = np.random.default_rng(0)
+    column = COLUMNS[kind](rng)
+    for among in (None, np.flatnonzero(rng.random(SIZE) < 0.4)):
+        values = pd.Series(column) if among is None else pd.Series(column).iloc[among]
+        ordered = values.sort_values(ascending=not descending, kind="stable").index
+        for rank in [0, len(values) - 1, *rng.integers(len(values), size=10)]:
+            assert paging.rank_of(column, ordered[rank], descending=descending, among=among) == rank

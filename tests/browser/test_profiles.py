@@ -37,13 +37,14 @@ def says(screen, age, income, sex):
 
 def test_text_is_chosen_among_the_known_values(screen):
     expect(field(screen, "sex").locator("option")).to_have_text(["Female", "Male", "(missing)"])
-    votes = set()
+    votes, table = set(), screen.panel.get_by_role("table", name="Predictions")
+    age = next(
+        n for n in range(20, 70, 5) if says(screen, n, 50, "Male").sum() > says(screen, n, 50, "Female").sum()
+    )
     for sex in ("Female", "Male"):
-        enter(screen, 35, 50, sex)
-        votes.add(count := says(screen, 35, 50, sex).sum())
-        expect(screen.panel.get_by_role("row", name="predict 1").get_by_role("cell").first).to_have_text(
-            f"{count}"
-        )
+        enter(screen, age, 50, sex)
+        votes.add(count := says(screen, age, 50, sex).sum())
+        expect(table.get_by_role("row").last.get_by_role("cell").first).to_have_text(f"{count}")
     assert len(votes) == 2
 
 
@@ -72,7 +73,7 @@ def test_a_typo_and_a_quick_click_change_nothing_and_the_typo_stays_to_be_correc
 
 
 def test_the_tab_says_which_profile_colours_the_plot(screen):
-    w, status = screen.widget, screen.panel.get_by_role("status")
+    w, status = screen.widget, screen.panel.get_by_text("The plot is coloured")
     enter(screen, 60, 50, "Male")
     screen.click("Colour by this prediction")
     expect(screen.panel.get_by_role("region", name="One case")).to_contain_text("Profile 1")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.harness import Screen
 from tests.browser.people import fitted_set, named_set, people
 from tests.oracle import random_case
-from var_widget import RashomonSet, VARWidget
+from var_widget import Comparison, RashomonSet, VARWidget
 from var_widget.app.options import parse
 from var_widget.app.page import AppWidget
 
@@ -18,7 +18,7 @@ TIMES = pd.Series(pd.date_range("2024-01-01", periods=len(X)), X.index)
 
 def suggestions(screen):
     """The code in each tab that has some."""
-    found = {title: screen.open_tab(title).locator("code").all_inner_texts() for title in ("Groups",)}
+    found = {"Groups": screen.open_tab("Groups").locator("code").all_inner_texts()}
     screen.open_tab("Compare")
     for view in ("Differences", "Over time"):
         screen.click(view)
@@ -39,7 +39,7 @@ def test_after_fit_each_line_runs_on_series_over_the_whole_table(show, test_size
 
 def test_a_comparison_alone_suggests_lines_that_run(show):
     rs = fitted_set()
-    screen = show(rs.compare(0, len(rs) - 1).widget(), entry="js/panels/compare/alone.tsx")
+    screen = show(Comparison.viewer(rs.compare(0, len(rs) - 1)), entry="js/panels/compare/alone.tsx")
     screen.page.get_by_role("button", name="Over time").click()
     timed = eval(screen.page.locator("code").inner_text(), {"rs": rs, "times": TIMES})
     assert timed.over_time()["rows"].sum() == len(rs.rows)

@@ -143,14 +143,15 @@ def test_a_requirement_counts_the_selection_and_its_notice_goes_with_its_filter(
     holds = rs.column(column := rs.add_monotonicity("a")) == 1
     w = VARWidget(rs, selected=[*np.flatnonzero(holds)[:2], np.flatnonzero(~holds)[0]])
     screen = show(w)
-    status = screen.open_tab("Effects").get_by_role("status")
+    status = screen.open_tab("Effects").get_by_text("holds for")
     screen.click("Open a in detail")
     screen.choose("Require…", "Never falls for any row")
     expect(status).to_contain_text(
-        f"{column} holds for 2 of 3 models selected, and {holds.sum()} of {len(rs)} models shown. It is now a filter."
+        f"{column} holds for 2 of 3 models selected, "
+        f"and {holds.sum()} of {len(rs)} models shown. It is now a filter."
     )
     w.filters = {}
-    expect(status).not_to_contain_text("filter")
+    expect(status).to_have_count(0)
 
 
 def test_a_double_click_on_a_shared_rule_selects_by_that_rule_alone(show, trees):
@@ -211,8 +212,9 @@ def test_a_copy_takes_the_clipboard_within_the_click(show, trees):
     screen = show(VARWidget(trees))
     model = int(screen.open_tab("Compare").get_by_label("Model A", exact=True).input_value())
     screen.page.evaluate("""() => {
-      const write = navigator.clipboard.write.bind(navigator.clipboard);
-      navigator.clipboard.write = (items) => { window.writtenDuring = window.event?.type; return write(items); };
+      const { clipboard } = navigator;
+      const write = clipboard.write.bind(clipboard);
+      clipboard.write = (items) => { window.writtenDuring = window.event?.type; return write(items); };
     }""")
     screen.choose("Copy A as", "Python")
     expect(screen.root.get_by_text("Copied")).to_be_visible()

@@ -39,7 +39,7 @@ def tab_moves(rs, pick):
             | {"columns": pick([None, [column]]), "model": model, "starred": flag},
             {"star": {"model": model, "starred": flag}, "note": {"model": model, "text": "mine"}}
             | {"csv": {"every": flag}, "export": {"model": model, "format": "sql", "copy": flag}}
-            | {"compare": {"a": model, "b": other}},
+            | {"compare": {"a": model, "b": other}, "go_to": {"model": other}},
         ),
         "compare": (
             {"a": model, "b": other, "data": pick([None, "train"]), "subset": pick([None, *rs.subsets])}
@@ -68,7 +68,7 @@ def tab_moves(rs, pick):
             {"page": page, "values": flag, "row": pick([None, 0, 3]), "profile": None, "model": card},
             shared
             | {"plot": {"color": column}, "edit": {}, "color": {}, "select_class": {"class": pick([0, 1])}}
-            | {"simplest": {"on": flag}},
+            | {"simplest": {"on": flag}, "reopen": {"number": 1}},
         ),
         "effects": (
             {name: pick(known) for name, known in CHOICES.items()}
