@@ -75,6 +75,13 @@ export interface ColorScale {
   categories: string[] | null;
 }
 
+/** An open end is the models' own. Where they all lie past the other end, the scale still needs a length. */
+function domainOf([low, high]: Range, least: number, greatest: number): [number, number] {
+  const length = greatest > least ? greatest - least : Math.abs(low ?? high ?? 0) || 1;
+  if (low !== null) return [low, high ?? (greatest > low ? greatest : low + length)];
+  return high === null ? [least, greatest] : [least < high ? least : high - length, high];
+}
+
 export function colorScale(
   colormap: string | string[],
   range: Range | null,
@@ -87,8 +94,7 @@ export function colorScale(
     least = Math.min(least, marks.low[i]);
     greatest = Math.max(greatest, marks.high[i]);
   }
-  const low = range?.[0] ?? Math.min(least, range?.[1] ?? least);
-  const high = range?.[1] ?? Math.max(greatest, low);
+  const [low, high] = domainOf(range ?? [null, null], least, greatest);
   const colors = categories ? CATEGORY_COLORS : Array.from({ length: 256 }, (_, i) => ramp(i / 255));
   const pixels = colors.map(pixel);
   const none = pixel(NO_COLOR);

@@ -99,6 +99,7 @@ export interface SurfaceData {
   step: number;
   support: DataView;
   smoothing: number;
+  stray: number;
 }
 
 export interface DetailData {
@@ -125,8 +126,9 @@ export interface OverlayData {
   noise: Guide[];
 }
 
-/** A starred model that is shown, at its place on the plot's axes. */
+/** A starred model that is shown, at its place on one plot's axes. */
 export interface StarData {
+  pin: number | null;
   model: number;
   name: string | null;
   x: number;
@@ -142,6 +144,7 @@ export interface PinData {
 export interface PreviewData {
   value: string | number;
   error: number | null;
+  stray: number;
   low: number;
   step: number;
 }

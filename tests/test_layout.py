@@ -16,6 +16,7 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 # A part may import only itself and those on earlier lines.
 LAYERS = [
+    {"extras"},
     {"arrays", "atomic_write", "cache", "names", "datasets", "progress"},
     {"data", "surface"},
     {"trees"},

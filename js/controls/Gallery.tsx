@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { decodeSurface, type Surface } from "../decode";
-import { formatNumber, formatTrimmed } from "../format";
+import { formatNumber, formatPercent, formatTrimmed } from "../format";
 import type { GalleryData, GalleryRequest, PreviewData, Traits } from "../messages";
 import { Thumbnail } from "../plot/Thumbnail";
 import { useStore } from "../store";
@@ -44,6 +44,7 @@ function Choices({ close }: { close(): void }) {
     const preview = all.find((each) => each.value === value);
     const best = preview?.error === Math.min(...all.map((each) => each.error ?? Infinity));
     const error = preview ? `${formula ? "error " : ""}${formatNumber(preview.error, 3)}` : "…";
+    const stray = preview?.stray ? `${formatPercent(preview.stray, 0)} far from the models` : "";
     return (
       <button
         key={value}
@@ -52,7 +53,7 @@ function Choices({ close }: { close(): void }) {
         class="vw-item"
         data-item
         aria-label={label}
-        aria-description={[formula, error, best && "the lowest"].filter(Boolean).join(", ")}
+        aria-description={[formula, error, best && "the lowest", stray].filter(Boolean).join(", ")}
         aria-selected={traits[trait] === value}
         title={formula && `${label}: ${formula}`}
         onClick={() => {
@@ -67,6 +68,7 @@ function Choices({ close }: { close(): void }) {
           {error}
           {best && formula && " (lowest)"}
         </small>
+        {stray && <small class="vw-stray">{stray}</small>}
       </button>
     );
   }

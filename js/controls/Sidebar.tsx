@@ -19,6 +19,7 @@ export function Sidebar() {
   const [traits, source, off] = [store.traits.value, store.source.value, !store.live.value];
   if (!source) return null;
   const noSurface = off || traits.mode === "dots" || !store.picture.value?.surface;
+  const named = store.picture.value?.marks.texts.some((text) => text.name === null);
   const kernels = source.kernels.map(({ name, label, formula }) => ({
     value: name,
     label,
@@ -86,7 +87,7 @@ export function Sidebar() {
         <ModelCount size={source.size} disabled={off} />
         <Field name="Labels">
           <Checkbox
-            label="model indices"
+            label={named ? "model names" : "model indices"}
             value={traits.show_labels}
             onChange={(show_labels) => store.set({ show_labels })}
           />

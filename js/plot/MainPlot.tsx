@@ -1,10 +1,20 @@
 /** The widget's own plot: the store's picture, zoomed, with its gestures sent to Python. */
 
+import { sum } from "d3-array";
 import type { Ref } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { formatCount } from "../format";
 import type { Extent } from "../messages";
 import { type Picture, useStore } from "../store";
 import { useSize } from "../ui";
+import {
+  DEFAULT_SURFACE,
+  emptyViewCaution,
+  isDefaultSurface,
+  modelsWithin,
+  rangeCaution,
+  surfaceCaution,
+} from "./cautions";
 import { contains, zoomed } from "./frame";
 import type { Tool } from "./gestures";
 import { OverlayControls } from "./OverlayControls";
@@ -58,20 +68,40 @@ function Zoomable({ whole, ...props }: Props & { whole: Picture; width: number; 
   const refined = store.detailExtent.value;
   const { marks, surface } = (zoom && refined && contains(refined, zoom) && store.detail.value) || whole;
   const selecting = useSelecting(marks, ({ combine, outline }) => ({ type: "brush", combine, ...outline }));
-  const { guides, show_pareto } = store.traits.value;
+  const traits = store.traits.value;
+  const { guides, show_pareto } = traits;
   const sent = store.overlay.value;
   const overlay = useMemo(
     () => ({ guides, noise: sent?.noise ?? [], front: show_pareto ? (sent?.front ?? null) : null }),
     [guides, sent, show_pareto],
   );
+  const starred = store.stars.value;
+  const stars = useMemo(() => starred?.filter((star) => star.pin === null) ?? [], [starred]);
+
+  const total = useMemo(() => sum(whole.marks.count), [whole]);
+  const inView = zoom ? modelsWithin(marks, zoom) : total;
+  // Until Python has split the cells, a view between their centres only seems empty.
+  const empty = zoom && total > 0 && inView === 0 && (marks.exact || !store.live.value);
+  const remedy =
+    store.live.value && !isDefaultSurface(traits)
+      ? { label: "Use the default surface", apply: () => store.set(DEFAULT_SURFACE) }
+      : { label: "Show dots only", apply: () => store.set({ mode: "dots" }) };
+  const cautions = empty
+    ? [emptyViewCaution(whole.marks, total, zoom, () => setHeld(null))]
+    : [
+        ...surfaceCaution(traits.mode === "heatmap" ? surface : null, remedy),
+        ...rangeCaution(store.scale.value, () => store.set({ color_range: null })),
+      ];
+  const outside = `${marks.exact ? "" : "≈ "}${formatCount(total - inView)} out of view`;
   return (
     <Plot
       {...props}
       {...selecting}
-      {...{ marks, surface, zoom, overlay }}
+      {...{ marks, surface, zoom, overlay, stars, cautions }}
+      outside={inView < total ? outside : undefined}
       label="Plot of models"
       scale={store.scale.value}
-      look={store.traits.value}
+      look={traits}
       marked={store.marked.value}
       onZoom={(extent) => setHeld({ space, extent })}
     />

@@ -22,6 +22,7 @@ export function MarkNote(props: {
   // An axis names only its first few categories, and a code must never pass for a value.
   const textOf = ({ name, categories }: AxisData, value: number, digits: number) =>
     categories ? (categories[value] ?? rows.get(name) ?? "–") : formatNumber(value, digits);
+  const named = marks.texts.some((text) => text.name === null);
   const mixed = low < high;
   const [x0, x1, y0, y1] = marks.extent;
   const digits = digitsWithin(min(marks.low) ?? 0, max(marks.high) ?? 0);
@@ -39,9 +40,14 @@ export function MarkNote(props: {
     <>
       <strong>
         {count === 1
-          ? `Model ${modelName(marks, mark)}`
+          ? `${named ? "" : "Model "}${modelName(marks, mark)}`
           : `${plural(count, "model")} ${about ? "near " : ""}here`}
       </strong>
+      {named && count > 1 && (
+        <div>
+          {modelName(marks, mark)} and {formatCount(count - 1)} more
+        </div>
+      )}
       <dl>
         {[...axes, ...[...rows].filter(([name]) => !axes.has(name)).slice(0, 8)].map(([name, value]) => (
           <Fragment key={name}>

@@ -6,6 +6,7 @@ import { colorScale } from "../colors";
 import type { PinnedView, Range } from "../messages";
 import { type Pin, useStore } from "../store";
 import { Button, Checkbox, Menu, useSize } from "../ui";
+import { type Caution, DEFAULT_SURFACE, isDefaultSurface, surfaceCaution } from "./cautions";
 import { saveFigure } from "./figure";
 import type { Tool } from "./gestures";
 import { Plot, type PlotHandle } from "./Plot";
@@ -59,7 +60,7 @@ export function PinnedViews({ tool }: { tool: Tool }) {
 
   const minus = ([a, b]: number[]) => `View ${a + 1} − view ${b + 1}`;
   const titles = pins.map((pin, i) =>
-    pair && i === views.length ? minus(pair) : `${i + 1}. ${pin.caption}`,
+    pair && i === views.length ? `${minus(pair)}: ${pin.caption}` : `${i + 1}. ${pin.caption}`,
   );
   const comparable = (a: PinnedView, b: PinnedView) => a !== b && a.x === b.x && a.y === b.y;
   const usable = [...views.keys()].filter((i) => numeric(pins[i]));
@@ -88,7 +89,7 @@ export function PinnedViews({ tool }: { tool: Tool }) {
             disabled={off || !pairs.length}
             items={pairs.map((each) => ({
               label: minus(each),
-              hint: each.map((i) => views[i].color).join(" − "),
+              hint: each.map((i) => `(${views[i].color}, ${pins[i].caption})`).join(" − "),
               disabled: `${each}` === `${wanted}`,
               onSelect: () => store.set({ pinned_difference: each }),
             }))}
@@ -100,6 +101,13 @@ export function PinnedViews({ tool }: { tool: Tool }) {
         {pins.map((pin, i) => {
           const view = views.at(i);
           const name = view ? `pinned view ${i + 1}` : "the difference";
+          const remedy =
+            view && !off && !isDefaultSurface(view)
+              ? {
+                  label: "Use the default",
+                  apply: () => store.set({ pinned: views.with(i, { ...view, ...DEFAULT_SURFACE }) }),
+                }
+              : { label: "Show dots only", apply: () => store.set({ mode: "dots" }) };
           return (
             <div key={`${pin.marks.key} ${i}`}>
               <div class="vw-section-head">
@@ -123,7 +131,7 @@ export function PinnedViews({ tool }: { tool: Tool }) {
                 </Button>
               </div>
               <PinPlot
-                {...{ pin, tool }}
+                {...{ pin, tool, remedy }}
                 label={view ? `Pinned view ${i + 1}` : "Difference of two views"}
                 range={ranges[i]}
                 colormap={view ? store.colormap.value : "blue_red"}
@@ -146,12 +154,16 @@ function PinPlot(props: {
   label: string;
   tool: Tool;
   range: Range | null;
+  remedy: Caution["remedy"];
   colormap: string | string[];
   handle(handle: PlotHandle | null): void;
 }) {
   const { pin, range, colormap, tool } = props;
   const { marks, surface } = pin;
-  const { mode, marker_size } = useStore().traits.value;
+  const store = useStore();
+  const { mode, marker_size } = store.traits.value;
+  const starred = store.stars.value;
+  const stars = useMemo(() => starred?.filter((star) => star.pin === marks.key) ?? [], [starred, marks]);
   const box = useRef<HTMLDivElement>(null);
   const { width } = useSize(box);
   const scale = useMemo(() => colorScale(colormap, range, marks), [colormap, range, marks]);
@@ -165,7 +177,8 @@ function PinPlot(props: {
       {width > 0 && (
         <Plot
           {...selecting}
-          {...{ marks, surface, scale, width }}
+          {...{ marks, surface, scale, width, stars }}
+          cautions={surfaceCaution(mode === "heatmap" ? surface : null, props.remedy)}
           label={props.label}
           handle={props.handle}
           height={HEIGHT}

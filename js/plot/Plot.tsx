@@ -4,9 +4,10 @@ import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
-import type { Extent, Point, Traits } from "../messages";
+import type { Extent, Point, StarData, Traits } from "../messages";
 import { useTheme } from "../theme";
 import { Button, Tooltip } from "../ui";
+import { type Caution, drawCautions } from "./cautions";
 import { placeDots } from "./dots";
 import type { Drawing } from "./figure";
 import { type Frame, frameOf } from "./frame";
@@ -17,6 +18,7 @@ import { drawLabels } from "./labels";
 import { MarkNote } from "./MarkNote";
 import { drawOverlay, type Overlay, shadeBands } from "./overlay";
 import { drawAxes, drawLegend, drawSurface, legendWidth, surfaceImage } from "./paint";
+import { drawStars } from "./stars";
 import "./plot.css";
 
 export interface PlotHandle {
@@ -38,7 +40,12 @@ export interface PlotProps extends PlotEvents {
   scale: ColorScale;
   look: Pick<Traits, "mode" | "marker_size" | "show_labels">;
   tool: Tool;
+  /** Keep its identity stable between renders. */
+  stars: StarData[];
   marked?: Point | null;
+  cautions: Caution[];
+  /** How many models lie outside the zoomed view, in words. */
+  outside?: string;
   /** Keep its identity stable between renders. */
   overlay?: Overlay;
   handle?: Ref<PlotHandle | null>;
@@ -77,7 +84,7 @@ function useLayer(frame: Frame, draw: (pen: Pen) => void, inputs: unknown[], bla
 }
 
 export function Plot(props: PlotProps) {
-  const { marks, surface, selected, scale, width, height, overlay, marked, fade } = props;
+  const { marks, surface, selected, scale, width, height, overlay, marked, fade, cautions, stars } = props;
   const { mode, marker_size, show_labels } = props.look;
   const { palette } = useTheme();
   const root = useRef<HTMLDivElement>(null);
@@ -91,15 +98,8 @@ export function Plot(props: PlotProps) {
   const image = useMemo(() => heat && surfaceImage(heat, scale), [heat, scale]);
   const size = marker_size * (heat ? 0.85 : 1.25);
   const dots = useMemo(() => placeDots(marks, frame, size), [marks, frame, size]);
-  const style = { marks, dots, scale, darken: !!heat };
-  const plain = { ...style, counts: marks.count, rim: heat ? "#f4f4f4" : palette.muted, rimWidth: 0.8 };
-  const chosen = {
-    ...style,
-    counts: selected,
-    rim: heat ? "#14161c" : palette.text,
-    rimWidth: 1.3,
-    bold: true,
-  };
+  const plain = { marks, dots, scale, onSurface: !!heat, counts: marks.count, rimWidth: 1 };
+  const chosen = { ...plain, counts: selected, boldRim: heat ? "#14161c" : palette.text, rimWidth: 1.5 };
 
   function drawBack(pen: Pen) {
     if (overlay) shadeBands(pen, marks, overlay);
@@ -110,19 +110,27 @@ export function Plot(props: PlotProps) {
   function drawFront(pen: Pen) {
     pen.clipped(frame, () => {
       const taken = overlay ? drawOverlay(pen, marks, overlay) : [];
-      if (show_labels) drawLabels(pen, marks, dots, taken);
+      taken.push(...drawStars(pen, stars, size, taken));
+      // A lone starred model already has its name.
+      const starred = new Set(stars.map((star) => star.model));
+      if (show_labels) drawLabels(pen, marks, dots, taken, starred);
     });
   }
-  const bare = !show_labels && !(overlay?.front || overlay?.guides.length || overlay?.noise.length);
+  const overlaid = overlay?.front || overlay?.guides.length || overlay?.noise.length;
+  const bare = !show_labels && !overlaid && !stars.length;
   const layers = [
     useLayer(frame, drawBack, [image, scale, overlay]),
     useLayer(frame, (pen) => pen.dots(plain), [dots, scale]),
     useLayer(frame, (pen) => pen.dots(chosen), [dots, scale, selected], !fade),
-    useLayer(frame, drawFront, [dots, show_labels, overlay], bare),
+    useLayer(frame, drawFront, [dots, show_labels, overlay, stars], bare),
   ].map((layer, i) => ({ ...layer, opacity: i === 1 && fade ? FADED : 1 }));
 
   useImperativeHandle(props.handle ?? null, () => ({
-    drawing: () => ({ frame, palette, layers, font: getComputedStyle(root.current as Element).fontFamily }),
+    drawing: () => ({
+      ...{ frame, palette },
+      layers: [...layers, { draw: (pen) => drawCautions(pen, cautions), opacity: 1 }],
+      font: getComputedStyle(root.current as Element).fontFamily,
+    }),
   }));
 
   const { handlers, outline, hovered, byKey, zoomBy } = useGestures(marks, dots, frame, props.tool, props);
@@ -180,8 +188,26 @@ export function Plot(props: PlotProps) {
           </Tooltip>
         )}
       </div>
+      <div
+        class="vw-cautions"
+        role="status"
+        aria-label={`Cautions on: ${props.label}`}
+        style={{ inset: `${frame.top}px ${width - frame.right}px auto ${frame.left}px` }}
+      >
+        {cautions.map(({ text, remedy }, i) => (
+          <p key={i}>
+            {text}{" "}
+            {remedy && (
+              <Button kind="link" onClick={remedy.apply}>
+                {remedy.label}
+              </Button>
+            )}
+          </p>
+        ))}
+      </div>
       {props.onZoom && (
         <div class="vw-zoom">
+          {props.outside && <span class="vw-muted">{props.outside}</span>}
           {props.zoom && (
             <Button kind="link" label="Reset zoom" onClick={() => props.onZoom?.(null)}>
               Reset

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
-import { useTheme } from "../theme";
 import { placeDots } from "./dots";
 import { canvasInk, cleared } from "./ink";
 import { surfaceImage } from "./paint";
@@ -10,7 +9,6 @@ import { surfaceImage } from "./paint";
 export function Thumbnail(props: { surface?: Surface | null; marks?: Marks; scale: ColorScale }) {
   const { surface, marks, scale } = props;
   const ref = useRef<HTMLCanvasElement>(null);
-  const { palette } = useTheme();
   useLayoutEffect(() => {
     const box = { left: 0, right: 150, top: 0, bottom: 90 };
     const ink = canvasInk(
@@ -20,7 +18,7 @@ export function Thumbnail(props: { surface?: Surface | null; marks?: Marks; scal
     if (surface) ink.image(surfaceImage(surface, scale), box);
     else if (marks) {
       const dots = placeDots(marks, { ...box, extent: marks.extent }, 4);
-      ink.dots({ marks, dots, counts: marks.count, scale, darken: false, rim: palette.muted, rimWidth: 0 });
+      ink.dots({ marks, dots, counts: marks.count, scale, onSurface: false, rimWidth: 0 });
     }
   }, [surface, marks, scale]);
   return <canvas ref={ref} class="vw-thumbnail" />;

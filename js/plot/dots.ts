@@ -105,26 +105,30 @@ export interface Stamp {
   dots: Dots;
   counts: Float64Array;
   scale: ColorScale;
-  /** Whether to stand out from a surface of the dots' own colours. */
-  darken: boolean;
-  rim: string;
+  /** Whether a surface lies under the dots, which a crowd must not bury. */
+  onSurface: boolean;
   rimWidth: number;
-  /** Whether the dots must stand out in a crowd too. */
-  bold?: boolean;
+  /** One colour for every rim, for dots that must stand out in a crowd too. */
+  boldRim?: string;
 }
 
-/** Darker and stronger. Mixing in black would turn a pale colour grey. */
-function deepened(color: number): number {
-  const part = (shift: number) => ((((color >> shift) & 255) ** 2 * 0.8) / 255) << shift;
-  return part(0) | part(8) | part(16);
+const DARKEST_RIMMED = 62; // the brightness, out of 255, below which no darker rim would show
+
+/** A darker shade of the fill, or a lighter one where the fill is nearly black. */
+function rimOf(fill: number): number {
+  const brightness = (77 * (fill & 255) + 150 * ((fill >> 8) & 255) + 29 * (fill >> 16)) >> 8;
+  return brightness < DARKEST_RIMMED ? mix(fill, 0xffffff, 128) : mix(fill, 0, 128);
 }
 
-/** How each dot looks. A crowd loses its rims, which would run together into grey, and its darkness. */
+/** How each dot looks. Its fill is the legend's colour. Rims thin in a crowd, or they would darken it. */
 export function eachDot(
-  { marks, dots, counts, scale, darken, rimWidth, bold }: Stamp,
-  draw: (x: number, y: number, radius: number, fill: number, edge: number) => void,
+  { marks, dots, counts, scale, onSurface, rimWidth, boldRim }: Stamp,
+  draw: (x: number, y: number, radius: number, fill: number, rim: number, edge: number) => void,
 ) {
   const { visible, crowding, busy } = dots;
+  const bold = boldRim ? pixel(boldRim) & 0xffffff : null;
+  // On a surface of its own colour, a dot shows only by its rim.
+  const thinning = bold !== null ? 0.5 : onSurface ? 0.6 : 1;
   for (let k = 0; k < visible.length; k++) {
     const i = visible[k];
     if (!(counts[i] > 0)) continue;
@@ -132,14 +136,11 @@ export function eachDot(
     const crowd = Math.min(1, (crowding[i] / 255) * (1 + 3 * busy));
     // The best models lie at the edge of the crowd, where there is room to see them.
     const alone = 1 + LONE_GROWTH * busy * (1 - crowd);
-    const radius = dots.radius(counts[i]) * alone * (darken && !bold ? 1 - 0.3 * crowd : 1);
+    const radius = dots.radius(counts[i]) * alone * (onSurface && bold === null ? 1 - 0.3 * crowd : 1);
     const mixed = scale.categories && marks.low[i] !== marks.high[i];
-    const own = scale.pixel(mixed ? Number.NaN : marks.mean[i]);
-    const fill = darken
-      ? mix(own, deepened(own), (bold ? 256 : 256 - (110 + 85 * busy) * crowd) | 0)
-      : own & 0xffffff;
-    const small = Math.min(1, (radius / 4) * Math.sqrt(radius / 4));
-    draw(dots.x[i], dots.y[i], radius, fill, rimWidth * small * (bold ? 1 - 0.5 * crowd : 1 - crowd));
+    const fill = scale.pixel(mixed ? Number.NaN : marks.mean[i]) & 0xffffff;
+    const small = Math.min(1, onSurface ? radius / 3 : (radius / 4) * Math.sqrt(radius / 4));
+    draw(dots.x[i], dots.y[i], radius, fill, bold ?? rimOf(fill), rimWidth * small * (1 - thinning * crowd));
   }
 }
 
@@ -167,9 +168,8 @@ export function stampDots(ctx: CanvasRenderingContext2D, stamp: Stamp) {
   if (buffer.length < width * height) buffer = new Uint32Array(width * height);
   const pixels = buffer.fill(0, 0, width * height);
 
-  const rim = pixel(stamp.rim);
   const discs = new Map<number, Int32Array>();
-  eachDot(stamp, (x, y, radius, fill, edge) => {
+  eachDot(stamp, (x, y, radius, fill, rim, edge) => {
     const quarters = Math.round(4 * radius);
     const eighths = Math.round(8 * edge);
     let shape = discs.get(16 * quarters + eighths);

@@ -29,7 +29,7 @@ export interface Ink {
   line(points: Point[], stroke: string, width: number, dash?: number[]): void;
   circle(x: number, y: number, radius: number, fill: string, stroke?: string, width?: number): void;
   text(text: string, x: number, y: number, lettering: Lettering): void;
-  measure(text: string, size: number): number;
+  measure(text: string, size: number, bold?: boolean): number;
   image(image: HTMLCanvasElement, box: Box): void;
   dots(stamp: Stamp): void;
   clipped(box: Box, draw: () => void): void;
@@ -44,6 +44,20 @@ export const TEXT_SIZE = 12;
 export const HALO_WIDTH = 2.5;
 
 export const sides = ({ left, right, top, bottom }: Box) => [left, top, right - left, bottom - top] as const;
+
+export const meet = (a: Box, b: Box) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+/** The words of a text in lines of at most this width, where they can be. */
+export function wrapped(ink: Ink, text: string, width: number, size: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && ink.measure(longer, size) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
 
 export function newCanvas(width: number, height: number, ratio = 1): CanvasRenderingContext2D {
   return cleared(document.createElement("canvas"), width, height, ratio);
@@ -91,8 +105,8 @@ export function canvasInk(ctx: CanvasRenderingContext2D, font: string): Ink {
         if (halo) ctx.strokeText(text, 0, 0);
         ctx.fillText(text, 0, 0);
       }),
-    measure(text, size) {
-      ctx.font = `${size}px ${font}`;
+    measure(text, size, bold) {
+      ctx.font = `${bold ? 600 : 400} ${size}px ${font}`;
       return ctx.measureText(text).width;
     },
     image: (image, box) => ctx.drawImage(image, ...sides(box)),

@@ -21,6 +21,7 @@ export function placeLabels(
   frame: Frame,
   measure: (text: string) => number,
   reserved: Box[] = [],
+  named = new Set<number>(),
 ): Label[] {
   const columns = Math.ceil(frame.width / CELL) + 1;
   const taken = new Uint8Array(columns * (Math.ceil(frame.height / CELL) + 1));
@@ -41,6 +42,7 @@ export function placeLabels(
   for (const { left, right, top, bottom } of reserved) box(left, right, top, bottom, true);
   const labels: Label[] = [];
   for (const i of dots.visible) {
+    if (marks.count[i] === 1 && named.has(marks.first[i])) continue;
     const gap = dots.radius(marks.count[i]) + CELL + 1;
     const [top, bottom] = [dots.y[i] - LABEL_HEIGHT / 2, dots.y[i] + LABEL_HEIGHT / 2];
     if (top < frame.top || bottom > frame.bottom) continue;
@@ -62,10 +64,10 @@ export function placeLabels(
   return labels;
 }
 
-export function drawLabels(pen: Pen, marks: Marks, dots: Dots, reserved: Box[]) {
+export function drawLabels(pen: Pen, marks: Marks, dots: Dots, reserved: Box[], named: Set<number>) {
   const lettering = { color: pen.palette.text, size: 11, halo: `${pen.palette.bg}c0` };
   const measure = (text: string) => pen.measure(text, lettering.size);
-  for (const { text, left, middle } of placeLabels(marks, dots, pen.frame, measure, reserved)) {
+  for (const { text, left, middle } of placeLabels(marks, dots, pen.frame, measure, reserved, named)) {
     pen.text(text, left, middle + 0.5, lettering);
   }
 }

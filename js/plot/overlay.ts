@@ -4,7 +4,7 @@ import type { Marks } from "../decode";
 import { shorten } from "../format";
 import type { FrontData, Guide, Point } from "../messages";
 import type { Frame } from "./frame";
-import type { Box, Pen } from "./ink";
+import { type Box, meet, type Pen, wrapped } from "./ink";
 
 export interface Overlay {
   guides: Guide[];
@@ -19,7 +19,6 @@ const BESIDE_WIDTH = 120;
 const MOST_LINES = 3;
 const MOST_RINGS = 60;
 
-const meet = (a: Box, b: Box) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
 
 interface Band {
@@ -59,26 +58,15 @@ export function shadeBands(pen: Pen, marks: Marks, overlay: Overlay) {
   for (const band of bandsOf(pen.frame, marks, overlay)) pen.rect(band.box, tint(pen, band), 0.07);
 }
 
-/** The words of a label in lines of at most this width, where they can be. */
-function wrapped(pen: Pen, label: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of label.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && pen.measure(longer, SIZE) <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
-}
-
 /** At the foot of an upright band, or an end of a level one, moved until it meets no other label. */
 function labelBand(pen: Pen, { label, box: band, upright, calm }: Band, taken: Box[], line: Box[]) {
   const { frame } = pen;
   const color = calm ? pen.palette.text : pen.palette.accent;
   const room = frame.right - frame.left - 2 * PAD;
   const inner = band.right - band.left - 2 * PAD;
-  const narrow = wrapped(pen, label, inner);
+  const narrow = wrapped(pen, label, inner, SIZE);
   const inside = narrow.length <= MOST_LINES && narrow.every((line) => pen.measure(line, SIZE) <= inner);
-  const lines = (inside ? narrow : wrapped(pen, label, Math.min(room, BESIDE_WIDTH))).map((line) =>
+  const lines = (inside ? narrow : wrapped(pen, label, Math.min(room, BESIDE_WIDTH), SIZE)).map((line) =>
     shorten(line, room / 5),
   );
   const [width, height] = [Math.max(...lines.map((line) => pen.measure(line, SIZE))), LINE * lines.length];

@@ -2,7 +2,7 @@
 
 import { CATEGORY_COLORS, type ColorScale, NO_COLOR } from "../colors";
 import type { Marks, Surface } from "../decode";
-import { formatNumber, shorten } from "../format";
+import { digitsWithin, formatNumber, formatTrimmed, shorten } from "../format";
 import { CHAR_WIDTH, type Frame, ticksOf } from "./frame";
 import { type Lettering, newCanvas, type Pen } from "./ink";
 
@@ -89,10 +89,26 @@ export function drawAxes(pen: Pen, marks: Marks) {
   uprightTitle(pen, marks.yAxis.name, 15);
 }
 
+const END_ROOM = 24; // pixels of the plot's height that a marked end keeps clear of other ticks
+
+/** Each tick's share of the way up the bar. An end that models lie beyond says so. */
 function barTicks({ domain: [low, high], dataRange }: ColorScale, height: number) {
-  if (!(high > low)) return high === low ? [{ value: low, text: formatNumber(low) }] : [];
+  const [below, above] = [dataRange[0] < low, dataRange[1] > high];
+  if (!(high > low)) {
+    const value = formatNumber(low);
+    const texts = high !== low ? [] : below || above ? [`< ${value}`, value, `> ${value}`] : [value];
+    return texts.map((text, i) => ({ share: (i + 0.5) / texts.length, text }));
+  }
+  const end = (value: number) => formatTrimmed(value, digitsWithin(low, high, 6));
+  const ends = [
+    ...(below ? [{ share: 0, text: `≤ ${end(low)}` }] : []),
+    ...(above ? [{ share: 1, text: `≥ ${end(high)}` }] : []),
+  ];
   const whole = dataRange.every(Number.isInteger) && high - low >= 2;
-  return ticksOf(low, high, height / 80, whole);
+  const round = ticksOf(low, high, height / 80, whole)
+    .map(({ value, text }) => ({ share: (value - low) / (high - low), text }))
+    .filter(({ share }) => ends.every((each) => Math.abs(each.share - share) * height > END_ROOM));
+  return [...ends, ...round];
 }
 
 /** The room that the legend needs beside the plot. */
@@ -133,11 +149,12 @@ export function drawLegend(pen: Pen, marks: Marks, scale: ColorScale) {
   else uprightTitle(pen, name, frame.width - 13);
   const top = frame.top + (fitsAbove ? 25 : 0);
   const [low, high] = scale.domain;
-  const shade = (level: number) => scale.pixel(low + ((high - low) * level) / 255);
+  const ticks = barTicks(scale, frame.height);
+  // A range of one value has a band for each of its ticks: less, that value, and more.
+  const band = (level: number) => [-Infinity, low, Infinity][ticks.length > 1 ? Math.floor(level / 86) : 1];
+  const shade = (level: number) => scale.pixel(high > low ? low + ((high - low) * level) / 255 : band(level));
   const bar = once(scale, () => raster(1, 256, (row, level) => row.fill(shade(level))));
   pen.image(bar, { left, right: left + 13, top, bottom: frame.bottom });
-  for (const { value, text } of barTicks(scale, frame.height)) {
-    const share = high > low ? (value - low) / (high - low) : 0.5;
+  for (const { share, text } of ticks)
     tick(pen, text, left + 20, frame.bottom - share * (frame.bottom - top));
-  }
 }

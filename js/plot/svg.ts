@@ -53,10 +53,10 @@ export function svgInk(group: Element, font: string): Ink {
     image: (image, box) =>
       add("image", { ...placed(box), href: image.toDataURL(), preserveAspectRatio: "none" }),
     dots: (stamp) =>
-      eachDot(stamp, (cx, cy, r, fill, edge) =>
+      eachDot(stamp, (cx, cy, r, fill, rim, edge) =>
         add("circle", {
           ...{ cx, cy, r, fill: cssColor(fill), class: "dot" },
-          ...(edge && { stroke: stamp.rim, "stroke-width": edge }),
+          ...(edge && { stroke: cssColor(rim), "stroke-width": edge }),
         }),
       ),
     clipped(box, draw) {

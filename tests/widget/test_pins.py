@@ -53,6 +53,37 @@ def test_a_difference_is_that_of_the_models_and_of_the_two_surfaces():
     assert (w.pinned_difference, len(w._pins)) == (None, 1)
 
 
+@pytest.mark.parametrize(
+    ("views", "caption", "name"),
+    [
+        (
+            [{"filters": {"leaves": (None, 3)}}, {}],
+            "(leaves ≤ 3) − (all models)",
+            "difference in fitted leaves",
+        ),
+        ([{"smoothing": 0}, {}], "(smoothing 0) − (smoothing auto)", "difference in fitted leaves"),
+        (
+            [{"max_models": 99}, {"color": "f1"}],
+            "(leaves · best 99) − (f1 · all models)",
+            "fitted leaves − f1",
+        ),
+    ],
+)
+def test_where_models_have_no_difference_of_their_own_the_dots_are_the_surfaces(views, caption, name):
+    w = VARWidget(TABLE, **AXES, pinned=views, pinned_difference=(0, 1))
+    marks = w._pins[-1]["marks"]
+    assert (w._pins[-1]["caption"], marks["colorAxis"]["name"]) == (caption, name)
+
+    def fitted(view):
+        shown = TABLE[TABLE.leaves <= 3] if view["filters"] else TABLE[: view["max_models"]]
+        surface = fit_surface(shown.acc, shown.f1, shown[view["color"]], smoothing=view["smoothing"])
+        return surface(unpack(marks["x"]), unpack(marks["y"]))
+
+    expected = fitted(w.pinned[0]) - fitted(w.pinned[1])
+    assert np.abs(expected).max() > 1
+    np.testing.assert_allclose(unpack(marks["mean"]), expected, atol=0.2)
+
+
 def test_a_pin_follows_a_replaced_column():
     w = VARWidget(TABLE, **AXES)
     w.models.add_column("mine", np.ones(len(TABLE)))

@@ -10,9 +10,10 @@ from PIL import Image, ImageColor
 
 from tests.browser.harness import ROOT
 from tests.browser.tables import AXES, metrics, scattered
+from tests.browser.wire import Wire
 from var_widget import VARWidget
 from var_widget.widget.settings import COLORMAPS
-from var_widget.widget.still import BOTTOM, LEFT, RIGHT, TOP
+from var_widget.widget.still import BOTTOM, LEFT, RIGHT, TOP, Words
 from var_widget.widget.still_colors import CATEGORIES, ramp, rgb
 
 
@@ -37,6 +38,27 @@ def test_models_are_drawn_in_their_places_and_colours_and_nothing_is_where_there
     assert color_at(w, 0.05, 0.05)[1] > 200 > color_at(w, 0.95, 0.95)[1]  # the surface
     w.update(mode="dots", color_range=(9, 20))
     assert (color_at(w, 0.05, 0.05), color_at(w, 1, 1)) == ((255,) * 3, (0, 255, 0))
+
+
+def test_the_picture_has_the_plots_names_stars_marked_ends_and_caution(monkeypatch):
+    def words(w):
+        written = []
+        monkeypatch.setattr(Words, "write", lambda _, at, text, *more, **keywords: written.append(text))
+        png(w)
+        return written
+
+    table = pd.DataFrame({"acc": [0, 0.5, 1], "f1": [0, 0.5, 1], "leaves": [2, 5, 9]}, ["a", "b", "c"])
+    w = VARWidget(table, **AXES, color_range=(3, 8))
+    assert {"a", "b", "c", "<= 3", ">= 8"} <= set(words(w))
+    w.update(show_labels=False, color_range=(10, None), colormap=["lime", "#f0f"])
+    assert not {"a", "b", "c"} & set(words(w)) and "<= 10" in words(w)
+    bar = Image.open(io.BytesIO(png(w))).convert("RGB").getpixel((RIGHT + 20, BOTTOM - 1))
+    assert bar == color_at(w, 1, 1) == (0, 255, 0)
+    Wire(w).ask("act", tab="models", action="star", args={"model": 1, "starred": True})
+    assert {"a", "b", "c"} & set(words(w)) == {"b"}
+    for kernel, strays in (("wave", True), ("linear", False)):
+        w = VARWidget(metrics(), **AXES, kernel=kernel, smoothing=0)
+        assert ("far in colour" in " ".join(words(w))) == strays
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from var_widget.arrays import FloatArray
+from var_widget.arrays import Array, FloatArray
 from var_widget.names import one_of
 from var_widget.surface.grid import Ticks, kernel_grid
 from var_widget.surface.kernels import KERNELS
 from var_widget.surface.sites import Axis, Sites, make_sites
 from var_widget.surface.smoothing import choose_smoothing, default_scale, ridges_for, sample_of
 from var_widget.surface.solve import Radial, Solution, System
+from var_widget.surface.stray import NODES, stray_share
 from var_widget.surface.support import opacity
 from var_widget.surface.threads import one_blas_thread
 
@@ -97,6 +98,26 @@ class Surface:
             start, end = ruler.unit(np.array([view.low, view.high]))
             nodes.append(np.linspace(start, end, resolution))
         return opacity(self._sites, *nodes)
+
+    def stray(self, grid: Array, support: Array, *, extent: Sequence[float] | None = None) -> float:
+        """The share of a painted surface that is far from the values near it.
+
+        A node is far if it lies beyond the values of its eight nearest sites by more than a
+        quarter of the range of all values. Up to 40 × 40 nodes are checked, weighted by opacity.
+
+        Parameters
+        ----------
+        grid, support : ndarray
+            What `grid` and `support` gave for this extent, each at any resolution.
+        extent : (x0, x1, y0, y1), optional
+        """
+        x_view, y_view = self._view(len(grid), extent)
+        steps = np.unique(np.linspace(0, len(grid) - 1, NODES).round().astype(int))
+        shares = steps / (len(grid) - 1)
+        coarse = np.rint(shares * (len(support) - 1)).astype(int)
+        x = self._sites.x_axis.unit(x_view.low + shares * x_view.span)
+        y = self._sites.y_axis.unit(y_view.low + shares * y_view.span)
+        return stray_share(self._sites, x, y, grid[np.ix_(steps, steps)], support[np.ix_(coarse, coarse)])
 
     def _view(self, resolution: int, extent: Sequence[float] | None) -> tuple[Axis, Axis]:
         if not isinstance(resolution, Integral) or not 2 <= resolution <= MAX_RESOLUTION:

@@ -23,6 +23,7 @@ MARKS_BYTES = 640_000
 SURFACE_BYTES = 190_000
 FULL_PRECISION_BYTES = 80  # the room for each mark that allows 64-bit numbers
 SUPPORT_SIDE = 160
+LEAST_STRAY = 0.01  # the share of a surface far from its models at which the plot says so
 MOST_CATEGORIES = 60
 LONGEST_TEXT = 80
 
@@ -105,12 +106,14 @@ def _texts(rs: RashomonSet, first: Array) -> list[TextData]:
     return found
 
 
-def surface(fitted: Surface, resolution: int, extent: Extent) -> SurfaceData:
-    grid, support = fitted.grid(resolution, extent=extent), fitted.support(SUPPORT_SIDE, extent=extent)
-    return image(grid, support, extent, fitted.smoothing)
+def surface(
+    fitted: Surface, resolution: int, extent: Extent, support_side: int = SUPPORT_SIDE
+) -> SurfaceData:
+    grid, support = fitted.grid(resolution, extent=extent), fitted.support(support_side, extent=extent)
+    return image(grid, support, extent, fitted.smoothing, fitted.stray(grid, support, extent=extent))
 
 
-def image(grid: Array, support: Array, extent: Extent, smoothing: float) -> SurfaceData:
+def image(grid: Array, support: Array, extent: Extent, smoothing: float, stray: float) -> SurfaceData:
     resolution = len(grid)
     low, high = float(grid.min()), float(grid.max())
     # A screen shows 256 shades. More help when the colour range is narrowed, if there is room.
@@ -129,6 +132,7 @@ def image(grid: Array, support: Array, extent: Extent, smoothing: float) -> Surf
         step=step,
         support=np.rint(support * 255).astype(np.uint8).tobytes(),
         smoothing=float(smoothing),
+        stray=stray if stray >= LEAST_STRAY else 0.0,
     )
 
 

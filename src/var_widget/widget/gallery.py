@@ -1,5 +1,7 @@
 """The current view under every kernel, and under several amounts of smoothing."""
 
+from functools import partial
+
 import numpy as np
 
 from var_widget.surface import SMOOTHING_RANGE, Thumbnail, fit_surface, kernel_gallery
@@ -42,9 +44,19 @@ def gallery(scene: Scene, trait: str) -> tuple[GalleryData, list[bytes]]:
     extent = scene.picture.extent
     support = scene.surface.support(SIDE, extent=extent)
     found = kernel_previews(scene) if trait == "kernel" else smoothing_previews(scene)
-    images = [encode.image(each.grid, support, extent, each.smoothing) for each in found.values()]
+    # Every preview has the same sites, so the surface on show can measure them all.
+    stray = partial(scene.surface.stray, support=support, extent=extent)
+    images = [
+        encode.image(each.grid, support, extent, each.smoothing, stray(each.grid)) for each in found.values()
+    ]
     previews = [
-        PreviewData(value=value, error=encode.plain(each.loo_error), low=image["low"], step=image["step"])
+        PreviewData(
+            value=value,
+            error=encode.plain(each.loo_error),
+            low=image["low"],
+            step=image["step"],
+            stray=image["stray"],
+        )
         for (value, each), image in zip(found.items(), images, strict=True)
     ]
     buffers = [images[0]["support"], *(image["levels"] for image in images)]

@@ -53,6 +53,7 @@ class SurfaceData(TypedDict):
     step: float
     support: bytes  # a square of opacities
     smoothing: float
+    stray: float  # the share of it that is far from the values near it, or 0 if too small to matter
 
 
 class DetailData(TypedDict):
@@ -82,8 +83,9 @@ class OverlayData(TypedDict):
 
 
 class StarData(TypedDict):
-    """A starred model that is shown, at its place on the plot's axes."""
+    """A starred model that is shown, at its place on one plot's axes."""
 
+    pin: int | None  # the key of a pinned view's marks, or None for the main plot
     model: int
     name: str | None
     x: float
@@ -99,6 +101,7 @@ class PinData(TypedDict):
 class PreviewData(TypedDict):
     value: str | float
     error: float | None  # leave-one-out
+    stray: float
     low: float
     step: float
 

@@ -18,6 +18,7 @@ from var_widget.widget.selection import NONE, Chosen, Selection
 from var_widget.widget.settings import STYLE_NAMES, VIEW_NAMES, Style, View, changed_style, changed_view
 
 TRAIT_NAMES = (*VIEW_NAMES, *STYLE_NAMES, "selected")
+MOST_NAMED = 30  # a set of this many named models opens with their labels on
 COMBINE = ("replace", "add", "remove")
 
 
@@ -65,6 +66,8 @@ def opened(state: State, rs: RashomonSet, changes: Mapping[str, Any]) -> State:
     x, y, color = rs.default_view()
     view = changed_view(replace(state.view, x=x, y=y, color=color, filters={}, max_models=None), changes, rs)
     style = replace(state.style, color_range=None, guides=[], better={}, pinned=[], pinned_difference=None)
+    if rs.names is not None and len(rs) <= MOST_NAMED:
+        style = replace(style, show_labels=True)
     return changed(State(view, style, Selection(rs), build_scene(rs, view)), changes)
 
 

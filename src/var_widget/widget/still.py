@@ -12,9 +12,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from var_widget.arrays import Array, count_codes, finite_range
 from var_widget.widget import encode
-from var_widget.widget.messages import SurfaceData
+from var_widget.widget.messages import StarData, SurfaceData
 from var_widget.widget.state import State
-from var_widget.widget.still_colors import CATEGORIES, NO_COLOR, ramp, rgb
+from var_widget.widget.still_colors import CATEGORIES, NO_COLOR, domain, ramp, rgb
 
 WIDTH, HEIGHT = 640, 420
 LEFT, TOP, RIGHT, BOTTOM = 66, 44, 530, 374
@@ -25,20 +25,20 @@ INK, LINE, UNCOLORED, FIRST_SHADE = GREYS - 1, 2, GREYS, GREYS + 1
 OPAQUE = FIRST_SHADE + (FADES - 1) * SHADES
 MOST_OUTLINED = 1500
 LONGEST_TICK = 7
+MOST_LABELLED, LABEL_WIDTH = 60, 90
 
 
-def still(state: State) -> bytes:
+def still(state: State, stars: list[StarData]) -> bytes:
     """The plot as a PNG."""
     scene, style = state.loaded, state.style
     marks, categories = scene.picture.marks, encode.categories(scene.rs, state.view.color)
     least, greatest = finite_range(np.concatenate([marks.tally.low, marks.tally.high])) or (0.0, 0.0)
-    low, high = style.color_range or (None, None)
-    low = min(least, least if high is None else high) if low is None else low
-    high = max(greatest, low) if high is None else high
+    low, high = domain(style.color_range or (None, None), least, greatest)
+    surface = scene.picture.surface_data if style.mode == "heatmap" else None
 
     pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
-    if style.mode == "heatmap" and scene.picture.surface_data:
-        pixels[TOP:BOTTOM, LEFT:RIGHT] = _surface(scene.picture.surface_data, low, high)
+    if surface:
+        pixels[TOP:BOTTOM, LEFT:RIGHT] = _surface(surface, low, high)
     if categories is None:
         colors = ramp(style.colormap, SHADES)
         shade, known = _shade(marks.tally.mean, low, high), marks.tally.colored > 0
@@ -54,13 +54,18 @@ def still(state: State) -> bytes:
     if categories is not None:
         _key(pixels, words, categories)
     elif known.any():
-        _bar(pixels, words, low, high)
+        _bar(pixels, words, low, high, least < low, greatest > high)
+    _names(words, state, [star for star in stars if star["pin"] is None])
     shown, selected = scene.shown_count, len(state.selection.positions)
     undrawn = shown - int(marks.tally.count.sum())
     counts = [(shown, "shown")] * (scene.shown is not None) + [(selected, "selected"), (undrawn, "not drawn")]
     title = ", ".join([scene.rs.summary, *(f"{count:,} {what}" for count, what in counts if count)])
     words.write((LEFT, 8), title, "la", WIDTH - LEFT)
-    words.write((LEFT, 24), "A still picture. Run the notebook to explore.", "la", grey=170)
+    if surface and surface["stray"]:
+        caution = f"{surface['stray']:.0%} of this surface is far in colour from the models near it."
+        words.write((LEFT, 24), f"A still picture. {caution}", "la", WIDTH - LEFT)
+    else:
+        words.write((LEFT, 24), "A still picture. Run the notebook to explore.", "la", grey=170)
 
     ink = np.asarray(words.image) // (256 // GREYS)
     image = Image.fromarray(np.where(ink > 0, ink, pixels))
@@ -86,6 +91,10 @@ class Words:
             text = encode.shortened(text, max(4, int(len(text) * room / length)), "...")
         self._draw.text(at, text, grey, self._font, anchor)
 
+    def star(self, x: float, y: float) -> None:
+        turns, radii = np.arange(11) * np.pi / 5, np.resize([10, 5], 11)
+        self._draw.line(list(zip(x + radii * np.sin(turns), y - radii * np.cos(turns), strict=True)), 255, 2)
+
 
 def _shade(values: Array, low: float, high: float) -> Array:
     share = (values - low) / (high - low) if high > low else 0.5 + np.sign(values - low)
@@ -104,11 +113,40 @@ def _surface(data: SurfaceData, low: float, high: float) -> Array:
     return np.where(fade > 0, FIRST_SHADE + (fade - 1) * SHADES + shade, 0)
 
 
+def _placed(state: State, x: Array, y: Array) -> tuple[Array, Array]:
+    """Positions on the axes, as pixels across and down."""
+    x0, x1, y0, y1 = state.loaded.picture.extent
+    across = LEFT + (x - x0) / (x1 - x0) * (RIGHT - LEFT)
+    down = BOTTOM - (y - y0) / (y1 - y0) * (BOTTOM - TOP)
+    return np.rint(across).astype(int), np.rint(down).astype(int)
+
+
+def _names(words: Words, state: State, stars: list[StarData]) -> None:
+    """The stars with their names, and the labels of a few dots, each where it meets no other."""
+    rs, marks = state.loaded.rs, state.loaded.picture.marks
+    labels = [(star["x"], star["y"], star["name"] or f"Model {star['model']}") for star in stars]
+    if state.style.show_labels and len(marks.x) <= MOST_LABELLED:
+        names = rs.indices(marks.tally.first) if rs.names is None else rs.names[marks.tally.first]
+        texts = [
+            f"{name} +{n - 1:,}" if n > 1 else str(name)
+            for name, n in zip(names, marks.tally.count, strict=True)
+        ]
+        labels += zip(marks.x, marks.y, texts, strict=True)
+    written: list[tuple[int, int]] = []
+    for place, (x, y, text) in enumerate(labels):
+        across, down = map(int, _placed(state, np.array(x), np.array(y)))
+        if place < len(stars):
+            words.star(across, down)
+        side = 1 if across + 12 + LABEL_WIDTH < RIGHT else -1
+        middle = across + side * (12 + LABEL_WIDTH // 2)
+        if all(abs(middle - other) > LABEL_WIDTH or abs(down - row) > 12 for other, row in written):
+            written.append((middle, down))
+            words.write((across + side * 12, down), text, "lm" if side > 0 else "rm", LABEL_WIDTH)
+
+
 def _dots(pixels: Array, state: State, color: Array) -> None:
     scene = state.loaded
-    marks, (x0, x1, y0, y1) = scene.picture.marks, scene.picture.extent
-    across = np.rint(LEFT + (marks.x - x0) / (x1 - x0) * (RIGHT - LEFT)).astype(int)
-    down = np.rint(BOTTOM - (marks.y - y0) / (y1 - y0) * (BOTTOM - TOP)).astype(int)
+    across, down = _placed(state, scene.picture.marks.x, scene.picture.marks.y)
 
     def stamp(which: Array | slice, radius: float, value: Array | int) -> None:
         reach = np.arange(-int(radius), int(radius) + 1)
@@ -124,7 +162,7 @@ def _dots(pixels: Array, state: State, color: Array) -> None:
     else:
         stamp(slice(None), 1, color)
     spots = scene.layout.spot.take(scene.only_shown(state.selection.positions))
-    chosen = np.flatnonzero(count_codes(marks.of_spot, len(across) + 1, spots)[:-1])
+    chosen = np.flatnonzero(count_codes(scene.picture.marks.of_spot, len(across) + 1, spots)[:-1])
     stamp(chosen, 4.5 if few else 1.5, INK)
     stamp(chosen, 2.5 if few else 0, color[chosen])
 
@@ -172,12 +210,17 @@ def _axes(pixels: Array, words: Words, state: State) -> None:
     words.image.paste(255, (0, 0), upright.image.crop((0, 0, HEIGHT, 16)).rotate(90, expand=True))
 
 
-def _bar(pixels: Array, words: Words, low: float, high: float) -> None:
+def _bar(pixels: Array, words: Words, low: float, high: float, below: bool, above: bool) -> None:
+    """`below` and `above` say whether models lie beyond that end. The font has no ≤ or ≥."""
     top = TOP + 24
-    pixels[top:BOTTOM, RIGHT + 14 : RIGHT + 26] = (
-        OPAQUE + _shade(np.linspace(high, low, BOTTOM - top), low, high)[:, None]
-    )
-    ticks, note = _ticks(low, high)
+    values, (ticks, note) = np.linspace(high, low, BOTTOM - top), _ticks(low, high)
+    if low == high and (below or above):
+        values = np.repeat([np.inf, low, -np.inf], len(values) // 3)
+        ticks += [(1 / 6, f"< {low:g}"), (5 / 6, f"> {low:g}")]
+    else:
+        ends = [(0.0, f"<= {low:g}")] * below + [(1.0, f">= {high:g}")] * above
+        ticks = ends + [tick for tick in ticks if all(abs(tick[0] - share) > 0.05 for share, _ in ends)]
+    pixels[top:BOTTOM, RIGHT + 14 : RIGHT + 26] = OPAQUE + _shade(values, low, high)[:, None]
     words.write((WIDTH - 4, 24), note and f"colour{note}", "ra", grey=190)
     for share, text in ticks:
         words.write((RIGHT + 31, BOTTOM - share * (BOTTOM - top)), text, "lm", WIDTH - RIGHT - 33, 190)

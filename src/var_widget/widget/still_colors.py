@@ -23,6 +23,15 @@ def rgb(stops: str) -> Array:
     return np.frombuffer(bytes.fromhex(stops), np.uint8).reshape(-1, 3)
 
 
+def domain(ends: tuple[float | None, float | None], least: float, greatest: float) -> tuple[float, float]:
+    """The values at the ends of the scale, as `domainOf` in js/colors.ts chooses them."""
+    low, high = ends
+    length = greatest - least or abs(low or high or 1)
+    if low is None:
+        return (least, greatest) if high is None else (least if least < high else high - length, high)
+    return low, high if high is not None else greatest if greatest > low else low + length
+
+
 def ramp(colormap: str | list[str], size: int) -> Array:
     """This many colours, from one end of the scale to the other."""
     try:

@@ -24,7 +24,7 @@ MOST_LISTED = 5_000
 AXES = ("x", "y", "color")  # as keywords, None leaves their choice to the set
 
 
-class StateTrait(traitlets.TraitType[Any, Any]):
+class StateTrait(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in Colab's traitlets
     """A trait that lives in the widget's state, so that it never disagrees with the picture."""
 
     def get(self, obj: Any, cls: Any = None) -> Any:
@@ -69,6 +69,7 @@ class VARWidget(Wired):
     max_models : int or None
         Show only this many: the best by objective, or the first of a table without one.
     show_labels : bool
+        Names or indices beside the dots. A set of up to 30 named models opens with them on.
     colormap : str or list of str
         A name, or two or more colours.
     color_range : (low, high) or None
@@ -185,7 +186,7 @@ class VARWidget(Wired):
         if bundle and state.scene:
             from var_widget.widget.still import still
 
-            bundle[0]["image/png"] = base64.b64encode(still(state)).decode()
+            bundle[0]["image/png"] = base64.b64encode(still(state, self._stars)).decode()
         return bundle
 
     def __repr__(self) -> str:

@@ -20,8 +20,9 @@ from var_widget.widget.lifetime import Lifetime
 from var_widget.widget.messages import HistoryData, Reply, check_request
 from var_widget.widget.page import page
 from var_widget.widget.panel import Download
-from var_widget.widget.panels.models import OFFLINE_MODELS, Shortlist, stars_data
+from var_widget.widget.panels.models import OFFLINE_MODELS, Shortlist, starred
 from var_widget.widget.readout import counts_data, detail_data, source_data
+from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
 from var_widget.widget.thread_sync import ThreadSync
@@ -172,7 +173,7 @@ class Wired(anywidget.AnyWidget):
             drawn["_history"] = HistoryData(undo=len(new.history.past), redo=len(new.history.future))
             drawn["_overlay"] = new.overlay
             drawn["_pins"] = [pin.data for pin in new.pins]
-            drawn["_stars"] = stars_data(scene, tabs.memory["models"])
+            drawn["_stars"] = stars_data(new, starred(tabs.memory["models"]))
             if other_set:
                 drawn["_tab"] = None
                 if id(scene.rs) not in self._tabs:

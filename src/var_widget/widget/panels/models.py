@@ -9,7 +9,6 @@ import pandas as pd
 from var_widget.arrays import IntArray
 from var_widget.names import whole_number
 from var_widget.rashomon import RashomonSet
-from var_widget.widget.messages import StarData
 from var_widget.widget.panel import Context, Download, Panel, Params, page_of
 from var_widget.widget.panels.models_details import details, export
 from var_widget.widget.panels.models_table import (
@@ -22,7 +21,6 @@ from var_widget.widget.panels.models_table import (
     table_rows,
     with_notes,
 )
-from var_widget.widget.scene import Scene
 
 OFFLINE_MODELS = 200
 LONGEST_NOTE = 2_000
@@ -46,19 +44,8 @@ def shortlist_table(rs: RashomonSet, memory: dict[str, Any]) -> pd.DataFrame:
     return with_notes(rs.metrics(models=sorted(kept.stars)), kept.notes)
 
 
-def stars_data(scene: Scene, memory: dict[str, Any]) -> list[StarData]:
-    """The starred models that have a place on the plot."""
-    if not (stars := _shortlist(memory).stars):
-        return []
-    rs = scene.rs
-    positions = scene.only_shown(rs.positions(sorted(stars)))
-    xs, ys = (rs.numbers(axis)[positions].astype(float).tolist() for axis in (scene.view.x, scene.view.y))
-    names = [None] * len(positions) if rs.names is None else [str(each) for each in rs.names[positions]]
-    return [
-        StarData(model=index, name=name, x=x, y=y)
-        for index, name, x, y in zip(rs.indices(positions).tolist(), names, xs, ys, strict=True)
-        if np.isfinite([x, y]).all()
-    ]
+def starred(memory: dict[str, Any]) -> set[int]:
+    return _shortlist(memory).stars
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
