@@ -8,6 +8,7 @@ import pandas as pd
 from benchmarks.harness import Result, seconds
 from benchmarks.sets import data_folder, fit_treefarms
 from var_widget import RashomonSet
+from var_widget.fitting.engines import ENGINES
 
 TABLES = {"compas": ";", "fico": ";", "compas_groups": ","}
 
@@ -26,7 +27,7 @@ def by_hand(X, y):
 
 def run() -> Iterator[Result]:
     for name in TABLES:
-        for engine in ("treefarms", "praxis"):
+        for engine in ENGINES:
             fit = partial(RashomonSet.fit, *table(name), missing_values=[-7, -8, -9], engine=engine)
             yield Result(f"fit {name}.csv with no settings, on {engine}", seconds(fit, 1), 30, "budget", 1)
     X, y = table("fico")

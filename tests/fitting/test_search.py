@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from tests.fitting.test_engines import listed, random_problem
 from var_widget import RashomonSet
-from var_widget.fitting.engines import find_trees, is_installed
+from var_widget.fitting.engines import find_best_trees, find_trees, is_installed
 from var_widget.fitting.problem import Bound, Problem
 
 
@@ -177,3 +178,35 @@ def test_a_search_past_the_limits_is_refused_with_the_depth_that_would_do(monkey
         monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(ValueError, match="install tree-praxis"):
         RashomonSet.fit(X, X[:, 0], **settings)
+
+
+def test_a_bound_of_too_many_trees_is_refused_and_still_gives_its_best(monkeypatch):
+    rng = np.random.default_rng(0)
+    passes = rng.random((500, 5)) < 0.5
+    problem = Problem(passes, (passes.sum(axis=1) + rng.normal(0, 1, 500) > 2) * 1, 4, 0.002, "squared")
+    bound = Bound("rashomon_bound_adder", 0.1)
+    whole, is_whole = find_best_trees(problem, bound, 300)
+    assert is_whole
+    assert len(whole.roots) > 2000
+    monkeypatch.setattr("var_widget.fitting.problem.MOST_REAL_TREES", 2000)
+    with pytest.raises(MemoryError, match=r"over 2,000 trees .*best="):
+        find_trees("builtin", problem, bound)
+    some, is_whole = find_best_trees(problem, bound, 300)
+    assert not is_whole
+    assert listed(some)[:300] == listed(whole)[:300]
+    with pytest.raises(MemoryError, match="too many to list"):
+        find_best_trees(problem, bound, 10_000)
+
+
+def test_the_best_of_billions_of_trees_are_found_and_the_set_says_what_it_covers():
+    rng = np.random.default_rng(0)
+    X = rng.random((1000, 25)) < 0.5
+    y = X[:, :5].sum(axis=1) + rng.normal(0, 1, len(X)) > 2
+    fit = partial(RashomonSet.fit, X, y, thresholds=[f"x{j}" for j in range(25)], loss="squared", best=100)
+    narrow = fit(rashomon_bound_adder=0.02)
+    with pytest.warns(UserWarning, match="too many trees"):
+        wide = fit(rashomon_bound_adder=1)
+    assert len(narrow) == 100
+    assert np.array_equal(wide.column("objective"), narrow.column("objective"))
+    assert not any("too many trees" in note for note in narrow.notes)
+    assert any("rashomon_bound_adder=1 holds too many trees" in note for note in wide.notes)

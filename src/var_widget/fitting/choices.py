@@ -40,6 +40,10 @@ def _past_limits(problem: Problem, others: list[str]) -> str:
     )
 
 
+def _n_rows(problem: Problem) -> int:
+    return problem.n_repeated or int(np.count_nonzero(problem.row_weights))
+
+
 def _baseline_loss(problem: Problem) -> float:
     """The error rate of always predicting the commonest class: all that there is for a tree to gain."""
     totals = np.bincount(problem.y, problem.weight)
@@ -48,7 +52,7 @@ def _baseline_loss(problem: Problem) -> float:
 
 def choose_regularization(problem: Problem) -> tuple[float, str]:
     """A round price for a leaf, and why."""
-    n_rows = problem.n_repeated or int(np.count_nonzero(problem.row_weights))
+    n_rows = _n_rows(problem)
     if problem.loss == "squared":
         # A split on noise explains one row's worth of the variance on average. Akaike's rule asks for two.
         price = max(0.001, _round_up(2 / n_rows))
@@ -67,4 +71,6 @@ def _round_up(price: float) -> float:
 
 def widest_adder(problem: Problem) -> float:
     """Trees further than this from the best are no longer about as good."""
-    return 0.05 if problem.loss == "squared" else min(0.05, float(f"{_baseline_loss(problem) / 5:.1g}"))
+    if problem.loss == "squared":  # about one standard error of the loss
+        return min(0.1, max(0.02, float(f"{_n_rows(problem) ** -0.5:.1g}")))
+    return min(0.05, float(f"{_baseline_loss(problem) / 5:.1g}"))

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
@@ -15,7 +15,7 @@ import numpy as np
 from var_widget.arrays import FloatArray
 from var_widget.fitting.problem import Bound, Problem, regrouped, trees_within
 from var_widget.fitting.search import Search
-from var_widget.trees.enumerators import Budgeted, treefarms_graph
+from var_widget.trees.enumerators import Budgeted, TooManyTrees, treefarms_graph
 from var_widget.trees.graph import LEAF, Graph
 
 SLACK = 1e-5  # treefarms adds in single precision, and would lose trees that lie on the bound
@@ -130,15 +130,40 @@ def find_trees(engine: str, problem: Problem, bound: Bound) -> Graph:
     return ENGINES[engine](problem)(bound)
 
 
-def choose_adder(engine: str, problem: Problem, widest: float) -> tuple[float, float]:
-    """The `rashomon_bound_adder`, up to `widest`, for a set of a handy size, and the best objective."""
-    trees, adder = ENGINES[engine](problem), 0.0
-    step = min(problem.regularization, widest / 2)
+def find_best_trees(problem: Problem, bound: Bound, count: int) -> tuple[Graph, bool]:
+    """The trees within the bound or, if they are too many, at least its best `count`; and whether all."""
+    search = Search(problem)
+    try:
+        return search.trees(bound), True
+    except TooManyTrees:
+        widest = bound.given(search.nearly_best) - search.nearly_best
+    graphs = (graph for _, graph in _widening(search.trees, problem, widest))
+    return next(graph for graph in graphs if _counts(graph).sum() >= count), False
+
+
+def _widening(
+    trees: Callable[[Bound], Graph], problem: Problem, widest: float
+) -> Iterator[tuple[float, Graph]]:
+    """Ever larger adders with their trees, for as long as the caller asks. None is above `widest`."""
+    adder, too_wide, step = 0.0, math.inf, min(problem.regularization, widest / 2)
     if not problem.is_plain:
         step /= 20  # objectives seldom tie then, so every tree too many takes memory of its own
     while True:
-        adder = min(float(f"{adder + max(step, adder / 3):.2g}"), widest)
-        graph = trees(Bound("rashomon_bound_adder", adder))
+        wider = min(float(f"{adder + max(step, adder / 3):.2g}"), widest, (adder + too_wide) / 2)
+        try:
+            yield wider, trees(Bound("rashomon_bound_adder", wider))
+            adder = wider
+        except TooManyTrees:
+            too_wide = wider
+        if too_wide - adder <= step / 10:
+            raise TooManyTrees(f"The trees within {too_wide:.2g} of the best are too many to list.")
+
+
+def choose_adder(engine: str, problem: Problem, widest: float) -> tuple[float, float]:
+    """The `rashomon_bound_adder`, up to `widest`, for a set of a handy size, and the best objective."""
+    graphs = _widening(ENGINES[engine](problem), problem, widest)
+    while True:
+        adder, graph = next(graphs)
         assert graph.objective is not None
         best = float(graph.objective[0])
         tried = np.array([float(f"{each:.2g}") for each in np.linspace(0, adder, 11)])

@@ -12,7 +12,7 @@ from var_widget.arrays import FloatArray
 from var_widget.data.schema import Schema
 from var_widget.data.tables import one_or_many
 from var_widget.fitting.choices import choose_engine, choose_regularization, widest_adder
-from var_widget.fitting.engines import choose_adder, find_trees
+from var_widget.fitting.engines import choose_adder, find_best_trees, find_trees
 from var_widget.fitting.features import read_feature, spelling_notes
 from var_widget.fitting.leaks import giveaway_notes, identifier_notes
 from var_widget.fitting.problem import Bound, Problem
@@ -61,9 +61,14 @@ def fit_source(split: Split, thresholds: Any, exclude: Any, settings: Settings, 
         else:
             chosen[bound.name] = bound.value, GIVEN
         run.begin(f"finding the trees with {'the built-in search' if engine == 'builtin' else engine}")
-        graph = run.call(find_trees, engine, problem, bound)
+        if settings.best and not problem.is_plain:
+            graph, is_whole = run.call(find_best_trees, problem, bound, settings.best)
+        else:
+            graph, is_whole = run.call(find_trees, engine, problem, bound), True
     forest = _checked(graph, bound, problem, schema, split)
     options.check_size(forest.size)
+    if not is_whole:
+        doubts = [*doubts, _narrowed(forest, bound)]
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)
     notes = (*doubts, *split.notes)
@@ -170,6 +175,15 @@ def _checked(graph: Graph, bound: Bound, problem: Problem, schema: Schema, split
     if not np.allclose(scored, forest.objective, rtol=0, atol=1e-4):
         raise RuntimeError("The engine's trees do not have the objectives it gave. Try another engine=.")
     return forest
+
+
+def _narrowed(forest: Forest, bound: Bound) -> str:
+    assert forest.objective is not None
+    return (
+        f"{bound.name}={bound.value:g} holds too many trees to list. These are exactly its best, but the "
+        f"total and the ranges cover only the {forest.size:,} trees up to an objective of "
+        f"{forest.objective[-1]:.4f}."
+    )
 
 
 def _others(split: Split, settings: Settings) -> Chosen:

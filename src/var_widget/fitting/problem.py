@@ -1,5 +1,6 @@
 """The set that a fit asks for, and how an engine's answer is brought to exactly that, in whole numbers."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +13,8 @@ from var_widget.trees.enumerators import Budgeted, by_cost
 from var_widget.trees.graph import LEAF, Graph
 
 REAL_UNITS = 10**11  # a loss that is no count of rows is kept to 11 decimal places a leaf
+# Such losses seldom tie, so nearly every tree is a root of its own, which takes about 170 bytes to build.
+MOST_REAL_TREES = 30_000_000
 _NONE = 2**60  # the cost of a node that holds no tree
 
 
@@ -85,6 +88,11 @@ class Problem:
         return exact.limit_denominator(1 if self.whole_loss == REAL_UNITS else 10_000)
 
     @property
+    def most_options(self) -> float:
+        """The limit on the size of a graph. By plain errors, any number of trees share a few roots."""
+        return math.inf if self.is_plain else MOST_REAL_TREES
+
+    @property
     def tolerance(self) -> float:
         """How far past the bound an objective still counts as on it."""
         return 20 / REAL_UNITS if self.whole_loss == REAL_UNITS else 1e-11
@@ -116,7 +124,9 @@ def trees_within(found: Budgeted, problem: Problem, bound: Bound) -> Graph:
         np.maximum.at(budget, yes, budget[node] - least[no])
         np.maximum.at(budget, no, budget[node] - least[yes])
 
-    graph = by_cost(replace(found, budget=budget, leaf_cost=leaf_cost), trivial=False)
+    graph = by_cost(
+        replace(found, budget=budget, leaf_cost=leaf_cost), trivial=False, most_options=problem.most_options
+    )
     assert graph.objective is not None
     return replace(graph, objective=np.round(graph.objective / whole, 12))
 

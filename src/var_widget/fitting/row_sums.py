@@ -40,9 +40,8 @@ class RowSums:
         return cls(entries, values, offsets(np.array([len(each) for each in rows])))
 
     def only(self, entries: IntArray, tests: slice = slice(None)) -> "RowSums":
-        return RowSums(
-            self.passes[entries, tests], self.values[entries], np.searchsorted(entries, self.first)
-        )
+        passes = self.passes.take(entries, axis=0)[:, tests]
+        return RowSums(passes, self.values.take(entries), entries.searchsorted(self.first))
 
     def meeting(self, literals: Sequence[int]) -> "RowSums":
         """The rows that meet all the literals. Literal 2t says that test t passes, 2t + 1 that it fails."""
@@ -65,19 +64,22 @@ class RowSums:
         width = self.passes.shape[1]
         sums = np.zeros((len(self.first) - 1, len(np.arange(width)[tests]), width), self.values.dtype)
         for total, (start, end) in zip(sums, pairwise(self.first.tolist()), strict=True):
-            passes, values = self.passes[start:end], self.values[start:end, None]
+            passes, values = self.passes[start:end], self.values[start:end]
             for batch in chunks(end - start, _BATCH):
                 ones = passes[batch].view(np.uint8).astype(sums.dtype)
-                total += (ones[:, tests] * values[batch]).T @ ones
+                total += (ones.T[tests] * values[batch]) @ ones
         return sums
 
     def under(self, literals: IntArray) -> Array:
         """[statistic, literal, test, passes or fails]: the sum over the rows that also meet the literal."""
-        tests, which = np.unique(np.append(0, literals // 2), return_inverse=True)
-        both = self.both(tests)
-        passing = both[:, which[1:]]
-        passing = np.where(literals[:, None] % 2, both[:, :1] - passing, passing)
-        return np.stack([passing, passing[:, :, :1] - passing], axis=3)
+        needed = np.zeros(self.passes.shape[1], bool)
+        needed[0] = needed[literals // 2] = True
+        both = self.both(needed.nonzero()[0])
+        passing = both[:, needed.cumsum()[literals // 2] - 1]
+        sums = np.empty((*passing.shape, 2), both.dtype)
+        sums[..., 0] = passing = np.where(literals[:, None] % 2, both[:, :1] - passing, passing)
+        sums[..., 1] = passing[:, :, :1] - passing
+        return sums
 
     def least_stump_losses(self, loss: Loss) -> tuple[Array, Array]:
         """[literal, literal]: the loss of the rows that meet both, as one leaf and under their best split.

@@ -13,7 +13,7 @@ import numpy as np
 from var_widget.arrays import Array, IntArray
 from var_widget.fitting.problem import Bound, Problem, trees_within
 from var_widget.fitting.row_sums import RowSums, distinct_columns
-from var_widget.trees.enumerators import Budgeted
+from var_widget.trees.enumerators import Budgeted, TooManyTrees
 from var_widget.trees.graph import LEAF, Graph
 
 # The most tests for each number of levels, where a search of 10,000 rows takes a minute or two.
@@ -133,6 +133,8 @@ class Search:
                 else:
                     spare = budget[at, None] - below[at, test, ::-1]
                     children = following.add_splits([nodes[each] for each in at], test, spare, n_nodes)
+                if n_nodes > self.problem.most_options:
+                    raise TooManyTrees(f"The bound holds trees with over {n_nodes - 1:,} distinct nodes.")
                 splits.append(np.array([number[at], test - 1, children[::2], children[1::2]]))
             level, n_nodes = following, n_nodes + len(following.numbers)
         in_order = np.empty((len(sums[0]), n_nodes))

@@ -35,6 +35,7 @@ class Settings:
     time_limit: float | None
     memory_limit: float | None
     progress: bool
+    best: int | None  # checked with `sample`
     seed: int
 
     @classmethod

@@ -1,5 +1,6 @@
 """The graphs of treefarms and PRAXIS in our form. Needs only NumPy, for the fitting process."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -71,7 +72,11 @@ def _fields(items: Sequence[Any], *names: str) -> list[IntArray]:
     return [np.fromiter(map(attrgetter(name), items), np.int64, len(items)) for name in names]
 
 
-def by_cost(source: Budgeted, *, trivial: bool = True) -> Graph:
+class TooManyTrees(MemoryError):
+    """A graph would be larger than its limit."""
+
+
+def by_cost(source: Budgeted, *, trivial: bool = True, most_options: float = math.inf) -> Graph:
     """One node for each of the source's nodes and each cost in it, so that every pairing is in budget.
 
     The trees come in PRAXIS's order, and `objective` holds their cost. Without `trivial`, no tree has a split
@@ -80,6 +85,8 @@ def by_cost(source: Budgeted, *, trivial: bool = True) -> Graph:
     height = source.heights()
     # A key sorts by node, lowest nodes first, and then by cost. Its last bit sets leaves apart, if need be.
     span = 2 * int(source.budget.max()) + 4
+    if span * len(height) >= 2**63:
+        raise TooManyTrees("The bound holds too many trees to sort.")
     base = np.argsort(np.argsort(height, kind="stable")) * span
     keys, label = np.zeros((2, 0), np.int64)  # of the new nodes; the class of a leaf set apart, or else -1
     sizes, options = [], []
@@ -89,10 +96,12 @@ def by_cost(source: Budgeted, *, trivial: bool = True) -> Graph:
 
         split = np.flatnonzero(height[source.split_node] == level)
         n_yes = (end - start)[source.split_yes[split]]
+        _check_count(n_yes, most_options)
         split, yes = np.repeat(split, n_yes), ranges(start[source.split_yes[split]], n_yes)
         other = source.split_no[split]
         spare = np.maximum(source.budget[source.split_node[split]] - cost[yes], -1)
         n_no = np.searchsorted(keys, base[other] + 2 * spare + 2) - start[other]
+        _check_count(n_no, most_options)
         split, yes, no = np.repeat(split, n_no), np.repeat(yes, n_no), ranges(start[other], n_no)
         if not trivial:
             kept = (label[yes] < 0) | (label[yes] != label[no])
@@ -118,3 +127,8 @@ def by_cost(source: Budgeted, *, trivial: bool = True) -> Graph:
     cut, yes, no = np.concatenate(options, axis=1)
     costs = (keys[roots] % span // 2).astype(np.float64)
     return Graph(offsets(np.concatenate(sizes)), cut, yes, no, roots, costs)
+
+
+def _check_count(options: IntArray, most: float) -> None:
+    if options.sum() > most:
+        raise TooManyTrees(f"The bound holds over {most:,.0f} trees of distinct objectives. Pass best=.")
