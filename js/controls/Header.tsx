@@ -87,7 +87,7 @@ export function Header({ tool, setTool, plot }: Props) {
         <Selected />
         {counts.selectedHidden > 0 && (
           <span
-            class="vw-muted"
+            class="vw-muted vw-hidden-count"
             title="They are selected again when you loosen the filters or show more models"
           >
             +{formatCount(counts.selectedHidden)} hidden

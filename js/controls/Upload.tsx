@@ -45,8 +45,10 @@ export function UploadQuestion() {
   return store.question.value ? (
     <div class="vw-question" role="alertdialog" aria-label={store.question.value}>
       <span role="alert">{store.question.value}</span>
-      <Button onClick={() => answer(false)}>Keep this table</Button>
-      <Button onClick={() => answer(true)}>Open it anyway</Button>
+      <div class="vw-row">
+        <Button onClick={() => answer(false)}>Keep this table</Button>
+        <Button onClick={() => answer(true)}>Open it anyway</Button>
+      </div>
     </div>
   ) : null;
 }

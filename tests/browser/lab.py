@@ -11,6 +11,7 @@ from playwright.sync_api import TimeoutError as Timeout
 from tests.browser.harness import Screen
 from tests.browser.servers import local_page, serving
 
+WITNESS = "import ipywidgets\nipywidgets.Label('A plain widget')"
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 KERNEL = f"{SESSION}?.session?.kernel"
 EVALUATE = f"""async (expression) => {{
@@ -79,14 +80,15 @@ class Notebook(Screen):
         )
 
     def reopen(self):
-        """Open the saved file with a new, empty kernel."""
-        # Now and then, Jupyter's widget manager fails to read the saved state, before any of our code runs.
-        for _ in range(5):
+        """Open the saved file with a new, empty kernel. The first cell must show `WITNESS`."""
+        for _ in range(3):
             self.shut_down()
             self.open()
             with suppress(Timeout):
-                return self.root.wait_for(timeout=8000)
-        raise AssertionError("The saved widget was not shown.")
+                return self.root.wait_for(timeout=20_000)
+            # Another try is only for a widget manager that lost ipywidgets' own widget as well.
+            assert not self.page.get_by_text("A plain widget", exact=True).count(), "Only ours was lost."
+        raise AssertionError("Jupyter restored no widget at all.")
 
     def command(self, name, **arguments):
         self.page.evaluate(

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+import time
 from contextlib import closing
 
 import pytest
@@ -11,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.harness import Screen
-from tests.browser.lab import Notebook
+from tests.browser.lab import WITNESS, Notebook
 from tests.browser.marimo_host import marimo
 from tests.browser.tables import AXES, in_box, metrics
 from tests.browser.vscode import vscode
@@ -57,7 +58,8 @@ def opened(request, browser, tmp_path_factory):
             "subshell": "subshell" in request.param,
             "app": "lab" if "Lab" in request.param else "notebook",
         }
-        opening = closing(Notebook(browser, request.getfixturevalue("lab_server"), cells("{}"), **options))
+        code = [f"{SETUP}\n{WITNESS}", *cells("{}")[1:]]
+        opening = closing(Notebook(browser, request.getfixturevalue("lab_server"), code, **options))
     with opening as screen:
         if "Lab" in request.param:
             screen.command("application:toggle-left-area")  # it would take half of a narrow window
@@ -171,10 +173,10 @@ def test_tab_reaches_every_control_and_each_has_a_name(host):
 
 def test_keys_select_models_and_none_leaks_to_the_host(host):
     before = host.page.locator(host.cells).count()
-    host.plot.press("Escape")
-    expect(chip(host)).to_be_empty()
     host.page.mouse.move(0, 0)
     host.plot.press("ArrowRight")
+    host.plot.press("Escape")
+    expect(chip(host)).to_be_empty()
     expect(host.root.get_by_role("tooltip")).to_be_visible()
     host.plot.press("Enter")
     expect(chip(host)).to_contain_text("selected")
@@ -185,6 +187,23 @@ def test_keys_select_models_and_none_leaks_to_the_host(host):
         expect(control).to_be_focused()
     host.settle()
     assert host.page.locator(host.cells).count() == before > 0
+
+
+def test_after_a_brush_save_reaches_the_host_and_other_habits_do_no_harm(jupyter):
+    jupyter.brush(*BOX)
+    widget, before = jupyter.evaluate("w.model_id"), jupyter.path.stat().st_mtime_ns
+    jupyter.hover((0.61, 0.51))
+    for key in ("Escape", "Shift+Enter", "Control+Enter", "Alt+Enter", "Control+s"):
+        jupyter.page.keyboard.press(key)
+    deadline = time.monotonic() + 20  # well before the next autosave
+    while jupyter.path.stat().st_mtime_ns == before:
+        assert time.monotonic() < deadline, "The notebook was not saved."
+        jupyter.page.wait_for_timeout(50)
+    agree(jupyter, in_box(TABLE, BOX))
+    assert jupyter.evaluate("w.model_id") == widget
+    jupyter.brush(*OTHER_BOX)
+    jupyter.page.keyboard.press("Control+z")
+    agree(jupyter, in_box(TABLE, BOX))
 
 
 def test_two_views_share_a_selection_and_another_widget_keeps_its_own(live):
@@ -206,11 +225,9 @@ def test_a_brush_reruns_the_cells_that_use_the_widget(reactive):
 
 def test_after_sliders_are_dragged_fast_everything_agrees(live):
     live.brush(*BOX)
-    for name, stops in {"Resolution": (0.1, 0.4), "Models": (1, 0.9)}.items():
+    for name, stops in {"Resolution": (0.1, 0.4), "Models": (0.1, 0.9)}.items():
         slider = live.root.get_by_role("slider", name=name)
-        box = slider.bounding_box()
-        # From the right end: on the way, fewer models would take some out of the selection for good.
-        slider.hover(position={"x": box["width"] - 4, "y": box["height"] / 2})
+        slider.hover()
         box = slider.bounding_box()
         live.page.mouse.down()
         for share in stops:
@@ -275,6 +292,14 @@ def test_a_cell_run_again_gives_a_fresh_widget_and_a_closed_one_frees_its_models
     expect(live.views).to_have_count(2, **SLOW)
 
 
+def test_a_reload_with_a_live_kernel_brings_the_widget_back_at_the_first_try(jupyter):
+    jupyter.brush(*BOX)
+    jupyter.command("docmanager:save")
+    jupyter.open()
+    expect(jupyter.root).to_be_visible(**SLOW)
+    agree(jupyter, in_box(TABLE, BOX))
+
+
 def test_after_a_restart_and_on_reopening_it_keeps_its_last_view_and_is_not_live(jupyter):
     jupyter.brush(*BOX)
     agree(jupyter, expected := in_box(TABLE, BOX))
@@ -284,6 +309,7 @@ def test_after_a_restart_and_on_reopening_it_keeps_its_last_view_and_is_not_live
     assert Image.open(io.BytesIO(base64.b64decode(picture))).format == "PNG"
     jupyter.restart()
     says_not_live(jupyter)
+    expect(jupyter.root.get_by_role("note")).to_contain_text("run the cell again")
     jupyter.reopen()
     says_not_live(jupyter)
     expect(chip(jupyter)).to_contain_text(f"{len(expected)} selected")

@@ -92,3 +92,28 @@ def test_a_set_fitted_to_raw_fico_opens_every_tab(data_dir, notebook):
         expect(panel).not_to_contain_text("Working…")
         expect(screen.root.get_by_role("alert")).to_have_count(0)
         assert screen.evaluate("[w._tab['name'], w._tab['error'], w._tab['needs']]") == [name, None, None]
+
+
+def test_a_cell_run_again_frees_its_old_widgets_and_a_shut_down_is_told_untouched(notebook):
+    screen = notebook(
+        [
+            "import weakref\nfrom tests.browser.tables import metrics\nfrom var_widget import VARWidget\n"
+            "sets = []\ndef make(size):\n    w = VARWidget(metrics(size), height=200)\n"
+            "    sets.append(weakref.ref(w.models))\n    return w",
+            "display(make(50))",
+            "w = make(100 + len(sets))\nw",
+        ],
+        subshell=True,
+    )
+    for size in range(102, 108):
+        screen.run_cell(2)
+        expect(screen.views.nth(1)).to_contain_text(f"{size} models", timeout=60_000)
+    # IPython's _, __ and ___ hold the last three results.
+    assert screen.evaluate("[len(each()) for each in sets if each() is not None]") == [50, 105, 106, 107]
+    screen.choose("X", "leaves")
+    expect(screen.button("Undo")).to_be_enabled()
+    screen.command("kernelmenu:shutdown")
+    expect(screen.root.get_by_role("note")).to_contain_text(
+        "the kernel has stopped. To carry on, run the cell again", timeout=30_000
+    )
+    expect(screen.button("X")).to_be_disabled()

@@ -7,6 +7,7 @@ from typing import Any
 
 import traitlets
 
+from var_widget.atomic_write import replacing
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import VARWidget
 
@@ -21,7 +22,7 @@ class AppWidget(VARWidget):
 
 def write_page(folder: Path, title: str, rs: RashomonSet | None, traits: dict[str, Any]) -> Path:
     """Write the notebook, and what it shows, to a folder that only this user can open."""
-    with (folder / _OPENING).open("wb") as file:
+    with replacing(folder / _OPENING) as file:
         pickle.dump((rs, traits), file, pickle.HIGHEST_PROTOCOL)
     code = f"from {__name__} import open_widget\nopen_widget()"
     cell: dict[str, Any] = {"cell_type": "code", "source": code, "outputs": [], "execution_count": None}
@@ -33,7 +34,8 @@ def write_page(folder: Path, title: str, rs: RashomonSet | None, traits: dict[st
         "cells": [cell | {"id": "widget", "metadata": {}}],
     }
     path = folder / "app.ipynb"
-    path.write_text(json.dumps(notebook))
+    with replacing(path) as file:
+        file.write(json.dumps(notebook).encode())
     return path
 
 

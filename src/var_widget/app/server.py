@@ -14,6 +14,8 @@ from tornado.ioloop import IOLoop
 from traitlets.config import Config
 from voila.app import Voila
 
+from var_widget.atomic_write import replacing
+
 # Voilà's template asks a CDN for icons that the widget does not use.
 _POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: ws://127.0.0.1:* ws://localhost:*; "
@@ -46,7 +48,8 @@ class _Server(Voila):  # type: ignore[misc]
         if self.open_browser:
             # By way of a file, since other users can read the browser's command line.
             forward = Path(self.root_dir, "open.html")
-            forward.write_text(f'<meta http-equiv="refresh" content="0;url={url}">')
+            with replacing(forward) as file:
+                file.write(f'<meta http-equiv="refresh" content="0;url={url}">'.encode())
             threading.Thread(target=webbrowser.open, args=[forward.as_uri()], daemon=True).start()
         try:
             self.ioloop.start()
