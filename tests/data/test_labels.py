@@ -41,4 +41,5 @@ def test_descriptions_name_the_positive_label(positive, named):
     rs, *_ = opened("ok", "fraud", positive=positive, groups="shop")
     about_it = ["train_f1", "test_recall_all", "test_f1_complete", "shop_odds_gap", "test_fpr[shop=1]"]
     assert all(named in rs.info(name).description for name in about_it)
+    assert f"for the label {named}" in repr(rs.compare(0, 1))
     assert named not in rs.info("test_acc_all").description

@@ -153,6 +153,14 @@ def test_a_set_cut_short_by_model_limit_says_so():
         assert bool(rs.notes) == (limit < n_objectives)
 
 
+@pytest.mark.parametrize("limit", [11, 12, 10**9])  # far lower limits can crash treefarms
+def test_a_model_limit_left_over_from_an_earlier_fit_is_found_out(limit):
+    whole = fitted().get_tree_count()
+    fitted(model_limit=limit)
+    rs = RashomonSet(treefarms.TREEFARMS({k: v for k, v in SETTINGS.items() if k != "model_limit"}).fit(X, Y))
+    assert (len(rs) < whole) == (limit < 10**9) == ("Trees are missing" in repr(rs))
+
+
 def test_a_set_that_ran_past_time_limit_says_so():
     rset = fitted(time_limit=1000)
     fitted()

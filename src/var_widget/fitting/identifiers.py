@@ -22,7 +22,9 @@ def row_hashes(table: pd.DataFrame) -> Array:
     hashes = np.zeros(len(table), np.uint64)
     for _, column in table.items():
         if is_hashable(column):
-            hashes = pd.util.hash_array(hashes + pd.factorize(column)[0].astype(np.uint64), categorize=False)
+            is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
+            values = column.to_numpy() if is_plain else pd.factorize(column)[0]
+            hashes = pd.util.hash_array(hashes + pd.util.hash_array(values))
     return hashes
 
 
@@ -33,13 +35,18 @@ def is_hashable(column: pd.Series) -> bool:
 
 def find_identifiers(table: pd.DataFrame) -> dict[str, str]:
     """Each identifier's column, and what shows it to be one. A repeated row counts once."""
-    distinct = table[~pd.Series(row_hashes(table)).duplicated().to_numpy()]
-    signs = {
-        name: _sign(name, distinct[name].dropna(), alone=table.shape[1] == 1)
-        for name in table.columns
-        if table[name].dtype.kind in "iufOU" and is_hashable(table[name])
-    }
-    return {name: sign for name, sign in signs.items() if sign}
+    names = [name for name, column in table.items() if _could_name_rows(column)]
+    if not names:
+        return {}
+    distinct = table.loc[~pd.Series(row_hashes(table)).duplicated().to_numpy(), names]
+    signs = {name: _sign(str(name), distinct[name].dropna(), alone=table.shape[1] == 1) for name in distinct}
+    return {str(name): sign for name, sign in signs.items() if sign}
+
+
+def _could_name_rows(column: pd.Series) -> bool:
+    if column.dtype.kind == "f":
+        return not (column.head(100) % 1 > 0).any()
+    return column.dtype.kind in "iuOU" and is_hashable(column)
 
 
 def _sign(name: str, values: pd.Series, alone: bool) -> str:

@@ -14,8 +14,10 @@ from var_widget.data.schema import Schema
 from var_widget.data.tables import as_table
 from var_widget.names import listing
 from var_widget.sources.buckets import score_buckets
+from var_widget.sources.closure import least_missing_objective
 from var_widget.sources.source import Options, Source, tree_source
 from var_widget.trees.enumerators import treefarms_graph
+from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import Forest, open_graph
 from var_widget.trees.graph import LEAF, Graph
 
@@ -50,7 +52,7 @@ def read(rset: Any, options: Options) -> Source:
     forest = open_graph(_graph(rset.model_set, classes))
     forest = _verified(forest, schema, classes, own, rset)
     source = tree_source(forest, schema, classes, options, own)
-    return replace(source, notes=tuple(_truncation(rset)))
+    return replace(source, notes=tuple(_truncation(rset)) or tuple(_gaps(rset, forest, schema, classes, own)))
 
 
 def _graph(model_set: Any, classes: Array) -> Graph:
@@ -70,6 +72,35 @@ def _truncation(rset: Any) -> Iterator[str]:
         yield f"Trees are missing: treefarms stopped at model_limit={most:,}. Raise it and fit again."
     if rset.timeout or (seconds and rset.time >= seconds):
         yield f"Trees may be missing: treefarms ran past time_limit={seconds:g}. Fit again with time_limit=0."
+
+
+def _gaps(rset: Any, forest: Forest, schema: Schema, classes: Array, own: Rows) -> Iterator[str]:
+    """A limit that the configuration leaves out is whatever an earlier fit set, and can only be inferred."""
+    settings, objective = rset.configuration, forest.objective
+    if "model_limit" in settings or settings.get("costs"):
+        return
+    assert objective is not None
+    errors, n_leaves = score_buckets(forest, schema, classes, own)
+    if not np.allclose(errors.sum(axis=0) / len(own) + _price(rset) * n_leaves, objective):
+        return  # it was fitted under `balance`
+    # Of its bounds, treefarms takes the first that is not 0. A relative one counts from the best tree.
+    best, multiplier = objective.min(), settings.get("rashomon_bound_multiplier", 0)
+    bound = settings.get("rashomon_bound") or best + (
+        best * multiplier or settings.get("rashomon_bound_adder", 0)
+    )
+    levels = max(settings.get("depth_budget", 0) - 1, int(forest.leaves.depth.max()))
+    family = TreeFamily(forest, schema, classes, None)
+    absent = least_missing_objective(family, own, _price(rset), max(bound, objective.max()), levels)
+    if absent is not None:
+        yield (
+            f"Trees are missing, such as one of objective {absent:.4f}, which is within the bound. treefarms "
+            "keeps settings from earlier fits: fit again with model_limit=10**9, time_limit=0, and 0 for the "
+            "bounds that you do not use."
+        )
+
+
+def _price(rset: Any) -> float:
+    return float(str(np.float32(rset.model_set.regularization)))
 
 
 _CORRUPT = (
@@ -115,7 +146,7 @@ def _verified(forest: Forest, schema: Schema, classes: Array, train: Rows, rset:
     if rset.configuration.get("costs"):
         return forest
     errors, n_leaves = score_buckets(forest, schema, classes, train)
-    penalty = float(str(np.float32(rset.model_set.regularization))) * n_leaves
+    penalty = _price(rset) * n_leaves
     assert forest.objective is not None
     # Under `balance` it stores every error at the weight of its first class. The setting leaks from one fit
     # to the next, so the configuration does not say which it was.

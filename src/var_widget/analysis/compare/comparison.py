@@ -71,6 +71,9 @@ class Comparison:
                 f"A model refuses {refused:,} of the rows for a missing value, and there it counts as wrong. "
                 f"AUC, log loss, the curves and the blend are on the other {len(pair.scored.y):,}."
             )
+        if self.positive is not None:
+            label = plain(pair.classes[self.positive])
+            notes.append(f"F1, precision, recall and the false positive rate are for the label {label!r}.")
         return list(dict.fromkeys(notes))
 
     @property
