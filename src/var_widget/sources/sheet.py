@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from statistics import median_low
 
 import numpy as np
@@ -66,7 +65,7 @@ def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> t
         pair = rows[max(upper, 0) : upper + 2]
         if len(pair) == 2 and _repeats(names[1:], blanks=True) and not {upper, upper + 1} & set(numeric):
             # The name of a group, such as Train, holds until the next one.
-            groups: list[str] = list(accumulate(pair[0], lambda group, cell: cell or group))
+            groups = pd.Series(pair[0]).where(lambda cells: cells != "").ffill().fillna("")
             parts = zip(groups, *pair, strict=True)
             joined = [
                 f"{key}_{low}" if key and low not in ("", top) else low or top for key, top, low in parts

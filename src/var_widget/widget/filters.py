@@ -65,9 +65,9 @@ def describe_filter(name: str, limit: Limit) -> str:
 
 
 def _best(rs: RashomonSet, count: int) -> BoolArray:
-    """The lowest by objective. Ties, and a table that has no objective, go by order."""
-    if "objective" in rs.columns:
-        objective = rs.numbers("objective")
+    """The best by objective. Ties, and a table with no objective of known direction, go by order."""
+    if "objective" in rs.columns and (better := rs.info("objective").better):
+        objective = -rs.numbers("objective") if better == "higher" else rs.numbers("objective")
         last = np.partition(objective, count - 1)[count - 1]
         best = ~np.isnan(objective) if np.isnan(last) else objective < last
         tied = np.flatnonzero(~best if np.isnan(last) else objective == last)
