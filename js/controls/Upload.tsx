@@ -24,7 +24,7 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
         type="file"
         hidden
         aria-label="Metrics file"
-        accept=".csv,.tsv,.txt,.xlsx,.xls,.parquet"
+        accept=".csv,.tsv,.gz,.txt,.xlsx,.xls,.parquet"
         onChange={({ currentTarget: field }) => {
           const file = field.files?.[0];
           field.value = ""; // so that the same file, once mended, can be chosen again

@@ -267,6 +267,13 @@ def test_rows_of_statistics_are_not_models(first):
         assert sum("Left out" in note for note in read(content).attrs["reading_notes"]) == 3
 
 
+@pytest.mark.parametrize("block", range(64, 80))
+def test_a_cell_of_several_lines_may_span_two_blocks(block, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+    table = pd.DataFrame({"acc": range(30), "note": ["one\n7,like a row\nthe end", "plain"] * 15})
+    assert read(table.to_csv(index=False)).to_dict("list") == table.to_dict("list")
+
+
 def test_failed_runs_at_either_end_are_models():
     table = read("name,acc,f1\nfirst try,NA,\nmy second try,0.5,0.4\nmy last try,,\n")
     assert table["name"].tolist() == ["first try", "my second try", "my last try"]
@@ -321,7 +328,8 @@ def test_dates_among_observations_are_dates(layout):
     assert read(text, raw=sheet.RawData("y"))["day"].tolist() == dates.tolist()
 
 
-def test_dates_of_unclear_order_are_refused_unless_the_column_is_excluded():
+def test_an_unclear_feature_is_refused_unless_it_is_excluded():
     text = "day,y\n01/01/2024,0\n01/02/2024,1\n"
+    assert "'0.7x'" in failure("a,y\n" + NUMBERS + "7,0.7x\n", sheet.RawData("a"))
     assert "Line 3 has '01/02/2024'" in failure(text, sheet.RawData("y"))
     assert read(text, raw=sheet.RawData("y", excluded=("DAY",)))["day"].tolist()[1] == "01/02/2024"

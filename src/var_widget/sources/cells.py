@@ -1,6 +1,7 @@
 """One column of text, as people and spreadsheets write it, to numbers, dates or labels."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -117,7 +118,8 @@ class ColumnReader:
             if n_numbers < n_words or is_parameter(name) or _is(words, r"[\d ]+").all():
                 return None
             # A setting such as max_features mixes a few numbers with words. A measurement has many numbers.
-            if n_numbers >= max(3 * n_words, 21 if self.observations else 5):
+            bands = self.observations and _is(tidy[point | comma], r"\d+").all()  # ages 21, 26 and 50plus
+            if n_numbers >= max(3 * n_words, 21 if bands else 5):
                 raise BadTable(f"{self._cell(name, words)}, among numbers. Mend it, or empty the cell.")
             self.notes.append(f"{self._cell(name, words)}, so the column is read as text.")
             return None
@@ -140,17 +142,16 @@ class ColumnReader:
         return values
 
     def _dates(self, name: str, text: pd.Series) -> pd.Series | None:
-        readings = []
-        with suppress(ValueError):
-            for day_first in (False, True)[: 1 if re.match(r"\d{4}", text.iloc[0]) else 2]:
-                readings.append(pd.to_datetime(text, format="mixed", dayfirst=day_first, utc=True))
-        if len(readings) == 2:
-            # pandas swaps the day and the month of a date that does not fit, such as 13/01.
-            first = text.str.extract(r"(\d+)")[0].astype(int)
-            fits = [(readings[0].dt.month == first).all(), (readings[1].dt.day == first).all()]
-            if fits[0] == fits[1] and len(unclear := text[readings[0] != readings[1]]):
-                raise BadTable(f"{self._cell(name, unclear)}. Is its day or month first? Write 2024-01-31.")
-            readings = readings[int(fits[1]) :]
+        readings, first = [], text.str.replace(r"(?s)\D.*", "", regex=True).astype(int)
+        for part in ("year",) if first.iloc[0] > 31 else ("month", "day"):
+            # pandas swaps the day and the month, with a warning, where the order that it is given cannot be.
+            with suppress(ValueError), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                layout = "mixed" if part == "year" else None
+                dates = pd.to_datetime(text, format=layout, dayfirst=part == "day", utc=True)
+                readings += [dates] * bool(part == "year" or (getattr(dates.dt, part) == first).all())
+        if len(readings) == 2 and len(unclear := text[readings[0] != readings[1]]):
+            raise BadTable(f"{self._cell(name, unclear)}. Is its day or month first? Write 2024-01-31.")
         return readings[0].dt.tz_localize(None) if readings else None
 
     def _cell(self, name: str, cells: pd.Series) -> str:

@@ -29,7 +29,7 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text[:BLOCK_BYTES] or re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
-        raise BadTable("It is not text, or is HTML, XML or JSON. Save the table as CSV, .xlsx or Parquet.")
+        raise BadTable("It is not text of rows: it holds NUL bytes, HTML, XML or JSON. Save it as CSV.")
     notes = [f"It was read as {encoding}. If letters look wrong, save it as UTF-8."] * ("utf" not in encoding)
 
     declared = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's way to name the separator
@@ -48,12 +48,11 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
         content, encoding = re.sub(rf'("[^"]*")|(?<=[{separator}]) +(?=")', r"\1", text).encode(), "utf-8"
     lines, remarks = partial(_records, text, separator, head[start][0]), dict[str, str]()
 
-    def skip_remark(row: Any) -> str:
+    def skip(row: Any) -> str:
         remarks[row.text] = f"Left out the line {row.text[:60]!r}."
         return "skip" if _is_remark(row.text.split(separator)) else "error"
 
     reading = {"skip_rows": head[start][0] - 1, "block_size": BLOCK_BYTES, "encoding": encoding}
-    parsing = {"newlines_in_values": quoted, "invalid_row_handler": skip_remark}
 
     def parse(types: list[Any]) -> Any:
         kinds = {str(j): kind for j, kind in enumerate(types)}
@@ -61,7 +60,7 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
             return arrow.read_csv(
                 pa.BufferReader(content),
                 arrow.ReadOptions(column_names=list(kinds), **reading),
-                arrow.ParseOptions(delimiter=separator, **parsing),
+                arrow.ParseOptions(delimiter=separator, newlines_in_values=quoted, invalid_row_handler=skip),
                 arrow.ConvertOptions(column_types=kinds, null_values=[""], strings_can_be_null=True),
             )
         except (pa.ArrowInvalid, UnicodeError) as error:

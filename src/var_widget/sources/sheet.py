@@ -143,14 +143,14 @@ def _without_end(names: Row, cells: pd.DataFrame, notes: list[str]) -> pd.DataFr
 def _ends_table(row: Row, names: Row, body: pd.DataFrame) -> bool:
     """Whether a row proves to be unlike those above. "mean" can also be an imputer or an ensemble."""
     j, label = next((j, cell) for j, cell in enumerate(row) if cell)
+    is_total, statistic = bare(label) in ("total", "totals", "grandtotal"), _STATISTICS.get(bare(label))
+    if not (is_total or statistic) and (len(row) == 1 or any(row[j + 1 :])):
+        return False
     above = [as_text(cell) for cell in body[j].tail(1000).dropna()]
-    if label in above or bare(label) in ("total", "totals", "grandtotal"):
+    if is_total or label in above:
         return label not in above
-    if (
-        statistic := _STATISTICS.get(bare(label))
-    ) is None:  # a footer is longer than any name, and has no values
-        longest = max(cell.count(" ") for cell in [" " * (label[0] != "#"), *above])
-        return len(row) > 1 and not any(row[j + 1 :]) and label.count(" ") > longest
+    if statistic is None:  # a footer has no values, and more words than any name
+        return label.count(" ") > max(cell.count(" ") for cell in [" " * (label[0] != "#"), *above])
     if all(map(str.isdecimal, above)) and (bare(names[j]) in INDEX_COLUMNS or len({*above}) == len(body) > 3):
         return True  # a word under the models' numbers
     agree = []

@@ -61,4 +61,10 @@ def _value(cell: Any) -> float | str:
     value = cell.value.total_seconds() if isinstance(cell.value, timedelta) else cell.value
     if type(value) is int and re.fullmatch("00+", cell.number_format):
         return str(value).zfill(len(cell.number_format))  # a ZIP code, as the sheet shows it
-    return value if type(value) in (int, float) else "" if value is None else str(value).strip()
+    return (
+        value
+        if type(value) in (int, float)
+        else ""
+        if value is None
+        else str(value).removesuffix(" 00:00:00").strip()
+    )
