@@ -26,7 +26,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     data: dict[str, Any] = {
         "about": about,
         "classes": [as_text(label) for label in family.classes],
-        "simplest": context.view.filters.get(SIMPLEST, (None, None))[0] == 1,
+        "simplest": context.view.range_of(SIMPLEST)[0] == 1,
         "card": choosing.card(context, params["model"]),
         "modelNames": {},
         "found": None,
