@@ -138,7 +138,7 @@ function Behind({ tabs }: { tabs: Tabs }) {
 }
 
 const Failure = ({ message, children }: { message: string; children?: ComponentChildren }) => (
-  <div class="vw-error" role="alert">
+  <div class="vw-error vw-row" role="alert">
     <span class="vw-grow">{message}</span>
     {children}
   </div>

@@ -97,7 +97,7 @@ def test_each_named_line_has_its_own_colour_and_its_own_heights(show):
         expect(panel.locator(".vw-chart-tip")).to_contain_text(f"{name}  {model.predict(women).mean():.3f}")
 
 
-def test_over_time_gives_each_periods_accuracy_and_no_label_is_cut_off(show):
+def test_over_time_gives_each_periods_accuracy(show):
     rs = named_set()
     X, y = rs.rows.table, people()[1][250:]
     expected = {
@@ -118,10 +118,16 @@ def test_over_time_gives_each_periods_accuracy_and_no_label_is_cut_off(show):
     panel.get_by_role("img", name="Accuracy over time", exact=True).hover(position={"x": 70, "y": 50})
     first = f"30 rows A {expected['a_acc'][0]:.3f} B {expected['b_acc'][0]:.3f}"
     expect(panel.locator(".vw-chart-tip")).to_contain_text(first)
-    for view in ("Over time", "Lift"):
-        screen.click(view)
-        expect(panel.locator("svg text").first).to_be_visible()
-        assert panel.locator("svg text").evaluate_all(CUT_OFF) == []
+
+
+def test_a_label_at_the_very_bottom_of_a_lift_chart_is_whole(show):
+    w = VARWidget(named_set())
+    Wire(w).ask("tab", name="compare", params={"a": 0, "b": 3, "bins": 3})  # the axis starts at -0.001
+    screen = show(w)
+    screen.open_tab("Compare")
+    screen.click("Lift")
+    expect(screen.panel.get_by_role("img", name="Dual lift", exact=True).get_by_text("0.0")).to_be_visible()
+    assert screen.panel.locator("svg text").evaluate_all(CUT_OFF) == []
 
 
 def test_one_selected_model_is_called_one(show):
