@@ -177,6 +177,7 @@ export interface SourceData {
   key: number;
   size: number;
   summary: string;
+  positive: string | null;
   notes: string[];
   columns: ColumnData[];
   kernels: KernelData[];

@@ -44,7 +44,6 @@ export function Header({ tool, setTool, plot }: Props) {
   const [source, counts] = [store.source.value, store.counts.value];
   if (!source || !counts) return null;
   const notes = [
-    ...source.notes,
     counts.undrawn > 0 && `${plural(counts.undrawn, "model")} not drawn, for want of a value on an axis.`,
     counts.uncolored > 0 && `${plural(counts.uncolored, "model")} with no colour value.`,
     counts.selectedUnseen > 0 && `${plural(counts.selectedUnseen, "selected model")} not on the plot.`,
@@ -84,6 +83,11 @@ export function Header({ tool, setTool, plot }: Props) {
           {counts.shown < source.size && `${formatCount(counts.shown)} shown `}
           at {plural(counts.positions, "position")}
         </span>
+        {source.positive !== null && (
+          <span class="vw-muted" title="F1, precision and recall are about this label">
+            · positive label “{source.positive}”
+          </span>
+        )}
         <Selected />
         {counts.selectedHidden > 0 && (
           <span
@@ -107,8 +111,9 @@ export function Header({ tool, setTool, plot }: Props) {
         <Menu label="Export" items={[...pictures, csv, page]} />
         <FullScreen />
       </div>
-      {notes.length > 0 && (
+      {source.notes.length + notes.length > 0 && (
         <p class="vw-notes" role="note">
+          {source.notes.length > 0 && <span class="vw-set-notes">{source.notes.join("\n")}</span>}
           {notes.join(" ")}
         </p>
       )}

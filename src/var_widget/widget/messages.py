@@ -134,6 +134,7 @@ class SourceData(TypedDict):
     key: int
     size: int
     summary: str
+    positive: str | None  # the positive label, unless it is 1 or true, which go without saying
     notes: list[str]
     columns: list[ColumnData]
     kernels: list[KernelData]

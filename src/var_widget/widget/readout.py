@@ -39,6 +39,7 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
         key=id(rs),
         size=len(rs),
         summary=rs.summary,
+        positive=None if rs.positive_label in (None, 1) else str(rs.positive_label),
         notes=list(rs.notes),
         columns=columns,
         kernels=[
