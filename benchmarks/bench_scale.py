@@ -12,7 +12,7 @@ from benchmarks.harness import Result, peak_bytes, seconds
 from benchmarks.sets import Split, fit_treefarms, standard_set
 from tests.browser.wire import Wire
 from var_widget import RashomonSet, VARWidget
-from var_widget.analysis.columns import CACHE_BYTES
+from var_widget.cache import BUDGET
 from var_widget.widget.panels import registered
 
 # name: (rows, binary columns, classes, depth_budget, regularization, rashomon_bound_adder)
@@ -68,7 +68,7 @@ def every_column_and_tab() -> Result:
             assert w._tab["error"] is None
         w.close()
 
-    what = f"Peak over every column and tab of compas_limit (column cache {CACHE_BYTES / 1e9:.2f} GB)"
+    what = f"Peak over every column and tab of compas_limit (cache {BUDGET / 1e9:.2f} GB)"
     return Result(what, peak_bytes(visit) / 1e9, unit="GB")
 
 

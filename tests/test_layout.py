@@ -22,7 +22,7 @@ LAYERS = [
     {"trees"},
     {"estimators"},
     {"analysis", "sources"},
-    {"fitting", "held"},
+    {"fitting", "held", "registry"},
     {"model_table"},
     {"rashomon"},
     {"widget"},

@@ -49,10 +49,10 @@ def test_no_column_is_replaced_by_one_of_another_kind(case, act):
     rs = opened(case, groups={"g": np.arange(50) % 2}, best=3)
     rs.add_column("mine_odds_gap", rs.index)
     rs.add_column("a_increasing", rs.index)
-    before, subsets = rs.metrics(), rs.subsets
+    before, dataset = rs.metrics(), rs._table.dataset()
     with pytest.raises(ValueError, match="Choose another name"):
         act(rs)
-    assert rs.metrics().equals(before) and rs.subsets is subsets and list(rs.groups) == ["g"]
+    assert rs.metrics().equals(before) and rs._table.dataset() is dataset
 
 
 def test_patterns_of_awkwardly_named_features_stay_apart():

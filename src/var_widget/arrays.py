@@ -1,9 +1,10 @@
 """Array types, and arithmetic over millions of models without large temporaries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
@@ -82,3 +83,21 @@ def ranges(starts: IntArray, lengths: IntArray) -> IntArray:
 def offsets(lengths: IntArray) -> IntArray:
     """Where each run starts when they are laid end to end, and then their total."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def distinct_columns(mask: Iterable[BoolArray]) -> tuple[IntArray, IntArray]:
+    """A code for each column of a mask that equal columns share, and one column for each code."""
+    codes = np.zeros(1, np.int64)
+    for number, row in enumerate(mask, 1):
+        codes = 2 * codes + row
+        if number % 24 == 0:  # before the codes can overflow
+            codes = pd.factorize(codes)[0]
+    codes = pd.factorize(codes)[0]
+    return codes, examples(codes)
+
+
+def examples(codes: IntArray) -> IntArray:
+    """A position at which each code occurs."""
+    found = np.zeros(int(codes.max(initial=-1)) + 1, np.intp)
+    found[codes] = np.arange(len(codes))
+    return found

@@ -1,31 +1,38 @@
-"""The models that a set holds, as a table: one row a model, with columns computed on first use."""
+"""The models that a set holds, as a table: one row a model, with columns computed on first use.
 
-import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+`RashomonSet` is the public face of this table. The widget and its tabs work on the table itself.
+"""
+
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import copy
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis import missing, votes
-from var_widget.analysis.catalog import feature_columns, standard_columns
-from var_widget.analysis.columns import Column, ColumnInfo, Columns, given_column
+from var_widget.analysis import groups, missing, votes
+from var_widget.analysis.catalog import ON_SUBSETS, dataset_columns, scores, standard_columns
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec, given_column
+from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.known import default_view, describe
 from var_widget.analysis.metrics import Scorer
-from var_widget.arrays import Array, BoolArray, IntArray
+from var_widget.arrays import Array, IntArray
 from var_widget.data.family import Family
 from var_widget.data.labels import positive_class
-from var_widget.data.rows import Rows
+from var_widget.data.rows import Rows, read_rows
+from var_widget.data.scores import Threshold
 from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, plain
 from var_widget.held import Held, UnknownModel
-from var_widget.names import check_name, counted
+from var_widget.names import check_name, counted, listing
+from var_widget.registry import Registry
 from var_widget.sources.source import Source, needs_models
 from var_widget.trees.tree import Tree
 
 
 class ModelTable:
-    """The part of `RashomonSet` that keeps its models, rows and columns."""
+    """A set's models at one threshold. All else is in `registry`, which every threshold shares."""
 
     def __init__(
         self, read: Source, ranks: IntArray | None, sampled: bool, missing_codes: MissingCodes, positive: Any
@@ -34,6 +41,7 @@ class ModelTable:
         self.total, self.train, self.test = read.total, read.train, read.test
         self.notes, self.report, self.missing_codes = read.notes, read.report, missing_codes
         self.family = read.family if read.family is None or ranks is None else read.family.take(ranks)
+        self._own_rules = self.family  # with no threshold
         self.names = None if read.names is None else read.names[held]
         self.positive: int | None = None
         if self.family is not None or positive is not None:
@@ -42,35 +50,22 @@ class ModelTable:
         self._sampled = sampled
         size = read.total if ranks is None else len(ranks)
         self._held = Held(size, ranks if read.index is None else read.index[held])
-        self._watchers: list[weakref.WeakMethod[Callable[[list[str]], None]]] = []
 
-        columns = [
-            given_column(name, values.iloc[held], *describe(name, list(read.columns)))
+        splits = {name: rows for name, rows in (("train", self.train), ("test", self.test)) if rows}
+        datasets = {name: self._dataset(name, rows) for name, rows in splits.items()}
+        columns: list[ColumnSpec] = [
+            given_column(name, values.iloc[held], *describe(name, list(read.columns), read.better))
             for name, values in read.columns.items()
         ]
         if self.family is not None:
-            columns += standard_columns(
-                self.family, self.train, self.test, self.positive, self.positive_label
-            )
-        if self.family is not None and self.splits:
-            columns += votes.disagreement_columns(self.family, tuple(self.splits.values()))
-            columns += missing.pattern_columns(self.family, self.scorer(), self.split)
-        self._columns = Columns(self.family, size, columns)
+            columns += standard_columns(self.family, {name: each.whole for name, each in datasets.items()})
+        if self.family is not None and splits:
+            columns += votes.disagreement_columns(self.family, tuple(splits.values()))
+            columns += missing.pattern_columns(self.family, datasets[list(splits)[-1]].whole)
+        self.registry = Registry(self.family, size, datasets, columns)
 
     def __len__(self) -> int:
         return self._held.size
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_watchers": []}
-
-    def __getitem__(self, index: int) -> Any:
-        """The source's model with this index, whether or not it is held."""
-        family = self.require_family("rs[i]")
-        model = family.model(self.rank(index))
-        return model.worded_for(self.splits.values()) if isinstance(model, Tree) else model
-
-    def __iter__(self) -> Iterator[Any]:
-        return (self[index] for index in self.index)
 
     def __contains__(self, index: object) -> bool:
         """Whether the model with this index is held."""
@@ -78,14 +73,11 @@ class ModelTable:
             return isinstance(index, int | np.integer) and len(self.positions(int(index))) == 1
         return False
 
-    @property
-    def index(self) -> IntArray:
-        """The indices in the source of the models held, ascending."""
-        return self.indices(np.arange(len(self)))
+    # Models
 
     @property
-    def columns(self) -> list[str]:
-        return [name for name, column in self._columns.by_name.items() if column.listed]
+    def index(self) -> IntArray:
+        return self.indices(np.arange(len(self)))
 
     @property
     def summary(self) -> str:
@@ -95,75 +87,31 @@ class ModelTable:
 
     @property
     def positive_label(self) -> Any:
-        """The label that F1, precision, recall and the like are about. None above two classes."""
         if self.family is None or self.positive is None:
             return None
         return plain(self.family.classes[self.positive])
 
-    def column(self, name: str) -> Array:
-        """One column, as a read-only array in the order of `index`."""
-        values = self._decoded(name, self.numbers(name))
-        values.flags.writeable = False
-        return values
+    def require_family(self, what: str) -> Family:
+        if self.family is None:
+            raise ValueError(needs_models(what))
+        return self.family
 
-    def metrics(self, columns: str | Iterable[str] | None = None, models: Any = None) -> pd.DataFrame:
-        """The given columns (by default all) of the given model indices (by default all held)."""
-        names = self.columns if columns is None else [columns] if isinstance(columns, str) else list(columns)
-        positions = np.arange(len(self)) if models is None else self.positions(models)
-        found = self._columns.numbers_at([self.info(name).name for name in names], positions)
-        table = {name: self._decoded(name, values) for name, values in zip(names, found, strict=True)}
-        return pd.DataFrame(table, index=pd.Index(self.indices(positions), name="model"), copy=False)
-
-    def add_column(self, name: str, values: Any) -> None:
-        """Add or replace a column of your own: numbers or text, one value a model.
-
-        A dict or Series by model index is matched by it; anything else goes in the order of `index`.
-        """
-        check_name("column", name)
-        vector = as_vector(pd.Series(values) if isinstance(values, Mapping) else values, f"Column {name!r}")
-        if len(vector) != len(self):
-            raise ValueError(
-                f"Column {name!r} has {len(vector):,} values, but the set holds {len(self):,} models."
-            )
-        if isinstance(values, Mapping) or not vector.index.equals(pd.RangeIndex(len(self))):
-            if not vector.index.is_unique:
-                raise ValueError(f"Column {name!r} is a Series whose index names a model twice.")
-            vector = vector.iloc[np.argsort(self.positions(vector.index))]
-        self.define([given_column(name, numbers_or_text(vector), "Your columns", "Added with add_column")])
-
-    # What analyses and the widget build on. A position is a place in `index`, and in every column.
-
-    @property
-    def splits(self) -> dict[str, Rows]:
-        """Those of "train" and "test" that the set has."""
-        return {name: rows for name, rows in (("train", self.train), ("test", self.test)) if rows}
-
-    @property
-    def split(self) -> str:
-        return "train" if self.test is None else "test"
-
-    @property
-    def rows(self) -> Rows:
-        """The test rows, else the training rows."""
-        return self.rows_of(self.split)
-
-    def rows_of(self, data: str) -> Rows:
-        if data not in ("train", "test"):
-            raise ValueError(f"data= must be 'train' or 'test', not {data!r}.")
-        rows = self.train if data == "train" else self.test
-        if rows is None:
-            kind = "training" if data == "train" else "test"
-            raise ValueError(f"The set has no {kind} rows. Open it with {data}=(X, y).")
-        return rows
-
-    def scorer(self, mask: BoolArray | None = None) -> Scorer:
-        return Scorer(self.rows, self.positive, mask, self.positive_label)
+    def model(self, index: Any) -> Any:
+        """The source's model with this index, whether or not it is held."""
+        model = self.require_family("rs[i]").model(self.rank(index))
+        return model.worded_for(self.splits.values()) if isinstance(model, Tree) else model
 
     def rank(self, index: Any) -> int:
         """One index of a model of the source, checked."""
         if np.ndim(index) or isinstance(index, slice):
             raise TypeError(f"Expected one model index, not {type(index).__name__}.")
         return int(Held(self.total, None).positions(index)[0])
+
+    def positions(self, indices: Any) -> IntArray:
+        return self._held.positions(indices)
+
+    def indices(self, positions: IntArray) -> IntArray:
+        return self._held.indices(positions)
 
     def scope(self, models: Any) -> IntArray | None:
         """The distinct, ascending positions of a `models=` argument, or None for all."""
@@ -174,77 +122,169 @@ class ModelTable:
             raise ValueError("models= is empty. Name at least one model, or leave it out for all.")
         return positions if (positions[1:] > positions[:-1]).all() else np.unique(positions)
 
-    def captioned(self, table: pd.DataFrame, models: Any) -> pd.DataFrame:
-        """A table about all held models says so, in its corner, if the source has more."""
-        return table.rename_axis(columns=self._caveat(models))
-
-    def _caveat(self, models: Any) -> str | None:
+    def caveat(self, models: Any) -> str | None:
+        """For a result about all the held models, where the source has more."""
         return f"only the {self.summary}" if models is None and len(self) < self.total else None
 
+    # The threshold
+
+    @property
+    def threshold(self) -> float | None:
+        return self.family.threshold.value if self.family is not None and self.family.threshold else None
+
+    def with_threshold(self, value: Any) -> "ModelTable":
+        view = copy(self)
+        view.family = self._own_rules
+        if value is None:
+            return view
+        family = view.require_family("A threshold")
+        if not isinstance(value, Real) or isinstance(value, bool) or not 0 <= float(value) <= 1:
+            raise ValueError(
+                f"The threshold must be a number from 0 to 1, or None for each model's own rule, "
+                f"not {value!r}."
+            )
+        if len(family.classes) != 2 or self.positive is None:
+            labels = listing(family.classes.tolist())
+            raise ValueError(f"A threshold needs two classes, and these models have {labels}.")
+        view.family = family.with_threshold(Threshold(self.positive, float(value)))
+        return view
+
+    # Rows
+
+    @property
+    def splits(self) -> dict[str, Rows]:
+        """The rows of every dataset, by name."""
+        return {name: dataset.rows for name, dataset in self.registry.datasets.items()}
+
+    @property
+    def split(self) -> str:
+        return self.registry.main_data
+
+    @property
+    def rows(self) -> Rows:
+        """The test rows, else the training rows."""
+        return self.dataset().rows
+
+    def rows_of(self, data: str) -> Rows:
+        return self.dataset(data).rows
+
+    def dataset(self, data: str | None = None) -> Dataset:
+        """The dataset of a `data=` argument. None means the test rows, else the training rows."""
+        name, known = self.split if data is None else data, self.registry.datasets
+        if isinstance(name, str) and name in known:
+            return known[name]
+        if isinstance(name, str) and name in ("train", "test"):
+            kind = "training" if name == "train" else "test"
+            raise ValueError(f"The set has no {kind} rows. Open it with {name}=(X, y).")
+        choices = " or ".join(map(repr, dict.fromkeys(["train", "test", *known])))
+        raise ValueError(f"data= must be {choices}, not {data!r}. To score more rows, use add_data.")
+
+    def _dataset(self, name: str, rows: Rows) -> Dataset:
+        return Dataset(Scorer(rows, self.positive, label=self.positive_label, data=name))
+
+    def add_data(self, name: str, split: Any) -> None:
+        family = self.require_family("add_data")
+        check_name("dataset", name)
+        if name in ("train", "test"):
+            raise ValueError(
+                f"The name {name!r} is kept for the rows that the set was opened with, which cannot change. "
+                "Choose another, such as 'march'."
+            )
+        assert self._own_rules is not None
+        rows = read_rows(split, f"{name} data", family.classes, family.layouts)
+        self._own_rules.check(rows)
+        dataset = self._dataset(name, rows)
+        columns = dataset_columns(family, dataset.whole)
+        for grouping, column in self.registry.grouping_columns.items():
+            if column in rows.table.columns:
+                dataset = self._grouped(dataset, grouping, column)
+                columns += groups.group_columns(dataset.groupings[grouping], self.split)
+        self.registry.change(columns, [dataset], outdated=lambda spec: spec.data == name)
+
+    def add_subset(self, name: str, mask: Any, data: str | None) -> None:
+        self.require_family("add_subset")
+        check_name("subset", name)
+        dataset = self.dataset(data)
+        dataset = dataset.with_subset(name, groups.read_mask(name, mask, dataset.rows))
+        self.registry.change(scores(dataset.subsets[name], ON_SUBSETS), [dataset])
+
+    def add_groups(self, name: str, values: Any, data: str | None) -> None:
+        """A grouping by a column applies to all the datasets that have it, unless `data` names one."""
+        self.require_family("add_groups")
+        check_name("grouping", name)
+        values, asked = name if values is None else values, self.dataset(data)
+        datasets = [self._grouped(asked, name, values)]
+        by_column = isinstance(values, str) and data is None
+        for other in self.registry.datasets.values() if by_column else ():
+            if other is not asked and values in other.rows.table.columns:
+                datasets.append(self._grouped(other, name, values))
+        # Those on the training rows would double the list, so they stay implied unless they were asked for.
+        listed = [each for each in datasets if each.name in (asked.name, *self._added_data)]
+        replaced = {each.name for each in datasets}
+        self.registry.change(
+            [spec for each in listed for spec in groups.group_columns(each.groupings[name], self.split)],
+            datasets,
+            outdated=lambda spec: spec.grouping == name and spec.data in replaced,
+        )
+        if data is None:
+            self.registry.grouping_columns.pop(name, None)
+            self.registry.grouping_columns |= {name: values} if by_column else {}
+
+    @property
+    def _added_data(self) -> set[str]:
+        return self.registry.datasets.keys() - {"train", "test"}
+
+    def _grouped(self, dataset: Dataset, name: str, values: Any) -> Dataset:
+        return dataset.with_grouping(name, groups.read_groups(name, values, dataset.rows, self.missing_codes))
+
+    # Columns
+
+    @property
+    def columns(self) -> list[str]:
+        return self.registry.names
+
     def info(self, name: str) -> ColumnInfo:
-        """What a column means. Those of a missing pattern or an idle feature are added when first named."""
-        if isinstance(name, str) and name not in self._columns.by_name and (like := self._implied(name)):
-            self.define(column for column in like if column.info.name not in self._columns.by_name)
-        return self._columns[name].info
-
-    def _implied(self, name: str) -> list[Column]:
-        """The columns that come into being with this one, or none if its name alone does not define it."""
-        if self.family is None:
-            return []
-        like: list[Column] = []
-        if (feature := name.rpartition("_")[0]) in self.family.idle:
-            like += feature_columns(self.family, [feature], self.train)
-        if self.splits:
-            like += missing.columns_like(name, self.family, self.scorer(), self.split)
-        return like if any(column.info.name == name for column in like) else []
-
-    def check_free(self, columns: Iterable[Column]) -> None:
-        """A column may replace only one of its own kind, so that no name changes its meaning unseen."""
-        for new in (column.info for column in columns):
-            holders = [self._columns[new.name]] if new.name in self._columns.by_name else []
-            with suppress(ValueError):  # it looks like a pattern's, but there is no such pattern
-                holders = holders or self._implied(new.name)
-            for old in holders:
-                if old.listed and old.info.name == new.name and old.info.group != new.group:
-                    raise ValueError(
-                        f"{new.name!r} is already one of the set's own columns, under {old.info.group!r}. "
-                        "Choose another name."
-                    )
+        return self.registry[name].info
 
     def numbers(self, name: str) -> Array:
         """A column as numbers: text becomes positions in `info(name).categories`."""
-        return self._columns.numbers(self.info(name).name)
+        return self.registry.values.of(self.registry[name], self.family)
 
-    def positions(self, indices: Any) -> IntArray:
-        return self._held.positions(indices)
+    def column(self, name: str) -> Array:
+        values = self._decoded(name, self.numbers(name))
+        values.flags.writeable = False
+        return values
 
-    def indices(self, positions: IntArray) -> IntArray:
-        return self._held.indices(positions)
+    def metrics(self, columns: str | Iterable[str] | None = None, models: Any = None) -> pd.DataFrame:
+        names = self.columns if columns is None else [columns] if isinstance(columns, str) else list(columns)
+        positions = np.arange(len(self)) if models is None else self.positions(models)
+        found = self.registry.values.at([self.registry[name] for name in names], self.family, positions)
+        table = {name: self._decoded(name, values) for name, values in zip(names, found, strict=True)}
+        return pd.DataFrame(table, index=pd.Index(self.indices(positions), name="model"), copy=False)
 
-    def define(self, columns: Iterable[Column]) -> list[str]:
+    def define(self, columns: Iterable[ColumnSpec]) -> list[str]:
         """Add or replace columns, and give their names."""
-        added = list(columns)
-        self.check_free(added)
-        self._columns.add(added)
-        names = [column.info.name for column in added]
-        self._watchers = [watcher for watcher in self._watchers if watcher() is not None]
-        for watcher in self._watchers:
-            if (notify := watcher()) is not None:
-                notify(names)
-        return names
+        return self.registry.change(columns)
 
-    def watch(self, method: Callable[[list[str]], None]) -> None:
-        """Call a bound method with the names of added or replaced columns, while its object lives."""
-        self._watchers.append(weakref.WeakMethod(method))
-
-    def require_family(self, what: str) -> Family:
-        if self.family is None:
-            raise ValueError(needs_models(what))
-        return self.family
+    def add_column(self, name: str, values: Any) -> None:
+        check_name("column", name)
+        vector = as_vector(pd.Series(values) if isinstance(values, Mapping) else values, f"Column {name!r}")
+        if len(vector) != len(self):
+            raise ValueError(
+                f"Column {name!r} has {len(vector):,} values, but the set holds {len(self):,} models."
+            )
+        if isinstance(values, Mapping) or not vector.index.equals(pd.RangeIndex(len(self))):
+            if not vector.index.is_unique:
+                raise ValueError(f"Column {name!r} is a Series whose index names a model twice.")
+            vector = vector.iloc[np.argsort(self.positions(vector.index))]
+        about = "Your columns", "Added with add_column"
+        self.define([given_column(name, numbers_or_text(vector), *about, by_user=True)])
 
     def default_view(self) -> tuple[str, str, str]:
         """Accuracy against F1, on test data where there is some, coloured by size; or what comes nearest."""
-        return default_view([self.info(name) for name in self.columns])
+        return default_view(
+            [self.info(name) for name in self.columns], self.numbers if self.family is None else None
+        )
 
     def _decoded(self, name: str, numbers: Array) -> Array:
         categories = self.info(name).categories

@@ -1,16 +1,18 @@
 """RashomonSet: every number about a set of models, with no widget and no browser."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
 from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, missing, reliance, votes
-from var_widget.analysis.compare import Comparison, Part, choose_part, pair_up, profit
+from var_widget.analysis.columns import ColumnInfo
+from var_widget.analysis.compare import Comparison, Part, pair_up, profit
 from var_widget.analysis.effects import reports as effects
-from var_widget.arrays import BoolArray, FloatArray
+from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table, one_or_many
@@ -19,12 +21,12 @@ from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.held import choose_ranks, count_to_keep
 from var_widget.model_table import ModelTable
-from var_widget.names import check_name, whole_number
+from var_widget.names import whole_number
 from var_widget.sources import read_source
 from var_widget.sources.source import Options
 
 
-class RashomonSet(ModelTable):
+class RashomonSet:
     """A set of nearly equally good models, and their metrics.
 
     Parameters
@@ -32,7 +34,7 @@ class RashomonSet(ModelTable):
     source
         A fitted TREEFARMS, PRAXIS or ArborEnum; a list or dict of fitted classifiers; or a table of
         metrics with one row a model, or the path of one.
-    train, test : (X, y)
+    train, test : (X, y) or (X, y, weights)
         Rows to score the models on, binary or raw, matched by column name. A TREEFARMS holds its own
         training rows.
     features : dict
@@ -45,9 +47,13 @@ class RashomonSet(ModelTable):
         The label that F1, precision and recall are about. By default the greater of two numbers or
         booleans, the affirmative of yes/no or true/false, and otherwise the rarer label.
     best, sample : int
-        Hold only this many models: those of lowest objective, or a uniform sample.
+        Hold only this many models: those of best objective, or a uniform sample.
     seed : int
         For `sample`, and for estimates.
+    sheet : str
+        The sheet to read, if the source is the path of a workbook.
+    direction : {"minimize", "maximize"}
+        Which end of a table's `objective` or `value` column is better, where the table does not show it.
 
     Examples
     --------
@@ -69,19 +75,20 @@ class RashomonSet(ModelTable):
         best: int | None = None,
         sample: int | None = None,
         seed: int = 0,
+        sheet: str | None = None,
+        direction: str | None = None,
     ) -> None:
         seed, keep = whole_number("seed=", seed, 0), count_to_keep(best, sample)
-        options = Options(train, test, features, MissingCodes.read(missing_values), keep, seed)
+        options = Options(
+            train, test, features, MissingCodes.read(missing_values), keep, seed, sheet, direction
+        )
         read = read_source(source, options)
         options.check_size(read.total)
         ranks = choose_ranks(read, keep, sample is not None, seed)
-        super().__init__(read, ranks, sample is not None, options.missing, positive)
-
-        self.subsets: dict[str, BoolArray] = {}  # masks over `rows`
-        self.groups: dict[str, list[str]] = {}  # each grouping's subsets
+        self._table = table = ModelTable(read, ranks, sample is not None, options.missing, positive)
         if groups is not None:
-            self.require_family("groups=")
-            for name, values in grouping.named_groupings(groups, self.rows).items():
+            table.require_family("groups=")
+            for name, values in grouping.named_groupings(groups, table.rows).items():
                 self.add_groups(name, values)
 
     @classmethod
@@ -182,54 +189,168 @@ class RashomonSet(ModelTable):
         notes = "".join(f"\nNote: {note}" for note in self.notes)
         return f"<RashomonSet: {self.summary}, {len(self.columns)} columns>{notes}"
 
-    def add_subset(self, name: str, mask: Any) -> None:
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __getitem__(self, index: int) -> Any:
+        """The source's model with this index, whether or not it is held."""
+        return self._table.model(index)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in self.index)
+
+    def __contains__(self, index: object) -> bool:
+        """Whether the model with this index is held."""
+        return index in self._table
+
+    def __getattr__(self, name: str) -> Any:  # TEMPORARY
+        if name.startswith("_"):
+            raise AttributeError(name)
+        table = self._table
+        if name == "subsets":
+            return {name: each.mask for name, each in table.dataset().subsets.items()} if table.splits else {}
+        if name == "groups":
+            return {
+                g: [s.subset.name for s in each if s.subset]
+                for g, each in table.dataset().groupings.items()
+                if g
+            }
+        if name == "scorer":
+            from dataclasses import replace
+
+            return lambda mask=None: replace(table.dataset().whole, mask=mask)
+        return table.registry.watch if name == "watch" else getattr(table, name)
+
+    @property
+    def index(self) -> IntArray:
+        """The indices in the source of the models held, ascending."""
+        return self._table.index
+
+    @property
+    def total(self) -> int:
+        """The number of models in the source, held or not."""
+        return self._table.total
+
+    @property
+    def summary(self) -> str:
+        """The count of models, in words."""
+        return self._table.summary
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What one must know about the source to read the set rightly."""
+        return self._table.notes
+
+    @property
+    def report(self) -> Any:
+        """What `fit` chose, and why. None for a set from another source."""
+        return self._table.report
+
+    @property
+    def positive_label(self) -> Any:
+        """The label that F1, precision, recall and the like are about. None above two classes."""
+        return self._table.positive_label
+
+    @property
+    def train(self) -> Rows | None:
+        """The training rows, whose `table` is their X."""
+        return self._table.train
+
+    @train.setter
+    def train(self, _: Any) -> None:
+        _refuse_new_rows("train")
+
+    @property
+    def test(self) -> Rows | None:
+        """The test rows, whose `table` is their X."""
+        return self._table.test
+
+    @test.setter
+    def test(self, _: Any) -> None:
+        _refuse_new_rows("test")
+
+    @property
+    def threshold(self) -> float | None:
+        """The score from which every model predicts the positive label, or None for each one's own rule."""
+        return self._table.threshold
+
+    def with_threshold(self, threshold: float | None) -> "RashomonSet":
+        """The same models and indices, predicting the positive label from a score of `threshold`.
+
+        None is each model's own rule. Columns, groups and data added to either set belong to both.
+        """
+        view = copy(self)
+        view._table = self._table.with_threshold(threshold)
+        return view
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return self._table.columns
+
+    def info(self, name: str) -> ColumnInfo:
+        """What a column means."""
+        return self._table.info(name)
+
+    def column(self, name: str) -> Array:
+        """One column, as a read-only array in the order of `index`."""
+        return self._table.column(name)
+
+    def metrics(self, columns: str | Iterable[str] | None = None, models: Any = None) -> pd.DataFrame:
+        """The given columns (by default all) of the given model indices (by default all held)."""
+        return self._table.metrics(columns, models)
+
+    def add_column(self, name: str, values: Any) -> None:
+        """Add or replace a column of your own: numbers or text, one value a model.
+
+        A dict or Series by model index is matched by it; anything else goes in the order of `index`.
+        """
+        self._table.add_column(name, values)
+
+    def add_data(self, name: str, X: Any, y: Any, sample_weight: Any = None) -> None:
+        """Score every model on more rows, such as next month's, with no refit.
+
+        It adds `<name>_acc`, `<name>_auc` and the other scores, and `data=name` then works wherever "test"
+        does. It replaces earlier data of this name.
+        """
+        self._table.add_data(name, (X, y, sample_weight))
+
+    def add_subset(self, name: str, mask: Any, *, data: str | None = None) -> None:
         """Add `test_acc[name]`, `test_f1[name]` and `test_coverage[name]` for part of the test rows.
 
         With no test rows, the mask is over the training rows and the columns start with `train_`.
         """
-        self.require_family("add_subset")
-        check_name("subset", name)
-        rows = grouping.read_mask(name, mask, self.rows)
-        columns = list(grouping.subset_columns(self.scorer(rows), self.split, name, "Subsets"))
-        self.check_free(columns)
-        self.subsets = self.subsets | {name: rows}
-        self.define(columns)
+        self._table.add_subset(name, mask, data)
 
-    def add_groups(self, name: str, values: Any = None) -> None:
+    def add_groups(self, name: str, values: Any = None, *, data: str | None = None) -> None:
         """Add a subset for each group of the test rows (else the training rows), and the gaps between them.
 
         `values` gives each row's group, or names the column that does; by default, the column `name`.
-        It replaces an earlier grouping of this name.
+        A column groups the set's other data too. It replaces an earlier grouping of this name.
         """
-        self.require_family("add_groups")
-        check_name("grouping", name)
-        masks = grouping.read_groups(name, name if values is None else values, self.rows, self.missing_codes)
-        scorers = {subset: self.scorer(mask) for subset, mask in masks.items()}
-        columns = list(grouping.group_columns(name, scorers, self.split))
-        self.check_free(columns)
-        earlier = [info for info in map(self.info, self.columns) if info.group == columns[0].info.group]
-        others = {key: mask for key, mask in self.subsets.items() if key not in self.groups.get(name, ())}
-        self.subsets, self.groups = others | masks, self.groups | {name: list(masks)}
-        self.define([*map(grouping.emptied, earlier), *columns])
+        self._table.add_groups(name, values, data)
 
-    def missing_patterns(self, *, models: Any = None, at_least: bool = False) -> pd.DataFrame:
+    def missing_patterns(
+        self, *, models: Any = None, at_least: bool = False, data: str | None = None
+    ) -> pd.DataFrame:
         """One row for each pattern of missing features in the test rows (else the training rows).
 
         It gives the pattern's rows, the spread of coverage and accuracy on them, and the most accurate
         model. With `at_least`, a pattern also takes in the rows that miss further features.
         """
-        family = self.require_family("missing_patterns")
-        table = missing.pattern_table(family, self.scorer(), self.scope(models), at_least)
-        table["best_model"] = self.indices(table["best_model"].to_numpy())
-        return self.captioned(table, models)
+        table = self._table
+        family = table.require_family("missing_patterns")
+        found = missing.pattern_table(family, table.dataset(data).whole, table.scope(models), at_least)
+        found["best_model"] = table.indices(found["best_model"].to_numpy())
+        return self._captioned(found, models)
 
     def reliance(
         self, features: str | Iterable[str], *, data: str = "train", kind: str = "ratio"
     ) -> FloatArray:
         """Each model's reliance on a feature, or on several switched together, in the order of `index`."""
-        family = self.require_family("reliance")
+        family = self._table.require_family("reliance")
         together = reliance.read_features(features, family)
-        return reliance.reliance(family, self.rows_of(data), together, reliance.read_kind(kind))
+        return reliance.reliance(family, self._table.rows_of(data), together, reliance.read_kind(kind))
 
     def mcr(
         self,
@@ -248,44 +369,52 @@ class RashomonSet(ModelTable):
         `reference` (by default the lowest). With no bound and no `models`, it covers every tree of the
         source, held or not. An entry of `features` may be a list, to switch together.
         """
-        family, rows, positions = self.require_family("mcr"), self.rows_of(data), self.scope(models)
+        table = self._table
+        family, rows, positions = table.require_family("mcr"), table.rows_of(data), table.scope(models)
         listed = family.features if features is None else one_or_many(features)
         sets = [reliance.read_features(each, family) for each in listed]
         if any(bound is not None for bound in (epsilon, reference, max_loss)):
-            rank = None if reference is None else self.rank(reference)
+            rank = None if reference is None else table.rank(reference)
             good = mcr.within_bound(family, rows, epsilon, rank, max_loss)
             positions = np.flatnonzero(good) if positions is None else positions[good[positions]]
             if not len(positions):
                 raise ValueError("None of the given models is within the bound on loss.")
-        found = list(mcr.intervals(family, rows, sets, reliance.read_kind(kind), positions))
-        table = mcr.as_frame(found, sets)
-        return table if mcr.covers_source(family, positions) else self.captioned(table, models)
+        found = mcr.as_frame(
+            list(mcr.intervals(family, rows, sets, reliance.read_kind(kind), positions)), sets
+        )
+        return found if mcr.covers_source(family, positions) else self._captioned(found, models)
 
-    def votes(self, X: Any = None, *, models: Any = None) -> pd.DataFrame:
+    def votes(self, X: Any = None, *, models: Any = None, data: str | None = None) -> pd.DataFrame:
         """Rows (by default the test rows) by class labels: the share of the models that predict each.
 
         A classifier that refuses a row predicts none, so that row's shares add up to less than 1.
         """
-        family, positions = self.require_family("votes"), self.scope(models)
-        rows = self.rows if X is None else Rows.unlabelled(as_table(X, "data", family.layouts))
+        table = self._table
+        family, positions = table.require_family("votes"), table.scope(models)
+        if X is not None and data is not None:
+            raise ValueError("Pass the rows X, or data= the name of the set's own rows, not both.")
+        rows = table.dataset(data).rows if X is None else Rows.unlabelled(as_table(X, "data", family.layouts))
         shares = family.votes(rows, positions) / len(self if positions is None else positions)
-        table = pd.DataFrame(shares.T, index=rows.table.index, columns=family.classes)
-        return self.captioned(table, models)
+        return self._captioned(pd.DataFrame(shares.T, index=rows.table.index, columns=family.classes), models)
 
-    def multiplicity(self, *, models: Any = None, reference: int | None = None) -> pd.Series:
+    def multiplicity(
+        self, *, models: Any = None, reference: int | None = None, data: str | None = None
+    ) -> pd.Series:
         """`ambiguity`, `discrepancy` and `majority_acc` of the models, on the test rows (else training rows).
 
         Ambiguity is the share of rows on which any of them differs from `reference` (by default the model
         of best objective), and discrepancy the most that one of them differs.
         """
-        family = self.require_family("multiplicity")
+        table = self._table
+        family, rows = table.require_family("multiplicity"), table.dataset(data).rows
         rank = (
-            votes.reference_rank(family, self.train or self.rows)
+            votes.reference_rank(family, table.train or table.rows)
             if reference is None
-            else self.rank(reference)
+            else table.rank(reference)
         )
-        found = votes.multiplicity(family, self.rows, rank, self.scope(models))
-        return pd.Series(found, name=self._caveat(models))
+        return pd.Series(
+            votes.multiplicity(family, rows, rank, table.scope(models)), name=table.caveat(models)
+        )
 
     def partial_dependence(
         self,
@@ -295,16 +424,18 @@ class RashomonSet(ModelTable):
         response: str = "label",
         label: Any = None,
         kind: str = "average",
+        data: str = "train",
     ) -> pd.DataFrame:
         """The share of training rows predicted positive when a feature, or a pair, is set to each value.
 
         Gives its `mean`, `min` and `max` over the models. `response="proba"` gives the rows' mean score, and
         `label` names another class. `kind="individual"` gives ICE: rows by values, averaged over the models.
         """
-        family, rows = self.require_family("partial_dependence"), self.rows_of("train")
-        target = effects.class_of(family, self.positive, label)
-        table = effects.partial_dependence(family, rows, feature, self.scope(models), target, response, kind)
-        return table if self._caveat(models) is None else self.captioned(table, models)
+        table = self._table
+        family, rows = table.require_family("partial_dependence"), table.rows_of(data)
+        target = effects.class_of(family, table.positive, label)
+        found = effects.partial_dependence(family, rows, feature, table.scope(models), target, response, kind)
+        return found if table.caveat(models) is None else self._captioned(found, models)
 
     def add_monotonicity(
         self, feature: str, direction: str = "increasing", *, on: str = "rows", label: Any = None
@@ -314,9 +445,10 @@ class RashomonSet(ModelTable):
         `direction="decreasing"` asks that it never rises. It must hold for every training row, or with
         `on="average"` only for the partial dependence. `label` names a class other than the positive one.
         """
-        family, rows = self.require_family("add_monotonicity"), self.rows_of("train")
-        target = effects.class_of(family, self.positive, label)
-        return self.define([effects.monotonicity_column(family, rows, feature, target, direction, on)])[0]
+        table = self._table
+        family, rows = table.require_family("add_monotonicity"), table.rows_of("train")
+        target = effects.class_of(family, table.positive, label)
+        return table.define([effects.monotonicity_column(family, rows, feature, target, direction, on)])[0]
 
     def compare(
         self,
@@ -333,10 +465,14 @@ class RashomonSet(ModelTable):
         `subset` is a subset's name or a mask over those rows. `label` is the class for the curves, by default
         the positive or last one. `time` is a column's name, or a time for each row.
         """
-        family, part = self.require_family("compare"), self._part(data, subset)
-        names = {} if self.names is None else dict(zip(self.index.tolist(), self.names, strict=True))
-        pair = pair_up(family, self.rank(a), self.rank(b), names, part, self.missing_codes)
-        return Comparison(pair, self.positive, label, time)
+        table = self._table
+        family, part = (
+            table.require_family("compare"),
+            Part.of_scorer(table.dataset(data).part(subset), subset),
+        )
+        names = {} if table.names is None else dict(zip(self.index.tolist(), table.names, strict=True))
+        pair = pair_up(family, table.rank(a), table.rank(b), names, part, table.missing_codes)
+        return Comparison(pair, table.positive, label, time)
 
     def add_payoff(
         self,
@@ -351,9 +487,16 @@ class RashomonSet(ModelTable):
 
         `data`, `subset` and `label` are as in `compare`.
         """
-        classes, part = self.require_family("add_payoff").classes, self._part(data, subset)
-        self.define([profit.payoff_column(name, payoff, part, classes, self.positive, label)])
+        table = self._table
+        classes, scorer = table.require_family("add_payoff").classes, table.dataset(data).part(subset)
+        table.define([profit.payoff_column(name, payoff, scorer, classes, label)])
 
-    def _part(self, data: str | None, subset: Any) -> Part:
-        data = self.split if data is None else data
-        return choose_part(self.rows_of(data), data, subset, self.subsets if data == self.split else None)
+    def _captioned(self, result: pd.DataFrame, models: Any) -> pd.DataFrame:
+        """A result about all held models says so, in its corner, if the source has more."""
+        return result.rename_axis(columns=self._table.caveat(models))
+
+
+def _refuse_new_rows(data: str) -> NoReturn:
+    raise AttributeError(
+        f"rs.{data} cannot be replaced. To score the models on other rows, use rs.add_data(name, X, y)."
+    )

@@ -1,4 +1,5 @@
 import pickle
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as sk
 
 from tests.oracle import CUTS, FEATURES, SEEDS, binarise, paths, random_case
-from var_widget import RashomonSet
-from var_widget.analysis import columns
+from var_widget import RashomonSet, cache
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
 
@@ -174,7 +174,8 @@ def test_a_set_pickles_with_its_added_columns():
 
 
 def test_columns_are_read_only_and_the_cache_keeps_to_its_budget(monkeypatch):
-    monkeypatch.setattr(columns, "CACHE_BYTES", 0)
+    monkeypatch.setattr(cache, "BUDGET", 0)
+    monkeypatch.setattr(cache._ledger, "reserves", weakref.WeakKeyDictionary())
     rs = opened(random_case(0))
     first = rs.column("train_acc")
     assert rs.column("train_acc") is first

@@ -1,21 +1,19 @@
 """The columns that every family of models has."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-from operator import methodcaller
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
-from var_widget.analysis import metrics
-from var_widget.analysis.columns import Better, Column, ColumnInfo
-from var_widget.analysis.metrics import Scorer, Tallying
-from var_widget.analysis.reliance import reliance
+from var_widget.analysis import metrics, ranking
+from var_widget.analysis.columns import Better, ColumnInfo, ColumnSpec
+from var_widget.analysis.metrics import Scorer, Subset
+from var_widget.analysis.reliance import KINDS, Reliance
 from var_widget.arrays import Array
 from var_widget.data.family import Family
-from var_widget.data.rows import Rows
 
 TRAITS: dict[str, tuple[str, str, Better]] = {
     "n_leaves": ("Size", "Number of leaves", "lower"),
+    "n_tests": ("Size", "Number of yes/no tests, such as a tree's splits", "lower"),
     "depth": ("Size", "Most splits on the way to a leaf", "lower"),
     "n_features": ("Size", "Number of features that the model reads", "lower"),
     "min_leaf_rows": ("Size", "Fewest training rows in a leaf", "higher"),
@@ -23,88 +21,169 @@ TRAITS: dict[str, tuple[str, str, Better]] = {
 }
 
 
-def scores(scorer: Scorer) -> dict[str, tuple[str, Better, Callable[[Tallying], Array]]]:
-    """Each score's meaning, direction and computation, by the name that it has in columns."""
-    about = ", averaged over the classes," if scorer.positive is None else f" for the label {scorer.label!r}"
-    return {
-        "acc": ("Share predicted right", "higher", scorer.accuracy),
-        "f1": (f"F1 score{about}", "higher", partial(scorer.rate, metrics.f1)),
-        "precision": (f"Precision{about}", "higher", partial(scorer.rate, metrics.precision)),
-        "recall": (f"Recall (true positive rate){about}", "higher", partial(scorer.rate, metrics.recall)),
-        "fpr": (f"False positive rate{about}", "lower", partial(scorer.rate, metrics.fpr)),
-        "positive_rate": (
-            f"Share predicted {scorer.label!r}",
-            None,
-            partial(scorer.rate, metrics.positive_rate),
-        ),
-        "balanced_acc": ("Mean recall of the classes", "higher", scorer.balanced_accuracy),
-        "loss": ("Share predicted wrong", "lower", scorer.loss),
-        "coverage": (
-            "Share that the model decides without needing a missing value",
-            "higher",
-            scorer.coverage,
-        ),
-    }
+@dataclass(frozen=True)
+class Metric:
+    """In `meaning`, {rows} stands for the rows scored, and {label} for the class that it is about."""
+
+    meaning: str
+    better: Better
+    compute: Callable[..., Array]  # takes a scorer and some models
+    of_scores: bool = False  # it reads the models' probabilities, so no threshold changes it
+    is_share: bool = False  # of all the rows scored, so it has a binomial standard error
+    about_gaps: bool = False  # it says how models cope with missing values
 
 
-ON_EVERY_SPLIT = ("acc", "f1", "precision", "recall", "fpr", "balanced_acc", "loss")
+def _rate(meaning: str, better: Better, formula: metrics.Formula) -> Metric:
+    return Metric(meaning + "{label} on {rows}", better, partial(Scorer.rate, formula=formula))
 
 
-def score_columns(
-    scorer: Scorer, which: tuple[str, ...], name: str, group: str, rows: str
-) -> Iterator[Column]:
-    """Some scores on some rows. The first "{}" of `name` stands for the score."""
-    for score in which:
-        meaning, better, compute = scores(scorer)[score]
-        title, size = name.replace("{}", score, 1), len(scorer) if score == "acc" else None
-        yield Column(ColumnInfo(title, group, f"{meaning} on {rows}", better, rows=size), compute)
+def _ranking(meaning: str, formula: ranking.Ranking) -> Metric:
+    compute = partial(Scorer.ranking, formula=formula)
+    return Metric(meaning + "{label} on {rows}", "higher", compute, of_scores=True)
 
 
-def standard_columns(
-    family: Family, train: Rows | None, test: Rows | None, positive: int | None, label: Any
-) -> Iterator[Column]:
-    for name in sorted(family.traits, key=list(TRAITS).index):
-        yield Column(ColumnInfo(name, *TRAITS[name]), methodcaller("trait", name))
-    if train is not None:
-        yield from score_columns(
-            Scorer(train, positive, label=label), ON_EVERY_SPLIT, "train_{}", "Training", "training rows"
+def _mean_loss(meaning: str, loss: metrics.Loss) -> Metric:
+    return Metric(meaning + " on {rows}", "lower", partial(Scorer.mean_loss, loss=loss), of_scores=True)
+
+
+# By the name that each has in columns.
+METRICS = {
+    "acc": Metric("Share predicted right on {rows}", "higher", Scorer.accuracy, is_share=True),
+    "f1": _rate("F1 score", "higher", metrics.f1),
+    "precision": _rate("Precision", "higher", metrics.precision),
+    "recall": _rate("Recall (true positive rate)", "higher", metrics.recall),
+    "fpr": _rate("False positive rate", "lower", metrics.fpr),
+    "positive_rate": _rate("Share predicted positive", None, metrics.positive_rate),
+    "balanced_acc": Metric("Mean recall of the classes on {rows}", "higher", Scorer.balanced_accuracy),
+    "loss": Metric("Share predicted wrong on {rows}", "lower", Scorer.loss),
+    "auc": _ranking("Area under the ROC curve", ranking.auc),
+    "average_precision": _ranking("Average precision", ranking.average_precision),
+    "brier": _mean_loss("Brier score (mean squared error of the probabilities)", metrics.brier),
+    "log_loss": _mean_loss("Log loss of the probabilities", metrics.log_loss),
+    "coverage": Metric(
+        "Share of {rows} that the model covers, which means that it needs no missing value to decide them",
+        "higher",
+        Scorer.coverage,
+        about_gaps=True,
+    ),
+    "acc_covered": Metric(
+        "Share predicted right on those of {rows} that the model covers",
+        "higher",
+        Scorer.accuracy_covered,
+        about_gaps=True,
+    ),
+    "acc_strict": Metric(
+        "Share of {rows} that the model covers and predicts right",
+        "higher",
+        Scorer.accuracy_strict,
+        is_share=True,
+        about_gaps=True,
+    ),
+}
+ON_ALL_ROWS = [name for name, metric in METRICS.items() if name != "positive_rate" and not metric.about_gaps]
+ON_SUBSETS = ["acc", "f1", "coverage"]
+
+DATA_HEADINGS = {"train": "Training", "test": "Test"}
+SUBSET_HEADINGS = {"subset": "Subsets", "pattern": "Missing patterns", "complete": "Missing data"}
+
+
+@dataclass(frozen=True)
+class Score(ColumnSpec):
+    """A metric on some rows."""
+
+    metric: str
+    scorer: Scorer
+
+    @cached_property
+    def info(self) -> ColumnInfo:
+        metric, scorer, subset = METRICS[self.metric], self.scorer, self.scorer.subset
+        name = f"{scorer.data}_{self.metric}"
+        if subset is None:
+            name += "_all" * (scorer.data == "test" and not metric.about_gaps)
+            heading = "Missing data" if metric.about_gaps else DATA_HEADINGS.get(scorer.data, scorer.data)
+        else:
+            name += "_complete" if subset.kind == "complete" else f"[{subset.name}]"
+            heading = f"Groups by {subset.grouping}" if subset.grouping else SUBSET_HEADINGS[subset.kind]
+        label = (
+            ", averaged over the classes," if scorer.positive is None else f" for the label {scorer.label!r}"
         )
-    if test is not None:
-        yield from _test_columns(family, Scorer(test, positive, label=label))
-    yield from feature_columns(family, family.features, train)
+        meaning = metric.meaning.format(label=label, rows=scorer.description)
+        return ColumnInfo(
+            name, heading, meaning, metric.better, rows=scorer.effective_rows if metric.is_share else None
+        )
+
+    @property
+    def origin(self) -> Hashable:
+        subset = self.scorer.subset
+        return Score, self.scorer.data, subset and (subset.kind, subset.grouping)
+
+    @property
+    def data(self) -> str:
+        return self.scorer.data
+
+    @property
+    def grouping(self) -> str | None:
+        return self.scorer.grouping
+
+    @property
+    def follows_threshold(self) -> bool:
+        return not METRICS[self.metric].of_scores
+
+    def compute(self, family: Family) -> Array:
+        return METRICS[self.metric].compute(self.scorer, family)
 
 
-def feature_columns(family: Family, features: Sequence[str], train: Rows | None) -> Iterator[Column]:
-    for feature in features:
-        info = ColumnInfo(f"{feature}_used", "Features used", f"1 if the model reads {feature}")
-        yield Column(info, methodcaller("uses", feature))
+@dataclass(frozen=True)
+class Trait(ColumnSpec):
+    name: str
+
+    follows_threshold = False
+
+    @property
+    def info(self) -> ColumnInfo:
+        return ColumnInfo(self.name, *TRAITS[self.name])
+
+    def compute(self, family: Family) -> Array:
+        return family.trait(self.name)
+
+
+@dataclass(frozen=True)
+class Uses(ColumnSpec):
+    feature: str
+
+    follows_threshold = False
+
+    @property
+    def info(self) -> ColumnInfo:
+        return ColumnInfo(f"{self.feature}_used", "Features used", f"1 if the model reads {self.feature}")
+
+    def compute(self, family: Family) -> Array:
+        return family.uses(self.feature)
+
+
+def standard_columns(family: Family, datasets: Mapping[str, Scorer]) -> Iterator[ColumnSpec]:
+    yield from map(Trait, sorted(family.traits, key=list(TRAITS).index))
+    for scorer in datasets.values():
+        yield from dataset_columns(family, scorer)
+    yield from feature_columns(family, family.features, datasets.get("train"))
+
+
+def scores(scorer: Scorer, which: Iterable[str]) -> list[ColumnSpec]:
+    return [Score(metric, scorer) for metric in which]
+
+
+def dataset_columns(family: Family, whole: Scorer) -> list[ColumnSpec]:
+    """The scores on all of a dataset's rows and, unless they are the training rows, on its gaps."""
+    columns = scores(whole, ON_ALL_ROWS)
+    if whole.data != "train":
+        complete = replace(whole, mask=family.missing(whole.rows).sum(axis=0) == 0, subset=Subset("complete"))
+        columns += scores(complete, ["acc", "f1"])
+        columns += scores(whole, [name for name, metric in METRICS.items() if metric.about_gaps])
+    return columns
+
+
+def feature_columns(family: Family, features: Iterable[str], train: Scorer | None) -> Iterator[ColumnSpec]:
+    yield from map(Uses, features)
     if train is not None:
-        for kind in ("difference", "ratio"):
-            yield from (reliance_column(family, train, (feature,), kind) for feature in features)
-
-
-def reliance_column(
-    family: Family, rows: Rows, features: tuple[str, ...], kind: str, suffix: str = ""
-) -> Column:
-    name, switched = "+".join(features), " and ".join(features)
-    if len(features) > 1 and name in family.features:
-        name = f"({name})"
-    what, effect = ("importance", "Rise in") if kind == "difference" else ("reliance", "Factor on")
-    meaning = f"{effect} the loss on the {rows.what} when rows swap {switched}"
-    estimate = "" if family.exact else " (an estimate, from seeded permutations)"
-    info = ColumnInfo(f"{name}_{what}{suffix}", what.capitalize(), meaning + estimate)
-    return Column(info, partial(reliance, rows=rows, features=features, kind=kind))
-
-
-def _test_columns(family: Family, test: Scorer) -> Iterator[Column]:
-    yield from score_columns(test, ON_EVERY_SPLIT, "test_{}_all", "Test", "all test rows")
-    complete = replace(test, mask=family.missing(test.rows).sum(axis=0) == 0)
-    rows = f"the {len(complete):,} test rows that miss no feature"
-    yield from score_columns(complete, ("acc", "f1"), "test_{}_complete", "Missing data", rows)
-    yield from score_columns(test, ("coverage",), "test_{}", "Missing data", "all test rows")
-    for name, meaning, compute in (
-        ("covered", "Share predicted right of the test rows that the model covers", test.accuracy_covered),
-        ("strict", "Share of all test rows that the model covers and predicts right", test.accuracy_strict),
-    ):
-        size = len(test) if name == "strict" else None  # each model covers its own number of rows
-        yield Column(ColumnInfo(f"test_acc_{name}", "Missing data", meaning, "higher", rows=size), compute)
+        for kind in reversed(KINDS):
+            yield from (Reliance.of(family, train, (feature,), kind) for feature in features)

@@ -1,47 +1,120 @@
-"""A set's columns: what each means, how it is computed, and the cache that holds it."""
+"""A set's columns: the plain data that defines each, and their values, computed on first use."""
 
-import threading
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
 
 from var_widget.arrays import Array, IntArray
+from var_widget.cache import Cache
 from var_widget.data.family import Family
 from var_widget.data.tables import as_text
-from var_widget.names import unknown
 
 Better = Literal["higher", "lower"] | None
 
-CACHE_BYTES = 1 << 30
-CACHE_BYTES_A_MODEL = 32  # so that the columns of one view always fit
+RESERVED_BYTES_A_MODEL = 32  # of the cache's budget, so that the columns of one view always fit
 
 
 @dataclass(frozen=True)
 class ColumnInfo:
+    """What a column means.
+
+    Attributes
+    ----------
+    name, group, description : str
+        `group` is the heading that the widget lists it under.
+    better : {"higher", "lower", None}
+    categories : tuple of str or None
+        The values of a text column.
+    rows : int or None
+        For an accuracy, the number of equally weighted rows that would measure it as precisely.
+    """
+
     name: str
     group: str
     description: str
     better: Better = None
-    categories: tuple[str, ...] | None = None  # for a text column, whose numbers are positions in this
-    rows: int | None = None  # for an accuracy, the number of rows that it is a share of
+    categories: tuple[str, ...] | None = None
+    rows: int | None = None
+
+
+class ColumnSpec(ABC):
+    """Defines a column. Each kind is a frozen dataclass of plain data, from which its name follows."""
+
+    @property
+    @abstractmethod
+    def info(self) -> ColumnInfo: ...
+
+    @abstractmethod
+    def compute(self, family: Family) -> Array:
+        """A value for each of the family's models. Text is a position in the info's categories."""
+
+    @property
+    def origin(self) -> Hashable:
+        """A column may replace only one of the same origin, so that no name changes its meaning unseen."""
+        return type(self)
+
+    @property
+    def data(self) -> str | None:
+        """The name of the dataset that it is about, if it is about one."""
+        return None
+
+    @property
+    def grouping(self) -> str | None:
+        """The name of the grouping that it is about, if it is about one."""
+        return None
+
+    @property
+    def depends_on_others(self) -> bool:
+        """Whether a model's value depends on which other models are held."""
+        return False
+
+    @property
+    def follows_threshold(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True, eq=False)
+class Given(ColumnSpec):
+    """Values that came with the source, or from the user."""
+
+    about: ColumnInfo
+    values: Array
+    by_user: bool
+
+    @property
+    def info(self) -> ColumnInfo:
+        return self.about
+
+    @property
+    def origin(self) -> Hashable:
+        return Given, self.by_user
+
+    def compute(self, family: Family | None) -> Array:
+        return _finished(self.values)
 
 
 @dataclass(frozen=True)
-class Column:
-    """Values as given, or a picklable function that computes them for any of the family's models."""
+class Retired(ColumnSpec):
+    """In place of a column whose rows are gone, for any plot that still shows it."""
 
-    info: ColumnInfo
-    values: Array | Callable[[Family], Array]
-    whole: bool = False  # a model's value depends on which other models are held
-    listed: bool = True
+    was: ColumnInfo
+
+    @property
+    def info(self) -> ColumnInfo:
+        return replace(self.was, description="The rows that this column was about no longer exist", rows=None)
+
+    def compute(self, family: Family) -> Array:
+        return np.full(len(family), np.nan)
 
 
-def given_column(name: str, values: pd.Series, group: str, description: str, better: Better = None) -> Column:
-    """A column of the user's numbers or text."""
+def given_column(
+    name: str, values: pd.Series, group: str, description: str, better: Better = None, by_user: bool = False
+) -> Given:
+    """A column of numbers or text."""
     values, categories = values.infer_objects(), None
     if values.dtype.kind in "biu" and not values.hasnans and values.astype(np.float64).abs().max() < 2**31:
         numbers = values.to_numpy(dtype=np.int32, copy=True)
@@ -52,58 +125,37 @@ def given_column(name: str, values: pd.Series, group: str, description: str, bet
         spelt = distinct if distinct.inferred_type == "string" else [as_text(each) for each in distinct]
         merged, texts = pd.factorize(pd.Series(spelt, dtype="string[pyarrow]"), sort=True)
         numbers, categories = np.append(merged, np.nan)[codes], tuple(texts.to_numpy())
-    return Column(ColumnInfo(name, group, description, better, categories), _finished(numbers))
+    return Given(ColumnInfo(name, group, description, better, categories), numbers, by_user)
 
 
-class Columns:
-    """Computes each column on first use, and forgets those least recently used beyond a memory budget."""
+class ColumnValues:
+    """Computes columns for the models held, at any threshold, and keeps them while the cache has room."""
 
-    def __init__(self, family: Family | None, size: int, columns: Iterable[Column]) -> None:
-        self._family, self._size = family, size
-        self.by_name = {column.info.name: column for column in columns}
-        budget = max(CACHE_BYTES, CACHE_BYTES_A_MODEL * size)
-        self._cache = LRUCache[str, Array](budget, getsizeof=lambda values: values.nbytes)
-        # A notebook can run widget messages and cells on different threads.
-        self._lock = threading.RLock()
+    def __init__(self, size: int) -> None:
+        self._cache = Cache(reserve=RESERVED_BYTES_A_MODEL * size)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Columns, (self._family, self._size, list(self.by_name.values()))
+    def of(self, spec: ColumnSpec, family: Family | None) -> Array:
+        if isinstance(spec, Given):
+            return spec.compute(family)
+        assert family is not None
+        return self._cache.get(_key(spec, family), lambda: _finished(spec.compute(family)))
 
-    def __getitem__(self, name: str) -> Column:
-        if not isinstance(name, str) or name not in self.by_name:
-            raise UnknownColumn(unknown("column", name, self.by_name))
-        return self.by_name[name]
-
-    def add(self, columns: Iterable[Column]) -> None:
-        added = {column.info.name: column for column in columns}
-        with self._lock:
-            self.by_name = self.by_name | added
-            for name in added:
-                self._cache.pop(name, None)
-
-    def numbers(self, name: str) -> Array:
-        with self._lock:
-            values = self[name].values
-            if isinstance(values, np.ndarray):
-                return _finished(values)
-            if name not in self._cache:
-                assert self._family is not None
-                self._cache[name] = _finished(values(self._family))
-            return self._cache[name]
-
-    def numbers_at(self, names: Iterable[str], positions: IntArray) -> list[Array]:
+    def at(self, specs: Iterable[ColumnSpec], family: Family | None, positions: IntArray) -> Sequence[Array]:
         """Columns at some positions. For few of many models, only those are scored."""
-        if self._family is None or not 0 < len(positions) * 16 < self._size:
-            return [self.numbers(name)[positions] for name in names]
+        if family is None or not family.are_few(len(positions)):
+            return [self.of(spec, family)[positions] for spec in specs]
         distinct, which = np.unique(positions, return_inverse=True)
-        few, found = self._family.take(distinct), []
-        for name in names:
-            column = self[name]
-            if callable(column.values) and not column.whole and name not in self._cache:
-                found.append(_finished(column.values(few))[which])
-            else:
-                found.append(self.numbers(name)[positions])
-        return found
+        few = family.take(distinct)
+        return [
+            self.of(spec, family)[positions]
+            if isinstance(spec, Given) or spec.depends_on_others or _key(spec, family) in self._cache
+            else _finished(spec.compute(few))[which]
+            for spec in specs
+        ]
+
+
+def _key(spec: ColumnSpec, family: Family) -> Hashable:
+    return spec, family.threshold if spec.follows_threshold else None
 
 
 class UnknownColumn(KeyError, ValueError):

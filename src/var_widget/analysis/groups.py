@@ -1,17 +1,17 @@
 """Scores on parts of the rows, and the gaps between groups, as fairlearn defines them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from var_widget.analysis import metrics
-from var_widget.analysis.catalog import score_columns
-from var_widget.analysis.columns import Column, ColumnInfo
-from var_widget.analysis.metrics import Confusion, Scorer
+from var_widget.analysis.catalog import ON_SUBSETS, scores
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
+from var_widget.analysis.metrics import Confusion, Formula, Scorer
 from var_widget.analysis.spread import Some, Spread, spread, spread_of
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.family import Family
@@ -22,8 +22,7 @@ from var_widget.names import check_columns
 MAX_GROUPS = 100
 COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
 MISSING_GROUP = "(missing)"
-
-Formula = Callable[[Confusion], FloatArray]
+WORST_ACCURACY = "worst_acc"
 
 GAPS: dict[str, tuple[str, tuple[Formula, ...]]] = {
     "parity_gap": ("share predicted positive (demographic parity)", (metrics.positive_rate,)),
@@ -37,9 +36,11 @@ def read_mask(name: str, mask: Any, rows: Rows) -> BoolArray:
     values = paired(mask, rows.table.index, f"The mask of {name!r}", f"the {rows.what}")
     if values.isna().any() or not values.isin([True, False, 0, 1]).all():
         raise ValueError(f"The mask of {name!r} must be True or False for each row.")
-    if not values.any():
-        raise ValueError(f"The subset {name!r} has no rows: its mask is False everywhere.")
-    return values.to_numpy(dtype=bool, copy=True)
+    chosen = values.to_numpy(dtype=bool, copy=True)
+    if not rows.weight_of(chosen):
+        why = "all of them have a weight of 0" if chosen.any() else "its mask is False everywhere"
+        raise ValueError(f"The subset {name!r} has no rows: {why}.")
+    return chosen
 
 
 def read_groups(name: str, values: Any, rows: Rows, codes: MissingCodes) -> dict[str, BoolArray]:
@@ -59,7 +60,7 @@ def read_groups(name: str, values: Any, rows: Rows, codes: MissingCodes) -> dict
     masks: dict[str, BoolArray] = {}
     members = [(as_text(level), vector.isin([level]).to_numpy(dtype=bool)) for level in pd.Series(levels)]
     for text, mask in [*members, (MISSING_GROUP, missing)]:
-        if mask.any():
+        if rows.weight_of(mask):
             masks[f"{name}={text}"] = masks.get(f"{name}={text}", False) | mask
     return masks
 
@@ -81,41 +82,56 @@ def named_groupings(groups: Any, rows: Rows) -> Mapping[str, Any]:
     return {str(getattr(groups, "name", None) or "group"): groups}
 
 
-def subset_columns(
-    scorer: Scorer, split: str, subset: str, group: str, which: tuple[str, ...] = ("acc", "f1", "coverage")
-) -> Iterator[Column]:
-    rows = f"the {len(scorer):,} rows of {subset}"
-    return score_columns(scorer, which, f"{split}_{{}}[{subset}]", group, rows)
+def gap_columns(groups: tuple[Scorer, ...], main_data: str) -> list[ColumnSpec]:
+    """On any data but `main_data`, their names start with that data's."""
+    return [Gap(gap, groups, prefixed=groups[0].data != main_data) for gap in (*GAPS, WORST_ACCURACY)]
 
 
-def group_columns(name: str, groups: Mapping[str, Scorer], split: str) -> Iterator[Column]:
-    heading, scorers = f"Groups by {name}", tuple(groups.values())
-    which = "class where it is largest" if scorers[0].positive is None else f"label {scorers[0].label!r}"
-    for suffix, (meaning, _) in GAPS.items():
-        description = f"Largest gap between the groups of {name} in {meaning}, for the {which}"
-        yield Column(
-            ColumnInfo(f"{name}_{suffix}", heading, description, "lower"), partial(gap, scorers, suffix)
+def group_columns(groups: tuple[Scorer, ...], main_data: str) -> Iterator[ColumnSpec]:
+    yield from gap_columns(groups, main_data)
+    for group in groups:
+        yield from scores(
+            group, [*ON_SUBSETS, "recall", "fpr"] + ["positive_rate"] * (group.positive is not None)
         )
-    info = ColumnInfo(f"{name}_worst_acc", heading, f"Accuracy on the worst group of {name}", "higher")
-    yield Column(info, partial(worst_accuracy, scorers))
-    for subset, scorer in groups.items():
-        rates = ("recall", "fpr") + ("positive_rate",) * (scorer.positive is not None)
-        yield from subset_columns(scorer, split, subset, heading, ("acc", "f1", "coverage", *rates))
 
 
-def emptied(info: ColumnInfo) -> Column:
-    """In place of a column of a group that is gone, for any plot that still shows it."""
-    return Column(
-        replace(info, description="This group no longer exists", rows=None), _undefined, listed=False
-    )
+@dataclass(frozen=True)
+class Gap(ColumnSpec):
+    """One of `GAPS`, or the accuracy on the worst group."""
 
+    gap: str
+    groups: tuple[Scorer, ...]
+    prefixed: bool
 
-def _undefined(family: Family) -> FloatArray:
-    return np.full(len(family), np.nan)
+    @property
+    def info(self) -> ColumnInfo:
+        first = self.groups[0]
+        grouping, rows = self.grouping, f"the {first.rows.what}"
+        name, heading = f"{first.data}_" * self.prefixed + f"{grouping}_{self.gap}", f"Groups by {grouping}"
+        if self.gap == WORST_ACCURACY:
+            return ColumnInfo(name, heading, f"Accuracy on the worst group of {grouping} in {rows}", "higher")
+        which = "class where it is largest" if first.positive is None else f"label {first.label!r}"
+        meaning = (
+            f"Largest gap between the groups of {grouping} in {GAPS[self.gap][0]} on {rows}, for the {which}"
+        )
+        return ColumnInfo(name, heading, meaning, "lower")
 
+    @property
+    def origin(self) -> Hashable:
+        return Gap, self.data, self.grouping
 
-def gap(groups: Sequence[Scorer], name: str, family: Family) -> FloatArray:
-    return _gaps(groups, [name], Some(family, None))[0]
+    @property
+    def data(self) -> str:
+        return self.groups[0].data
+
+    @property
+    def grouping(self) -> str | None:
+        return self.groups[0].grouping
+
+    def compute(self, family: Family) -> FloatArray:
+        if self.gap == WORST_ACCURACY:
+            return worst_accuracy(self.groups, family)
+        return _gaps(self.groups, [self.gap], Some(family, None))[0]
 
 
 def _gaps(groups: Sequence[Scorer], names: Sequence[str], some: Some) -> FloatArray:
@@ -155,7 +171,7 @@ def worst_accuracy(groups: Sequence[Scorer], family: Family, positions: IntArray
     for group in groups:
         right = some.pick(group.right(family))
         for part in chunks(len(some)):
-            np.minimum(worst[part], right[part] / len(group), out=worst[part])
+            np.minimum(worst[part], right[part] / group.total, out=worst[part])
     return worst
 
 
@@ -170,20 +186,19 @@ class Survey:
 def survey(groups: Sequence[Scorer], some: Some) -> Survey:
     gaps = dict(zip(GAPS, map(_gap_spread, _gaps(groups, list(GAPS), some)), strict=True))
     worst = spread_of(worst_accuracy(groups, some.family, some.positions))
-    return Survey([_rates(group, some) for group in groups], gaps | {"worst_acc": worst})
+    return Survey([_rates(group, some) for group in groups], gaps | {WORST_ACCURACY: worst})
 
 
 def _rates(group: Scorer, some: Some) -> dict[str, Spread]:
-    # Not from the confusion, which would count a refused row as a true negative.
-    rates = {"acc": spread(some.pick(group.right(some.family)), len(group))}
+    rates = {"acc": spread(some.pick(group.right(some.family)), group.total)}
     if group.positive is None:
         macro = {"recall": metrics.recall, "fpr": metrics.fpr}
         return rates | {
-            name: spread_of(some.pick(group.rate(how, some.family))) for name, how in macro.items()
+            name: spread_of(some.pick(group.rate(some.family, how))) for name, how in macro.items()
         }
     counts = _confusion(group, some, group.positive)
     fractions = {
-        "positive_rate": (np.add(counts.tp, counts.fp, dtype=np.min_scalar_type(len(group))), len(group)),
+        "positive_rate": (np.add(counts.tp, counts.fp, dtype=group.rows.tally_type(len(group))), group.total),
         "recall": (counts.tp, counts.positives),
         "fpr": (counts.fp, counts.negatives),
     }

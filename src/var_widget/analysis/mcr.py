@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.reliance import from_counts
+from var_widget.analysis.reliance import from_rise
 from var_widget.analysis.spread import Some
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.family import Family
@@ -35,17 +35,18 @@ def within_bound(family: Family, rows: Rows, epsilon: Any, reference: int | None
             raise ValueError(f"{name} must be a number of at least 0, not {value!r}.")
     if reference is not None and epsilon is None:
         raise ValueError("reference= needs epsilon=: how far above its loss a model may be.")
-    errors = Scorer(rows, None).wrong(family)
-    most = np.inf if max_loss is None else max_loss * len(rows)
+    errors, total = Scorer(rows, None).wrong(family), rows.total
+    most = np.inf if max_loss is None else max_loss * total
     if epsilon is not None:
-        base = errors.min() if reference is None else (family.predictions(rows, reference) != rows.y).sum()
-        most = min(most, int(base) + epsilon * len(rows))
+        wrong = None if reference is None else family.predictions(rows, reference) != rows.y
+        most = min(most, (float(errors.min()) if wrong is None else rows.weight_of(wrong)) + epsilon * total)
     # The margin keeps a model that is exactly at the bound, whatever rounding did to the bound.
-    good = errors <= int(min(most + 1e-6, len(rows)))
+    limit = min(most + 1e-12 * total, total)
+    good = errors <= (int(limit) if rows.weight is None else limit)
     if not good.any():
         raise ValueError(
-            f"No model has a loss of at most {most / len(rows):.6g} on the {rows.what}. "
-            f"The lowest is {errors.min() / len(rows):.6g}."
+            f"No model has a loss of at most {most / total:.6g} on the {rows.what}. "
+            f"The lowest is {errors.min() / total:.6g}."
         )
     return good
 
@@ -76,9 +77,9 @@ def intervals(
 
 
 def reliances(some: Some, rows: Rows, features: Sequence[tuple[str, ...]], kind: str) -> Iterator[FloatArray]:
-    errors = len(rows) - some.pick(Scorer(rows, None).right(some.family))
+    errors = some.pick(Scorer(rows, None).wrong(some.family))
     for together in features:
-        yield from_counts(some.pick(some.family.switched(rows, together)), errors, len(rows), kind)
+        yield from_rise(some.pick(some.family.switch_rise(rows, together)), errors, rows, kind)
 
 
 def interval_of(values: FloatArray, some: Some) -> Interval:
@@ -109,8 +110,7 @@ def _over_graph(
     if has_flawless:
         start = search.least(errors.astype(float), errors > 0)
     for together in features:
-        switched = family.leaf_switched(rows, together)
-        rise = switched - errors * (len(rows) - 1)
+        rise = family.leaf_rise(rows, together)
         ends: list[Found | None] = [
             search.least_ratio(sign * rise, errors, start, has_flawless)
             if kind == "ratio"
@@ -121,6 +121,6 @@ def _over_graph(
         if len(found) < 2 or len(rows) < 2:
             yield UNDEFINED
             continue
-        sums = (np.array([counts[end.leaves].sum() for end in found]) for counts in (switched, errors))
-        lower, upper = from_counts(next(sums), next(sums), len(rows), kind).tolist()
+        sums = (np.array([counts[end.leaves].sum() for end in found]) for counts in (rise, errors))
+        lower, upper = from_rise(rows.without_noise(next(sums)), next(sums), rows, kind).tolist()
         yield Interval(lower, upper, found[0].rank, found[1].rank)

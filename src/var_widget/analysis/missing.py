@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.columns import Column, ColumnInfo
-from var_widget.analysis.groups import subset_columns
-from var_widget.analysis.metrics import Scorer
+from var_widget.analysis.catalog import ON_SUBSETS, scores
+from var_widget.analysis.columns import ColumnSpec
+from var_widget.analysis.metrics import Scorer, Subset
 from var_widget.analysis.spread import Some
-from var_widget.arrays import BoolArray, IntArray
+from var_widget.arrays import Array, BoolArray, IntArray, ratio
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
 from var_widget.names import unknown
@@ -107,13 +107,14 @@ def related(found: Sequence[Pattern], parts: Sequence[Pattern], features: tuple[
 
 def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]) -> Scorer:
     """The rows of one of the named subsets."""
+    subset = Subset("pattern", subset_name(kind, features))
     if kind == WITHOUT:
-        return replace(whole, rows=whole.rows.hiding(features))
+        return replace(whole, rows=whole.rows.hiding(features), subset=subset)
     missing, wanted = family.missing(whole.rows), np.array([name in features for name in family.features])
     mask = np.asarray(missing[wanted].all(axis=0))
     if kind == EXACTLY:
         mask &= ~missing[~wanted].any(axis=0)
-    return replace(whole, mask=mask)
+    return replace(whole, mask=mask, subset=subset)
 
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:
@@ -124,43 +125,39 @@ def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_
         subsets = _rows_missing_at_least(family.missing(rows), subsets)
     is_class, sizes = whole.is_class(family), np.array([len(subset) for subset in subsets])
     table: dict[str, Any] = {"features": [pattern.features for pattern in found], "rows": sizes}
+    totals = sizes if rows.weight is None else np.array([rows.weight[subset].sum() for subset in subsets])
     for name, hits, covered in (("coverage", np.ones_like(is_class), True), ("acc", is_class, False)):
         tallies = map(some.pick, some.family.tally_subsets(rows, hits, subsets, covered=covered))
         low, total, high, best = np.array([_summary(counts) for counts in tallies]).T
-        table |= {f"{name}_min": low / sizes, f"{name}_mean": total / len(some) / sizes}
-        table |= {f"{name}_max": high / sizes}
+        for end, weight in (("min", low), ("mean", total / len(some)), ("max", high)):
+            table[f"{name}_{end}"] = ratio(weight, totals)
+    best = best.astype(np.int64)
     table["best_model"] = best if positions is None else positions[best]
     names = [pattern.subset(AT_LEAST if at_least else EXACTLY) for pattern in found]
     return pd.DataFrame(table, index=pd.Index(names, name="pattern"))
 
 
-def _summary(counts: IntArray) -> tuple[int, int, int, int]:
+def _summary(counts: Array) -> tuple[float, float, float, int]:
     """The least, the total, the greatest, and the place of the first greatest."""
     best = int(counts.argmax())
-    return int(counts.min()), int(counts.sum(dtype=np.uint64)), int(counts[best]), best
+    return float(counts.min()), float(counts.sum()), float(counts[best]), best
 
 
-def pattern_columns(family: Family, whole: Scorer, split: str) -> Iterator[Column]:
+def pattern_columns(family: Family, whole: Scorer) -> Iterator[ColumnSpec]:
     commonest = patterns(family, whole.rows, LISTED_PATTERNS + 1)
     for pattern in [each for each in commonest if each.features][:LISTED_PATTERNS]:
-        scorer = scorer_for(family, whole, EXACTLY, pattern.features)
-        yield from subset_columns(scorer, split, pattern.subset(), "Missing patterns")
+        yield from scores(scorer_for(family, whole, EXACTLY, pattern.features), ON_SUBSETS)
 
 
-def columns_like(name: str, family: Family, whole: Scorer, split: str) -> list[Column]:
-    """The columns of the subset in a name such as "test_acc[missing=A+B]", or none for another name."""
-    found = re.fullmatch(rf"{split}_\w+\[({EXACTLY}|{AT_LEAST}|{WITHOUT})(.+)\]", name, re.S)
+def named_pattern(family: Family, whole: Scorer, name: str) -> Scorer | None:
+    """The rows of a subset such as "missing=A+B", or None for a name of another form."""
+    found = re.fullmatch(rf"({EXACTLY}|{AT_LEAST}|{WITHOUT})(.+)", name, re.S)
     if not found:
-        return []
-    kind, subset = found[1], found[1] + found[2]
-    scorer = scorer_for(family, whole, kind, _split_features(found[2], family.features))
+        return None
+    scorer = scorer_for(family, whole, found[1], _split_features(found[2], family.features))
     if not len(scorer):
-        raise ValueError(
-            f"No row of the {whole.rows.what} has the pattern {subset!r}. See missing_patterns()."
-        )
-    meaning = f"Share predicted right of the rows of {subset} that the model covers"
-    info = ColumnInfo(f"{split}_acc_covered[{subset}]", "Missing patterns", meaning, "higher")
-    return [*subset_columns(scorer, split, subset, info.group), Column(info, scorer.accuracy_covered)]
+        raise ValueError(f"No row of the {whole.rows.what} has the pattern {name!r}. See missing_patterns().")
+    return replace(scorer, subset=Subset("pattern", name))
 
 
 def _split_features(text: str, features: Sequence[str]) -> list[str]:

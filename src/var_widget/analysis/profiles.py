@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.columns import Column, ColumnInfo
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.spread import Some
 from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.cuts import Cut
@@ -162,13 +161,28 @@ def _among(known: pd.Series, name: str, text: str) -> pd.Series:
 def predicted(row: Rows, family: Family) -> FloatArray:
     """The class that each model gives the row, or NaN if it refuses."""
     numbered = np.arange(1, len(family.classes) + 1, dtype=np.min_scalar_type(len(family.classes)))
-    return np.append(np.nan, np.arange(len(family.classes)))[family.weigh(row, numbered[:, None])]
+    return np.append(np.nan, np.arange(len(family.classes)))[family.sum_over(row, numbered[:, None])]
 
 
-def prediction_column(family: Family, row: Rows, name: str) -> Column:
-    labels = tuple(as_text(label) for label in family.classes)
-    info = ColumnInfo(f"prediction[{name}]", "Disagreement", f"The label predicted for {name}", None, labels)
-    return Column(info, partial(predicted, row))
+@dataclass(frozen=True)
+class Prediction(ColumnSpec):
+    """The label that each model gives one row."""
+
+    row: Rows
+    name: str
+    labels: tuple[str, ...]
+
+    @property
+    def info(self) -> ColumnInfo:
+        meaning = f"The label predicted for {self.name}"
+        return ColumnInfo(f"prediction[{self.name}]", "Disagreement", meaning, None, self.labels)
+
+    def compute(self, family: Family) -> FloatArray:
+        return predicted(self.row, family)
+
+
+def prediction_column(family: Family, row: Rows, name: str) -> Prediction:
+    return Prediction(row, name, tuple(as_text(label) for label in family.classes))
 
 
 def scores(some: Some, row: Rows, label: int) -> tuple[FloatArray, Array] | None:
@@ -177,12 +191,7 @@ def scores(some: Some, row: Rows, label: int) -> tuple[FloatArray, Array] | None
     if isinstance(family, TreeFamily):
         every = np.ones((len(family.classes), 1), bool)
         models = family.leaf_weights(some.positions) * family.leaf_tally(row, every)
-        score = (family.leaves.label == label).astype(np.float64)
-        if (train := family.train) is not None:
-            size, of_class = (
-                family.leaf_tally(train, every & rows) for rows in (train.y >= 0, train.y == label)
-            )
-            np.divide(of_class, size, out=score, where=size > 0)
+        score = family.leaf_scores[:, label]
         return score[models > 0], models[models > 0]
     if len(some) > MOST_ASKED:
         return None

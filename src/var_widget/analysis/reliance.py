@@ -1,8 +1,12 @@
 """How much each model's loss grows when rows swap a feature (Fisher, Rudin and Dominici, 2019)."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, FloatArray, per_model, ratio
 from var_widget.data.family import Family
@@ -30,13 +34,50 @@ def read_kind(kind: Any) -> str:
 
 def reliance(family: Family, rows: Rows, features: Collection[str], kind: str) -> FloatArray:
     """switched / loss for the kind "ratio", and switched - loss for "difference"."""
-    errors = Scorer(rows, None).wrong(family)
-    return from_counts(family.switched(rows, features), errors, len(rows), kind)
+    return from_rise(family.switch_rise(rows, features), Scorer(rows, None).wrong(family), rows, kind)
 
 
-def from_counts(switched: Array, errors: Array, n_rows: int, kind: str) -> FloatArray:
-    """Dividing last keeps ties exact: a feature that is never read gives exactly 1, or 0."""
-    donors = n_rows - 1
+def from_rise(rise: Array, errors: Array, rows: Rows, kind: str) -> FloatArray:
+    """Reliance, from `Family.switch_rise` and the weight of the rows that each model gets wrong.
+
+    Dividing last keeps ties exact: a feature that is never read gives exactly 1, or 0.
+    """
+    can_swap = rows.weight is None or np.count_nonzero(rows.weight) > 1
+    donors = (len(rows) - 1) * can_swap
     if kind == "ratio":
-        return per_model(lambda s, e: ratio(s, e * donors), switched, errors)
-    return per_model(lambda s, e: ratio(s - e * donors, n_rows * donors), switched, errors)
+        return per_model(lambda r, e: ratio(r + e * donors, e * donors), rise, errors)
+    return per_model(lambda r: ratio(r, rows.total * donors), rise)
+
+
+@dataclass(frozen=True)
+class Reliance(ColumnSpec):
+    scorer: Scorer
+    features: tuple[str, ...]
+    kind: str
+    exact: bool
+    bracketed: bool  # joined by "+", the features would spell the name of another feature
+
+    @classmethod
+    def of(cls, family: Family, scorer: Scorer, features: tuple[str, ...], kind: str) -> "Reliance":
+        bracketed = len(features) > 1 and "+".join(features) in family.features
+        return cls(scorer, features, kind, family.exact, bracketed)
+
+    @property
+    def info(self) -> ColumnInfo:
+        name, data = "+".join(self.features), self.scorer.data
+        what, effect = ("importance", "Rise in") if self.kind == "difference" else ("reliance", "Factor on")
+        meaning = (
+            f"{effect} the loss on the {self.scorer.rows.what} when rows swap {' and '.join(self.features)}"
+        )
+        return ColumnInfo(
+            f"{f'({name})' if self.bracketed else name}_{what}" + f"[{data}]" * (data != "train"),
+            what.capitalize(),
+            meaning + " (an estimate, from seeded permutations)" * (not self.exact),
+        )
+
+    @property
+    def data(self) -> str:
+        return self.scorer.data
+
+    def compute(self, family: Family) -> FloatArray:
+        return reliance(family, self.scorer.rows, self.features, self.kind)

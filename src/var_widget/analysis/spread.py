@@ -7,8 +7,6 @@ import numpy as np
 from var_widget.arrays import Array, FloatArray, IntArray, count_codes
 from var_widget.data.family import Family
 
-FEW = 64  # one model in this many, below which scoring only those is the cheaper
-
 
 @dataclass(frozen=True)
 class Spread:
@@ -23,16 +21,17 @@ class Spread:
     best: int  # the position of the first model with the greatest value
 
 
-def spread(counts: IntArray, out_of: int, positions: IntArray | None = None) -> Spread:
-    """The spread of counts / out_of over the models at these positions, without sorting them."""
-    counts = counts if positions is None else counts[positions]
+def spread(counts: Array, out_of: float) -> Spread:
+    """The spread of counts / out_of. Whole numbers need no sorting."""
+    if counts.dtype.kind == "f":
+        return spread_of(counts / out_of)
     best = int(counts.argmax())
     size = int(counts[best]) + 1
     models = count_codes(counts, size)
     ends = np.searchsorted(np.cumsum(models), _quartile_ranks(len(counts)))
     low, q1, median, q3, high = (ends / out_of).tolist()
     mean = float(np.dot(models, np.arange(size)) / len(counts) / out_of)
-    return Spread(low, q1, median, q3, high, mean, best if positions is None else int(positions[best]))
+    return Spread(low, q1, median, q3, high, mean, best)
 
 
 def spread_of(values: FloatArray) -> Spread:
@@ -56,7 +55,7 @@ class Some:
 
     @classmethod
     def of(cls, family: Family, positions: IntArray | None) -> "Some":
-        if positions is not None and len(positions) * FEW < len(family):
+        if positions is not None and family.are_few(len(positions)):
             return cls(family.take(positions), None)
         return cls(family, None if positions is None or len(positions) == len(family) else positions)
 

@@ -1,17 +1,19 @@
 """Where models disagree, and which ones never do."""
 
-from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.columns import Column, ColumnInfo
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.spread import Some
-from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
+
+# By whether the models have an objective.
+REFERENCE_RULES = {True: "best objective", False: "lowest loss"}
 
 
 def reference_rank(family: Family, rows: Rows) -> int:
@@ -24,11 +26,11 @@ def reference_rank(family: Family, rows: Rows) -> int:
 
 def reference_rule(family: Family) -> str:
     """What `reference_rank` goes by, in words."""
-    return "best objective" if "objective" in family.traits else "lowest loss"
+    return REFERENCE_RULES[family.best(1) is not None]
 
 
-def differences(family: Family, rows: Rows, rank: int) -> IntArray:
-    """For each model, the number of rows on which it differs from the source's model at this rank."""
+def differences(family: Family, rows: Rows, rank: int) -> Array:
+    """For each model, the weight of the rows on which it differs from the source's model at this rank."""
     return family.tally(rows, _dissent(family, rows, rank))
 
 
@@ -42,9 +44,9 @@ def about_votes(some: Some, votes: IntArray, rows: Rows, rank: int) -> dict[str,
     """`multiplicity`, from the models' votes. A model that refuses a row neither votes nor differs."""
     dissent = _dissent(some.family, rows, rank)
     return {
-        "ambiguity": float(np.mean((votes * dissent).any(axis=0))),
-        "discrepancy": int(some.pick(some.family.tally(rows, dissent)).max()) / len(rows),
-        "majority_acc": float(np.mean((votes.argmax(axis=0) == rows.y) & votes.any(axis=0))),
+        "ambiguity": rows.share((votes * dissent).any(axis=0)),
+        "discrepancy": float(some.pick(some.family.tally(rows, dissent)).max()) / rows.total,
+        "majority_acc": rows.share((votes.argmax(axis=0) == rows.y) & votes.any(axis=0)),
     }
 
 
@@ -53,22 +55,64 @@ def _dissent(family: Family, rows: Rows, rank: int) -> BoolArray:
     return family.predictions(rows, rank) != np.arange(len(family.classes))[:, None]
 
 
-def disagreement_columns(family: Family, splits: tuple[Rows, ...]) -> Iterator[Column]:
+def disagreement_columns(family: Family, splits: tuple[Rows, ...]) -> list[ColumnSpec]:
     """`splits` are the training and the test rows, or the one of them that there is."""
-    held = "models" if len(family) == family.total else "of the models held"
-    meaning = f"Share of the {splits[-1].what} on which it differs from the model of {reference_rule(family)}"
-    info = ColumnInfo("disagreement", "Disagreement", meaning)
-    yield Column(info, partial(_disagreement, splits), whole="objective" not in family.traits)
-    meaning = f"How many {held}, itself included, predict as it does on every row"
-    yield Column(
-        ColumnInfo("n_equivalent", "Disagreement", meaning), partial(_n_equivalent, splits), whole=True
-    )
-    meaning = f"1 if it is the simplest among those {held} that predict as it does on every row"
-    yield Column(ColumnInfo("simplest", "Disagreement", meaning), partial(_simplest, splits), whole=True)
+    by_objective, all_held = family.best(1) is not None, len(family) == family.total
+    return [Disagreement(splits, by_objective), Equivalents(splits, all_held), Simplest(splits, all_held)]
 
 
-def _disagreement(splits: tuple[Rows, ...], family: Family) -> FloatArray:
-    return differences(family, splits[-1], reference_rank(family, splits[0])) / len(splits[-1])
+@dataclass(frozen=True)
+class Disagreement(ColumnSpec):
+    splits: tuple[Rows, ...]
+    by_objective: bool
+
+    @property
+    def info(self) -> ColumnInfo:
+        meaning = f"Share of the {self.splits[-1].what} on which it differs from the model of "
+        return ColumnInfo("disagreement", "Disagreement", meaning + REFERENCE_RULES[self.by_objective])
+
+    @property
+    def depends_on_others(self) -> bool:
+        return not self.by_objective
+
+    def compute(self, family: Family) -> FloatArray:
+        rows = self.splits[-1]
+        return differences(family, rows, reference_rank(family, self.splits[0])) / rows.total
+
+
+@dataclass(frozen=True)
+class Equivalents(ColumnSpec):
+    splits: tuple[Rows, ...]
+    all_held: bool
+
+    depends_on_others = True
+
+    @property
+    def info(self) -> ColumnInfo:
+        held = "models" if self.all_held else "of the models held"
+        meaning = f"How many {held}, itself included, predict as it does on every row"
+        return ColumnInfo("n_equivalent", "Disagreement", meaning)
+
+    def compute(self, family: Family) -> IntArray:
+        behaviour = _behaviours(self.splits, family)
+        return np.bincount(behaviour).astype(np.int32)[behaviour]
+
+
+@dataclass(frozen=True)
+class Simplest(ColumnSpec):
+    splits: tuple[Rows, ...]
+    all_held: bool
+
+    depends_on_others = True
+
+    @property
+    def info(self) -> ColumnInfo:
+        held = "models" if self.all_held else "of the models held"
+        meaning = f"1 if it is the simplest among those {held} that predict as it does on every row"
+        return ColumnInfo("simplest", "Disagreement", meaning)
+
+    def compute(self, family: Family) -> BoolArray:
+        return _simplest(self.splits, family)
 
 
 def _behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
@@ -79,21 +123,16 @@ def _behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
     """
     rng, sums = np.random.default_rng(0), np.zeros(len(family), np.uint64)
     for rows in splits:
-        sums += family.weigh(
+        sums += family.sum_over(
             rows, rng.integers(2**64, size=(len(family.classes), len(rows)), dtype=np.uint64)
         )
     return pd.factorize(sums, size_hint=1 << 16)[0]
 
 
-def _n_equivalent(splits: tuple[Rows, ...], family: Family) -> IntArray:
-    behaviour = _behaviours(splits, family)
-    return np.bincount(behaviour).astype(np.int32)[behaviour]
-
-
 def _simplest(splits: tuple[Rows, ...], family: Family) -> BoolArray:
-    """Fewest leaves, then least depth, then fewest features, then first."""
+    """Fewest tests, then least depth, then fewest features, then first."""
     behaviour, left = _behaviours(splits, family), np.arange(len(family))
-    for name in [each for each in ("n_leaves", "depth", "n_features") if each in family.traits]:
+    for name in [each for each in ("n_tests", "depth", "n_features") if each in family.traits]:
         size = np.nan_to_num(family.trait(name)[left].astype(np.float32), copy=False, nan=np.inf)
         least = np.full(behaviour.max() + 1, np.inf, np.float32)
         np.minimum.at(least, behaviour, size)

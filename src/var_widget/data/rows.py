@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
 from var_widget.cache import Cache
 from var_widget.data.tables import as_numbers, as_table, paired, plain
 from var_widget.names import listing
@@ -43,6 +43,10 @@ class Rows:
         weight = None if self.weight is None else self.weight[mask]
         return replace(self, table=self.table[mask], y=self.y[mask], weight=weight, part=True)
 
+    def weights(self) -> FloatArray:
+        """Each row's weight, which is 1 where none was given."""
+        return np.ones(len(self)) if self.weight is None else self.weight
+
     def weight_of(self, mask: BoolArray) -> float:
         """The total weight of some rows. Without weights, it is their number as an int."""
         return int(np.count_nonzero(mask)) if self.weight is None else float(self.weight @ mask)
@@ -52,9 +56,26 @@ class Rows:
         """The weight of all the rows."""
         return self.weight_of(np.ones(len(self), bool))
 
-    def share(self, mask: BoolArray) -> float:
+    def share(self, mask: Any) -> float:
         """The weight of some rows, as a share of the total."""
         return self.weight_of(mask) / self.total
+
+    def tally_type(self, most_rows: int) -> np.dtype[Any]:
+        """The smallest type for the weight of up to this many rows."""
+        return np.min_scalar_type(most_rows) if self.weight is None else np.dtype(np.float64)
+
+    def without_noise(self, rise: FloatArray) -> FloatArray:
+        """Sums over `swap_weights`, with those that are only rounding error set to exactly 0."""
+        rise[np.abs(rise) < 1e-13 * len(self) * self.total] = 0
+        return rise
+
+    def swap_weights(self) -> tuple[FloatArray, FloatArray]:
+        """When weighted row i takes a value from row j, the pair counts for `taking[i] * giving[j]`.
+
+        Each row picks among the other rows by their weight. With equal weights of 1, every pair counts 1.
+        """
+        assert self.weight is not None
+        return ratio(self.weight * (len(self) - 1), self.total - self.weight, undefined=0.0), self.weight
 
     def is_class(self, n_classes: int) -> BoolArray:
         """[class, row]: whether the row has that label."""

@@ -1,22 +1,25 @@
 """Classifiers of any kind answer every question from their stored predictions."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, BoolArray, IntArray, chunks
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
+from var_widget.data.scores import NO_CLASS, Threshold
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators import trees, work
 from var_widget.estimators.anatomy import inputs_read, is_tree, tree_size
-from var_widget.estimators.model import NO_CLASS, Estimator
+from var_widget.estimators.model import Estimator
+from var_widget.estimators.thresholded import Thresholded
 from var_widget.estimators.trees import FittedTrees
 from var_widget.trees.bitsets import Bits, pack, popcount, unpack
+from var_widget.trees.family import TreeFamily
 from var_widget.trees.subsets import subset_batches
 
 LEAST_PERMUTATIONS = 3
@@ -55,21 +58,25 @@ class Pool:
         """For each tree, the share of one tree family's memory that it takes. Infinite for other models."""
         return np.array([trees.load(m, self.n_rows) if is_tree(m.estimator) else np.inf for m in self.models])
 
-    def tree_families(self, ranks: IntArray) -> Iterator[FittedTrees]:
+    def tree_families(self, ranks: IntArray, threshold: Threshold | None) -> Iterator[TreeFamily]:
         """These trees, as many at a time as fit in memory."""
         batch = np.cumsum(self.loads[ranks]).astype(int)
         for part in np.split(ranks, np.flatnonzero(np.diff(batch)) + 1) if len(ranks) else ():
-            yield FittedTrees.read([self.models[i] for i in part], self.feature_of, self.missing, self.train)
+            family = FittedTrees.read(
+                [self.models[i] for i in part], self.feature_of, self.missing, self.train
+            )
+            yield family.with_threshold(threshold) if threshold else family
 
 
 class EstimatorFamily(Family):
-    def __init__(self, pool: Pool, ranks: IntArray | None = None) -> None:
+    def __init__(self, pool: Pool, ranks: IntArray | None = None, threshold: Threshold | None = None) -> None:
+        self.threshold = threshold
         self.pool, self.ranks, self.total, self.features = pool, ranks, len(pool.models), pool.features
         self.classes, self.layouts = pool.models[0].classes_, pool.models[0].layouts
         self.held = self.ranks_at(np.arange(len(self)))
         self.exact = bool((pool.loads[self.held] <= 1).all())
         sized = any(tree_size(model.estimator, "depth") >= 0 for model in pool.models)
-        self.traits = ("n_leaves", "depth") * sized + ("n_features",)
+        self.traits = ("n_leaves", "n_tests", "depth") * sized + ("n_features",)
         self.traits += ("min_leaf_rows",) * bool(pool.train is not None and np.isfinite(pool.loads).any())
 
     @property
@@ -77,15 +84,30 @@ class EstimatorFamily(Family):
         return set(self.layouts[0]).difference(self.features, self.pool.feature_of)
 
     def take(self, positions: IntArray) -> "EstimatorFamily":
-        return EstimatorFamily(self.pool, self.ranks_at(positions))
+        return EstimatorFamily(self.pool, self.ranks_at(positions), self.threshold)
+
+    def with_threshold(self, threshold: Threshold) -> "EstimatorFamily":
+        for model in self.pool.models:
+            if not hasattr(model, "predict_proba"):
+                raise ValueError(
+                    f"A threshold needs every model's probabilities, and {model.label} has no predict_proba. "
+                    "Wrap it in scikit-learn's CalibratedClassifierCV, or leave it out."
+                )
+        return EstimatorFamily(self.pool, self.ranks, threshold)
+
+    def estimators(self, ranks: IntArray) -> list[Estimator]:
+        """The source's models at these ranks, predicting by the threshold if there is one."""
+        models = [self.pool.models[rank] for rank in ranks]
+        return [Thresholded.of(model, self.threshold) for model in models] if self.threshold else models
 
     def model(self, rank: int) -> Any:
-        model = self.pool.models[rank]
-        return (
-            trees.our_tree(model, self.pool.feature_of, self.pool.missing)
-            if is_tree(model.estimator)
-            else model
-        )
+        if is_tree(self.pool.models[rank].estimator):
+            tree = trees.our_tree(
+                self.pool.models[rank], self.pool.feature_of, self.pool.missing, self.pool.train
+            )
+            threshold = self.threshold
+            return tree.with_threshold(threshold.value, self.classes[threshold.label]) if threshold else tree
+        return self.estimators(np.array([rank]))[0]
 
     def predictions(self, rows: Rows, rank: int) -> IntArray:
         """NO_CLASS for a row that the model refuses."""
@@ -95,6 +117,8 @@ class EstimatorFamily(Family):
     def trait(self, name: str) -> Array:
         if name == "n_features":
             return self.pool.reads[self.held].sum(axis=1)
+        if name == "n_tests":
+            return self.trait("n_leaves") - 1
         models = [self.pool.models[rank] for rank in self.held]
         if name == "min_leaf_rows":
             train = self.pool.train
@@ -118,18 +142,18 @@ class EstimatorFamily(Family):
 
         return rows.derived((self.pool.key, "missing"), by_feature)
 
-    def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> IntArray:
-        counts = np.empty(len(self), np.min_scalar_type(len(rows)))
+    def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
+        counts = np.empty(len(self), rows.tally_type(len(rows)))
         for part, met in self._hitting(rows, hits, covered):
-            counts[part] = popcount(met)
+            counts[part] = popcount(met) if rows.weight is None else unpack(met, len(rows)) @ rows.weight
         return counts
 
     def tally_subsets(
         self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False
-    ) -> Iterator[IntArray]:
+    ) -> Iterator[Array]:
         met = np.concatenate([met for _, met in self._hitting(rows, hits, covered)])
         for batch in subset_batches(subsets, len(self)):
-            yield from batch.popcount(batch.regroup(met))
+            yield from batch.tally(batch.regroup(met), rows.weight)
 
     def _hitting(self, rows: Rows, hits: BoolArray, covered: bool) -> Iterator[tuple[slice, Bits]]:
         """Batches of the models, each with [model, word] the rows that `tally` counts."""
@@ -138,10 +162,10 @@ class EstimatorFamily(Family):
             met = np.bitwise_or.reduce(bits[:, :-1] & packed, axis=1)
             yield part, met & bits[:, -1] if covered else met
 
-    def weigh(self, rows: Rows, weights: Array) -> Array:
-        sums = np.empty(len(self), weights.dtype)
+    def sum_over(self, rows: Rows, values: Array) -> Array:
+        sums = np.empty(len(self), values.dtype)
         for part, bits in self._batches(rows, self.held):
-            sums[part] = np.einsum("mcr,cr->m", unpack(bits, len(rows))[:, :-1], weights)
+            sums[part] = np.einsum("mcr,cr->m", unpack(bits, len(rows))[:, :-1], values)
         return sums
 
     def votes(self, rows: Rows, positions: IntArray | None = None) -> IntArray:
@@ -150,25 +174,40 @@ class EstimatorFamily(Family):
             votes += unpack(bits, len(rows))[:, :-1].sum(axis=0)
         return votes
 
-    def switched(self, rows: Rows, features: Collection[str]) -> IntArray:
-        def compute(ranks: IntArray) -> IntArray:
-            right = EstimatorFamily(self.pool, ranks).tally(rows, rows.is_class(len(self.classes)))
-            counts = (len(rows) - right.astype(np.int64)) * (len(rows) - 1)
+    def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
+        return self._scores(rows, self.held)
+
+    def _scores(self, rows: Rows, ranks: IntArray) -> Iterator[FloatArray | None]:
+        kept = {rank: rows.cache.peek((self.pool.key, "scores", rank)) for rank in ranks.tolist()}
+        scored = {rank for rank in kept if hasattr(self.pool.models[rank], "predict_proba")}
+        wanted = [self.pool.models[rank] for rank in kept if rank in scored and kept[rank] is None]
+        fresh = work.for_each(work.probabilities, wanted, f"Scoring the {rows.what}", self._table(rows))
+        for rank, scores in kept.items():
+            if scores is None and rank in scored:
+                scores = rows.cache.put((self.pool.key, "scores", rank), next(fresh))
+            yield scores
+
+    def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
+        dtype = np.int64 if rows.weight is None else np.float64
+
+        def compute(ranks: IntArray) -> Array:
+            rise = np.zeros(len(ranks), dtype)
             moved = self.pool.reads[ranks][:, [feature in features for feature in self.features]].any(axis=1)
             exact = self.pool.loads[ranks] <= 1
             if (moved & exact).any():
-                # Rows of their own let each batch's bitsets go when it is done.
-                families = self.pool.tree_families(ranks[moved & exact])
-                found = [each.switched(rows.hiding(rows.hidden), features) for each in families]
-                counts[moved & exact] = np.concatenate(found)
+                # Each batch gets its own `Rows`, so its cached bitsets are freed when the batch ends.
+                families = self.pool.tree_families(ranks[moved & exact], self.threshold)
+                rise[moved & exact] = np.concatenate(
+                    [each.switch_rise(replace(rows), features) for each in families]
+                )
             if (moved & ~exact).any() and len(rows) > 1:
-                counts[moved & ~exact] = self._permuted(rows, features, ranks[moved & ~exact])
-            return counts
+                rise[moved & ~exact] = self._permuted(rows, features, ranks[moved & ~exact])
+            return rise
 
-        return self._kept(rows, frozenset(features), self.held, (), np.int64, compute)[self.held]
+        return self._kept(rows, frozenset(features), self.held, (), dtype, compute)[self.held]
 
-    def _permuted(self, rows: Rows, features: Collection[str], ranks: IntArray) -> IntArray:
-        """An unbiased estimate of `switched`, from the same permutations for every model."""
+    def _permuted(self, rows: Rows, features: Collection[str], ranks: IntArray) -> Array:
+        """An unbiased estimate of `switch_rise`, from the same permutations for every model."""
         n, table = len(rows), self._table(rows)
         repeats = min(n - 1, max(LEAST_PERMUTATIONS, SWITCHED_ROWS // n))
         # Distinct turns of one shuffled circle never pair a row with itself, nor with a donor twice.
@@ -178,9 +217,17 @@ class EstimatorFamily(Family):
         mixed = table.iloc[receivers].reset_index(drop=True)
         for name in self._columns(features):
             mixed[name] = table[name].iloc[donors].reset_index(drop=True)
-        models, what = [self.pool.models[rank] for rank in ranks], f"Switching {' and '.join(features)}"
-        wrong = np.array(list(work.for_each(work.errors, models, what, mixed, rows.y[receivers])))
-        return (wrong * (n - 1) + repeats // 2) // repeats
+        counts = np.ones(len(donors))
+        if rows.weight is not None:
+            taking, giving = rows.swap_weights()
+            counts = taking[receivers] * giving[donors]
+        what, y = f"Switching {' and '.join(features)}", rows.y[receivers]
+        after = np.array(list(work.for_each(work.errors, self.estimators(ranks), what, mixed, y, counts)))
+        by_row = np.bincount(receivers, counts, n)
+        models = EstimatorFamily(self.pool, ranks, self.threshold)
+        before = by_row.sum() - models.sum_over(rows, rows.is_class(len(self.classes)) * by_row)
+        rise = (after - before) * (n - 1) / repeats
+        return np.floor(rise + 0.5) if rows.weight is None else rows.without_noise(rise)
 
     def _columns(self, features: Collection[str]) -> Sequence[str]:
         return [name for name, feature in self.pool.feature_of.items() if feature in features]
@@ -198,6 +245,13 @@ class EstimatorFamily(Family):
         """[rank, class, word] the rows given each class, with the rows covered as a last class."""
 
         def compute(wanted: IntArray) -> Bits:
+            if self.threshold:
+                # From the kept scores, so that moving the threshold calls no model again.
+                bits = EstimatorFamily(self.pool)._stored(rows, wanted)[wanted]
+                for own, scores in zip(bits, self._scores(rows, wanted), strict=True):
+                    assert scores is not None
+                    own[:-1] = pack(self.threshold.classify(scores) == np.arange(2)[:, None])
+                return bits
             table, models = self._table(rows), [self.pool.models[rank] for rank in wanted]
             gaps, what = work.gaps_of(table, self.pool.missing), f"Predicting the {rows.what}"
             return np.array(list(work.for_each(work.outcomes, models, what, table, gaps)))
@@ -224,7 +278,7 @@ class EstimatorFamily(Family):
         def empty() -> tuple[Array, BoolArray]:
             return np.zeros((self.total, *shape), dtype), np.zeros(self.total, bool)
 
-        answers, known = rows.derived((self.pool.key, name), empty)
+        answers, known = rows.derived((self.pool.key, name, self.threshold), empty)
         wanted = ranks[~known[ranks]]
         if len(wanted):
             answers[wanted] = compute(wanted)

@@ -13,7 +13,7 @@ from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators.model import Estimator
 from var_widget.trees.family import TreeFamily
-from var_widget.trees.forest import open_graph
+from var_widget.trees.forest import open_scored
 from var_widget.trees.graph import LEAF, Graph
 from var_widget.trees.tree import Tree
 
@@ -90,16 +90,23 @@ def our_tree(
 ) -> Tree:
     """`train` gives the leaves their counts where weights hide those that the tree was fitted on."""
     nodes, own = Nodes.read([model], feature_of, missing), model.estimator.tree_
-    graph, shares = nodes.graph, np.zeros((own.node_count, len(model.classes_)))
-    leaves = graph.cut == LEAF
-    shares[np.ix_(leaves, model.own_classes())] = own.value[leaves, 0]
+    graph, shares, leaves = nodes.graph, _shares(model), nodes.graph.cut == LEAF
     weights, sizes = shares * own.weighted_n_node_samples[:, None], own.n_node_samples * leaves
 
     by_class = model.estimator.class_weight is not None
     counts = _whole_rows(weights * _rows_per_weight(weights, sizes) if by_class else weights, sizes)
     rows = train if counts is None else None
     tree = Tree.grown(nodes.schema, model.classes_, graph.cut, graph.yes, graph.no, rows, counts)
-    return replace(tree, layouts=model.layouts, probabilities=shares if by_class or counts is None else None)
+    same = np.array_equal(tree.leaf_probabilities()[leaves], shares[leaves])
+    return replace(tree, layouts=model.layouts, probabilities=None if same else shares)
+
+
+def _shares(model: Estimator) -> FloatArray:
+    """[node, class of the set]: each leaf's probabilities, and zeros for a split."""
+    own = model.estimator.tree_
+    shares = np.zeros((own.node_count, len(model.classes_)))
+    shares[:, model.own_classes()] = own.value[:, 0] * (own.children_left < 0)[:, None]
+    return shares
 
 
 def _rows_per_weight(weights: FloatArray, sizes: IntArray) -> FloatArray:
@@ -130,16 +137,16 @@ class FittedTrees(TreeFamily):
         train: Rows | None,
     ) -> "FittedTrees":
         nodes = Nodes.read(models, feature_of, missing)
-        family = cls(open_graph(nodes.graph), nodes.schema, models[0].classes_, train)
+        family = cls(
+            open_scored(nodes.graph, np.concatenate([_shares(model) for model in models])),
+            nodes.schema,
+            models[0].classes_,
+            train,
+        )
         family.models, family.feature_of, family.layouts = models, feature_of, models[0].layouts
         return family
 
-    def take(self, positions: IntArray) -> "FittedTrees":
-        some = FittedTrees(self.forest, self.schema, self.classes, self.train, self.ranks_at(positions))
-        some.models, some.feature_of, some.layouts = self.models, self.feature_of, self.layouts
-        return some
-
-    def model(self, rank: int) -> Tree:
+    def fitted_tree(self, rank: int) -> Tree:
         return our_tree(self.models[rank], self.feature_of, self.schema.missing, self.train)
 
 

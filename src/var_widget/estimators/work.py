@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import BoolArray, IntArray, chunks
+from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators.anatomy import inputs_read, is_tree
 from var_widget.estimators.model import NO_CLASS, Estimator, Feed
@@ -62,8 +62,12 @@ def outcomes(models: Sequence[Estimator], table: pd.DataFrame, gaps: BoolArray) 
     return results
 
 
-def errors(models: Sequence[Estimator], table: pd.DataFrame, y: IntArray) -> list[int]:
-    return [int((codes != y).sum()) for codes in _classified(models, table)]
+def errors(models: Sequence[Estimator], table: pd.DataFrame, y: IntArray, weight: FloatArray) -> list[float]:
+    return [float(weight @ (codes != y)) for codes in _classified(models, table)]
+
+
+def probabilities(models: Sequence[Estimator], table: pd.DataFrame) -> list[FloatArray]:
+    return [model.predict_proba(table.copy()) for model in models]
 
 
 def gaps_of(table: pd.DataFrame, missing: MissingCodes) -> BoolArray:

@@ -9,7 +9,7 @@ import pandas as pd
 from var_widget.arrays import Array
 from var_widget.data.cuts import Cut
 from var_widget.data.family import Family
-from var_widget.data.rows import Rows, class_codes, classes_of, read_split
+from var_widget.data.rows import Rows, class_codes, classes_of, read_split, read_weight
 from var_widget.data.schema import Schema
 from var_widget.data.tables import has_names
 from var_widget.estimators.anatomy import final_step, is_pipeline, is_randomized, kind_of, own_labels
@@ -53,7 +53,10 @@ def read(source: Any, options: Options) -> Source:
     splits = _read_splits(given, [None if own.is_made_up else own.names for own in inputs])
     table, X = next(iter(splits.values()))[0], next(iter(given.values()))[0]
     classes = _classes(estimators, labels, pd.concat([y for _, y in splits.values()]))
-    rows = {what: Rows(t, class_codes(y, classes, f"The {what}"), what) for what, (t, y) in splits.items()}
+    rows = {
+        what: Rows(t, class_codes(y, classes, f"The {what}"), what, weight=read_weight(given[what], t, what))
+        for what, (t, y) in splits.items()
+    }
     train, test = rows.get("training data"), rows.get("test data")
 
     columns, feeds, models = tuple(table.columns), dict[Inputs, Feed](), []
@@ -206,7 +209,7 @@ def _predict(family: EstimatorFamily, splits: Sequence[Rows]) -> tuple[str, ...]
     """Call every model now, so that one that fails is named at once. Notes those that refuse rows."""
     refuses = np.zeros(len(family), bool)
     for rows in splits:
-        refuses |= family.tally(rows, np.ones((len(family.classes), len(rows)), bool)) < len(rows)
+        refuses |= family.tally(rows, np.ones((len(family.classes), len(rows)), bool)) < rows.total
     if not refuses.any():
         return ()
     first, others = family.pool.models[refuses.argmax()].label, int(refuses.sum()) - 1

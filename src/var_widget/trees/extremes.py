@@ -1,11 +1,12 @@
 """The tree with the least sum over its leaves, found on the graph without listing any tree."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.trees.forest import Forest
 from var_widget.trees.graph import LEAF
 
@@ -71,14 +72,17 @@ class Search:
         root = int(states[-1].argmin())
         return Found(int(self.forest.layers[0].state_start[root]) + descend(0, root, len(ends) - 1), leaves)
 
-    def least_ratio(
-        self, top: IntArray, bottom: IntArray, start: Found | None, exclude_zero: bool
-    ) -> Found | None:
+    def least_ratio(self, top: Array, bottom: Array, start: Found | None, exclude_zero: bool) -> Found | None:
         """The tree of least sum(top) / sum(bottom), by Dinkelbach's iteration from `start`."""
+
+        def sums(tree: Found) -> tuple[Fraction, Fraction]:
+            """As exact numbers, so that each step is a true fall and the steps come to an end."""
+            return Fraction(top[tree.leaves].sum().item()), Fraction(bottom[tree.leaves].sum().item())
+
         best, required = start, bottom > 0 if exclude_zero else None
         while best is not None:
-            t, b = int(top[best.leaves].sum()), int(bottom[best.leaves].sum())
+            t, b = sums(best)
             best = self.least(top * float(b) - bottom * float(t), required)
-            if best is None or int(top[best.leaves].sum()) * b >= int(bottom[best.leaves].sum()) * t:
+            if best is None or sums(best)[0] * b >= sums(best)[1] * t:
                 break
         return best

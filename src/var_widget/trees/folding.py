@@ -26,6 +26,17 @@ class Step:
     blocks: list[list[int]]  # first slot; first slot below and length, for the yes and then the no side
     slots: IntArray | None = None  # the layer's slots that these stand for, ascending; None for all
 
+    def sides(self) -> tuple[IntArray, IntArray]:
+        """For each slot, the slots below of its yes and no sides. A leaf's point anywhere."""
+        yes, no = np.empty(self.size, np.int32), np.empty(self.size, np.int32)
+        for slot, entry, n in self.runs:
+            yes[slot : slot + n] = self.yes[entry : entry + n]
+            no[slot : slot + n] = self.no[entry : entry + n]
+        for slot, a, n_a, b, n_b in self.blocks:
+            yes[slot : slot + n_a * n_b].reshape(n_a, n_b)[:] = np.arange(a, a + n_a)[:, None]
+            no[slot : slot + n_a * n_b].reshape(n_a, n_b)[:] = np.arange(b, b + n_b)
+        return yes, no
+
 
 @dataclass(frozen=True)
 class Folding:

@@ -1,13 +1,13 @@
 """A graph opened out by depth and path, so that each leaf is one rule and each subtree has a slot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import FloatArray, IntArray, offsets, ranges
+from var_widget.arrays import FloatArray, IntArray, examples, offsets, ranges
 from var_widget.trees.graph import LEAF, Graph
 
 ALWAYS = -1  # the literal that pads a short path
@@ -19,6 +19,7 @@ class Leaves:
 
     literals: IntArray  # [leaf, step], in no particular order, padded with ALWAYS
     label: IntArray
+    scores: FloatArray | None = None  # [leaf, class], for trees that come with probabilities of their own
 
     def __len__(self) -> int:
         return len(self.label)
@@ -107,6 +108,19 @@ def open_graph(graph: Graph) -> Forest:
     width = len(opened) - 1
     padded = [np.pad(each, ((0, 0), (0, width - each.shape[1])), constant_values=ALWAYS) for each in literals]
     return Forest(_count(opened), Leaves(np.concatenate(padded), np.concatenate(labels)), graph.objective)
+
+
+def open_scored(graph: Graph, scores: FloatArray) -> Forest:
+    """For trees with [option, class] their own probabilities. Leaves that differ in those stay apart."""
+    leaves = np.flatnonzero(graph.cut == LEAF)
+    output, yes = graph.yes[leaves].astype(np.int64), graph.yes.copy()
+    for of_class in scores[leaves].T:
+        output = pd.factorize(output * len(leaves) + pd.factorize(of_class)[0])[0]
+    # Each distinct label with its probabilities passes for a class of its own while the graph is opened.
+    yes[leaves] = output
+    forest = open_graph(replace(graph, yes=yes))
+    option = leaves[examples(output)][forest.leaves.label]
+    return replace(forest, leaves=Leaves(forest.leaves.literals, graph.yes[option], scores[option]))
 
 
 def _extend(paths: IntArray, path: IntArray, cut: IntArray) -> tuple[IntArray, IntArray]:

@@ -25,15 +25,7 @@ class Halves:
     def of(cls, folding: Folding, positions: IntArray | None) -> "Halves":
         """The halves of the folding's trees at these positions."""
         root, *steps = folding.steps
-        yes, no = np.empty(root.size, np.int32), np.empty(root.size, np.int32)
-        for slot, entry, n in root.runs:
-            yes[slot : slot + n], no[slot : slot + n] = (
-                root.yes[entry : entry + n],
-                root.no[entry : entry + n],
-            )
-        for slot, a, n_a, b, n_b in root.blocks:
-            yes[slot : slot + n_a * n_b].reshape(n_a, n_b)[:] = np.arange(a, a + n_a)[:, None]
-            no[slot : slot + n_a * n_b].reshape(n_a, n_b)[:] = np.arange(b, b + n_b)
+        yes, no = root.sides()
         subtrees = steps[0].size if steps else 1
         nothing = subtrees + len(root.leaves)
         yes[root.leaf_slots], no[root.leaf_slots] = np.arange(subtrees, nothing), nothing

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from var_widget.arrays import IntArray, offsets, ranges
-from var_widget.trees.bitsets import Bits
+from var_widget.arrays import Array, FloatArray, IntArray, offsets, ranges
+from var_widget.trees.bitsets import Bits, unpack
 
 BATCH_BYTES = 1 << 20  # of all the regrouped bitsets together
 
@@ -32,10 +32,14 @@ class SubsetBatch:
             moved[self._places[at] >> 3] |= is_set.view(np.uint8) * np.uint8(128 >> place)
         return np.ascontiguousarray(moved.T).view(np.uint64)
 
-    def popcount(self, regrouped: Bits) -> IntArray:
-        """[subset, bitset]: the number of rows."""
-        counts = np.bitwise_count(regrouped.view(np.uint8))
-        return np.add.reduceat(counts, self._bytes[:-1], axis=1, dtype=np.uint32).T
+    def tally(self, regrouped: Bits, weight: FloatArray | None) -> Array:
+        """[subset, bitset]: the weight of the rows, or without weights their number."""
+        if weight is None:
+            counts = np.bitwise_count(regrouped.view(np.uint8))
+            return np.add.reduceat(counts, self._bytes[:-1], axis=1, dtype=np.uint32).T
+        moved = np.zeros(8 * self._bytes[-1])
+        moved[self._places] = weight[self._rows]
+        return np.add.reduceat(unpack(regrouped, len(moved)) * moved, 8 * self._bytes[:-1], axis=1).T
 
 
 def subset_batches(subsets: Sequence[IntArray], n_bitsets: int) -> Iterator[SubsetBatch]:

@@ -164,7 +164,10 @@ def _same(given: Iterable[Any], limit: Limit) -> bool:
 
 def _column(rs: RashomonSet | None, name: Any) -> str:
     # Some columns exist only once they are named, so the set is asked and its list is not.
-    return one_of("column", name, ()) if rs is None else rs.info(name).name
+    if rs is None:
+        return one_of("column", name, ())
+    rs.registry.keep(name)  # a column that its name alone defines joins the menus once it is plotted
+    return name
 
 
 def _guides(rs: RashomonSet | None, value: Any) -> list[Guide]:

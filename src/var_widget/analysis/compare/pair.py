@@ -8,12 +8,12 @@ from typing import Any, Literal
 import numpy as np
 
 from var_widget.analysis.compare.ties import Steps
-from var_widget.analysis.groups import read_mask
+from var_widget.analysis.metrics import Scorer, row_noun
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.data.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes
-from var_widget.names import counted, unknown
+from var_widget.names import counted
 
 ScoreKind = Literal["probability", "margin", "label"]
 
@@ -23,9 +23,13 @@ class Part:
     """The rows to compare on: a split, or a subset of one."""
 
     split: Rows
-    data: str  # "train" or "test"
+    data: str  # the rows' name in the set
     mask: BoolArray | None = None
     subset: str | None = None  # the mask's name, if it has one
+
+    @classmethod
+    def of_scorer(cls, scorer: Scorer, subset: Any) -> "Part":
+        return cls(scorer.rows, scorer.data, scorer.mask, subset if isinstance(subset, str) else None)
 
     @cached_property
     def rows(self) -> Rows:
@@ -34,7 +38,7 @@ class Part:
     @property
     def description(self) -> str:
         count = len(self.split) if self.mask is None else int(self.mask.sum())
-        text = counted(count, "training row" if self.data == "train" else "test row")
+        text = counted(count, row_noun(self.data))
         return text if self.mask is None else f"{text} in {self.subset or 'a subset'}"
 
     def of(self, values: Array) -> Array:
@@ -102,19 +106,6 @@ class Pair:
         if (key, label) not in self._steps:
             self._steps[key, label] = Steps.of(self.sides[key].score[:, label], self.y == label)
         return self._steps[key, label]
-
-
-def choose_part(split: Rows, data: str, subset: Any, named: Mapping[str, BoolArray] | None) -> Part:
-    """`named` holds the set's subsets, or is None if they are subsets of the other split."""
-    if subset is None:
-        return Part(split, data)
-    if not isinstance(subset, str):
-        return Part(split, data, read_mask("subset=", subset, split))
-    if named is None:
-        raise ValueError("Named subsets are of the test rows. For part of the training rows, pass a mask.")
-    if subset not in named:
-        raise ValueError(unknown("subset", subset, named) + " Add one with add_subset or add_groups.")
-    return Part(split, data, named[subset], subset)
 
 
 def pair_up(

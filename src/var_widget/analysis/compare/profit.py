@@ -1,16 +1,14 @@
 """What a model earns under a payoff matrix."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.columns import Column, ColumnInfo
-from var_widget.analysis.compare.pair import Part
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.compare.ties import Steps
 from var_widget.analysis.metrics import Confusion, Scorer, apply
 from var_widget.arrays import Array, FloatArray
@@ -54,7 +52,8 @@ class Payoff:
         total += self.fn * counts.positives + self.tn * counts.negatives
         values = asdict(self).values()
         digits = next((d for d in range(10) if all(round(value, d) == value for value in values)), 0)
-        return total.round(digits) if digits else total
+        whole = isinstance(counts.positives, int)  # weighted rows give totals further decimals
+        return total.round(digits) if digits and whole else total
 
     def __str__(self) -> str:
         return ", ".join(f"{outcome} {value:g}" for outcome, value in asdict(self).items())
@@ -65,18 +64,30 @@ def profit_curve(steps: Steps, payoff: Payoff) -> pd.DataFrame:
     return pd.DataFrame({"threshold": steps.threshold, "flagged": steps.tp + steps.fp, "profit": profit})
 
 
-def payoff_column(
-    name: Any, given: Any, part: Part, classes: Array, positive: int | None, wanted: Any
-) -> Column:
+@dataclass(frozen=True)
+class TotalPayoff(ColumnSpec):
+    name: str
+    payoff: Payoff
+    scorer: Scorer  # its positive class is the payoff's
+
+    @property
+    def info(self) -> ColumnInfo:
+        meaning = (
+            f"Total payoff of the model's predictions on {self.scorer.description}, "
+            f"with {self.scorer.label!r} as the positive class ({self.payoff})"
+        )
+        return ColumnInfo(self.name, "Payoff", meaning, "higher")
+
+    @property
+    def data(self) -> str:
+        return self.scorer.data
+
+    def compute(self, family: Family) -> FloatArray:
+        assert self.scorer.positive is not None
+        return apply(self.payoff.total, self.scorer.confusion(family, self.scorer.positive))
+
+
+def payoff_column(name: Any, given: Any, scorer: Scorer, classes: Array, wanted: Any) -> TotalPayoff:
     check_name("column", name)
-    payoff, label = Payoff.read(given), choose_class(classes, positive, wanted)
-    meaning = (
-        f"Total payoff of the model's predictions on {part.description}, "
-        f"with {plain(classes[label])!r} as the positive class ({payoff})"
-    )
-    total = partial(_total, Scorer(part.split, label, part.mask), label, payoff)
-    return Column(ColumnInfo(name, "Payoff", meaning, "higher"), total)
-
-
-def _total(scorer: Scorer, label: int, payoff: Payoff, family: Family) -> FloatArray:
-    return apply(payoff.total, scorer.confusion(family, label))
+    label = choose_class(classes, scorer.positive, wanted)
+    return TotalPayoff(name, Payoff.read(given), replace(scorer, positive=label, label=plain(classes[label])))

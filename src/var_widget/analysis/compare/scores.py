@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.catalog import scores
+from var_widget.analysis.catalog import METRICS
 from var_widget.analysis.columns import Better
 from var_widget.analysis.compare.pair import Pair, Side
 from var_widget.analysis.compare.ties import Steps
@@ -33,11 +33,9 @@ class _Predicted:
     def __len__(self) -> int:
         return len(self.predicted)
 
-    def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> IntArray:
-        live = np.flatnonzero(hits.any(axis=1))
-        return np.array(
-            [sum(np.count_nonzero(hits[c] & (said == c)) for c in live) for said in self.predicted]
-        )
+    def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
+        says = np.arange(len(self.classes))[:, None]
+        return np.array([rows.weight_of((hits & (said == says)).any(axis=0)) for said in self.predicted])
 
 
 def _both(pair: Pair) -> Tallying:
@@ -50,15 +48,15 @@ def own_confusion(pair: Pair, label: int) -> Confusion:
 
 
 def metric_table(pair: Pair, positive: int | None) -> pd.DataFrame:
-    formulas = scores(Scorer(pair.part.rows, positive))
-    values: dict[str, Any] = {name: formulas[name][2](_both(pair)) for name in FROM_COUNTS}
+    scorer = Scorer(pair.part.rows, positive)
+    values: dict[str, Any] = {name: METRICS[name].compute(scorer, _both(pair)) for name in FROM_COUNTS}
     scored = pair.scored
     values["auc"] = [_auc(scored, key, positive) for key in pair.sides]
     values["log_loss"] = [_log_loss(side, scored.y) for side in (scored.a, scored.b)]
     first = _seconds(pair.a, scored.part.rows)
     values["predict_seconds"] = [first, first if pair.b is pair.a else _seconds(pair.b, scored.part.rows)]
     table = pd.DataFrame(values, index=["a", "b"]).T.rename_axis("metric")
-    better = {name: formulas[name][1] for name in FROM_COUNTS} | BETTER
+    better = {name: METRICS[name].better for name in FROM_COUNTS} | BETTER
     return table.assign(difference=table["b"] - table["a"], better=pd.Series(better))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.tables import as_text
 
 MISSING = "missing"
@@ -77,20 +77,3 @@ def in_order(values: list[Any]) -> IntArray:
     """The positions that sort values, which may mix numbers and text."""
     keys = [(1, 0, as_text(each)) if not pd.api.types.is_number(each) else (0, each, "") for each in values]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
-
-
-def distinct_columns(mask: BoolArray) -> tuple[IntArray, IntArray]:
-    """A code for each column that equal columns share, and one column for each code."""
-    codes = np.zeros(mask.shape[1], np.int64)
-    for start in range(0, len(mask), 24):
-        for row in mask[start : start + 24]:
-            codes = 2 * codes + row
-        codes = pd.factorize(codes)[0]
-    return codes, examples(codes)
-
-
-def examples(codes: IntArray) -> IntArray:
-    """A position at which each code occurs."""
-    found = np.zeros(int(codes.max(initial=-1)) + 1, np.intp)
-    found[codes] = np.arange(len(codes))
-    return found

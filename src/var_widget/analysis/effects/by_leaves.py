@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from var_widget.analysis.effects.answers import Answers, Target
-from var_widget.analysis.effects.axes import Axis, distinct_columns
+from var_widget.analysis.effects.axes import Axis
 from var_widget.analysis.effects.cut_axes import cut_axis
 from var_widget.analysis.effects.lines import Lines
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
 from var_widget.data.rows import Rows
 from var_widget.trees.bitsets import RowBits, pack, popcount, unpack
 from var_widget.trees.family import TreeFamily

@@ -12,14 +12,12 @@ from var_widget.analysis.effects.axes import (
     MISSING,
     MOST_REPORTED,
     Axis,
-    distinct_columns,
-    examples,
     in_order,
     interval_text,
     span_text,
     spread_over,
 )
-from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.arrays import BoolArray, FloatArray, IntArray, distinct_columns, examples
 from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema

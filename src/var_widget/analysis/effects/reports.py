@@ -1,12 +1,12 @@
 """Effects as Python users get them: tables of partial dependence, and monotonicity columns."""
 
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.columns import Column, ColumnInfo
+from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.effects.answers import Target
 from var_widget.analysis.effects.lines import TOLERANCE, band
 from var_widget.analysis.effects.study import answers_of
@@ -61,35 +61,50 @@ def partial_dependence(
 
 def monotonicity_column(
     family: Family, rows: Rows, feature: Any, label: int, direction: str, on: str
-) -> Column:
+) -> "Monotonicity":
     name = _read_by_models(family, feature)
     rising = one_of("direction", direction, ("increasing", "decreasing")) == "increasing"
     each_row = one_of("value for on=", on, ("rows", "average")) == "rows"
     axis = answers_of(family, rows, np.arange(1), Target(label)).axis(name)
     if not axis.n_ordered:
         raise ValueError(f"The values of {name!r} have no order, so nothing can rise or fall with them.")
-    shown = family.classes.tolist()[label]
-    if each_row:
-        meaning = f"1 if no training row {'loses' if rising else 'gains'} the prediction {shown!r}"
-    else:
-        meaning = (
-            f"1 if the share of training rows predicted {shown!r} never {'falls' if rising else 'rises'}"
+    return Monotonicity(rows, name, tuple(family.classes.tolist()), label, rising, each_row, axis.note)
+
+
+@dataclass(frozen=True)
+class Monotonicity(ColumnSpec):
+    rows: Rows
+    feature: str
+    classes: tuple[Any, ...]
+    label: int
+    rising: bool
+    each_row: bool
+    note: str  # on the values at which it is checked
+
+    @property
+    def info(self) -> ColumnInfo:
+        shown, rising = self.classes[self.label], self.rising
+        if self.each_row:
+            meaning = f"1 if no training row {'loses' if rising else 'gains'} the prediction {shown!r}"
+        else:
+            meaning = (
+                f"1 if the share of training rows predicted {shown!r} never {'falls' if rising else 'rises'}"
+            )
+        name = f"{self.feature}_{'increasing' if rising else 'decreasing'}" + "_on_average" * (
+            not self.each_row
         )
-    title = f"{name}_{direction}" + "_on_average" * (not each_row)
-    # Of two classes, one rises where the other falls, so there too the name has to say which.
-    title += f"[{shown}]" * (len(family.classes) > 2 or label != len(family.classes) - 1)
-    info = ColumnInfo(title, "Monotonicity", f"{meaning} as {name} rises. {axis.note}".strip(". "), "higher")
-    return Column(
-        info, partial(_holds, rows=rows, feature=name, label=label, rising=rising, each_row=each_row)
-    )
+        # Of two classes, one rises where the other falls, so there too the name has to say which.
+        name += f"[{shown}]" * (len(self.classes) > 2 or self.label != len(self.classes) - 1)
+        return ColumnInfo(
+            name, "Monotonicity", f"{meaning} as {self.feature} rises. {self.note}".strip(". "), "higher"
+        )
 
-
-def _holds(family: Family, rows: Rows, feature: str, label: int, rising: bool, each_row: bool) -> BoolArray:
-    answers = answers_of(family, rows, None, Target(label))
-    axis = answers.axis(feature)
-    if each_row:
-        return ~answers.ever_falls(axis, rising)
-    order = slice(None, None, 1 if rising else -1)
-    return answers.model_lines([axis]).where(
-        lambda block: np.diff(block[: axis.n_ordered][order], axis=0).min(axis=0, initial=0) >= -TOLERANCE
-    )
+    def compute(self, family: Family) -> BoolArray:
+        answers = answers_of(family, self.rows, None, Target(self.label))
+        axis = answers.axis(self.feature)
+        if self.each_row:
+            return ~answers.ever_falls(axis, self.rising)
+        order = slice(None, None, 1 if self.rising else -1)
+        return answers.model_lines([axis]).where(
+            lambda block: np.diff(block[: axis.n_ordered][order], axis=0).min(axis=0, initial=0) >= -TOLERANCE
+        )

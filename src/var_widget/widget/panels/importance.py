@@ -5,10 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from var_widget.analysis import mcr
-from var_widget.analysis.catalog import reliance_column
-from var_widget.analysis.columns import Column
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.reliance import read_features, read_kind
+from var_widget.analysis.reliance import Reliance, read_features, read_kind
 from var_widget.analysis.spread import Some
 from var_widget.arrays import IntArray
 from var_widget.data.rows import Rows
@@ -53,8 +51,8 @@ class Question:
     def features(self, given: Any) -> Features:
         return tuple(sorted(read_features(given, self.family), key=self.family.features.index))
 
-    def column(self, features: Features) -> Column:
-        return reliance_column(self.family, self.rows, features, self.kind, "[test]" * (self.data == "test"))
+    def column(self, features: Features) -> Reliance:
+        return Reliance.of(self.family, self.context.rs.dataset(self.data).whole, features, self.kind)
 
     def defined(self, given: Any) -> str:
         column, rs = self.column(self.features(given)), self.context.rs
@@ -78,7 +76,7 @@ class Question:
     @property
     def bound(self) -> float | None:
         """The bound is the widget's own filter on the loss, so the plot and every tab keep to it."""
-        return self.context.outcome.view.filters.get(self.loss, (None, None))[1]
+        return self.context.outcome.view.range_of(self.loss)[1]
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
@@ -116,7 +114,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
 def _other_bound(asked: Question) -> dict[str, Any] | None:
     """A bound on the loss over the other rows, which goes on hiding models."""
     for data, loss in LOSS.items():
-        bound = asked.context.view.filters.get(loss, (None, None))[1]
+        bound = asked.context.view.range_of(loss)[1]
         if data != asked.data and bound is not None:
             return {"data": data, "bound": bound}
     return None
@@ -183,7 +181,7 @@ def narrow(context: Context, args: Params) -> None:
     asked = Question(context, context.params | {"data": args.get("data", context.params["data"])})
     errors = args["errors"]
     bound = None if errors is None else int(errors) / len(asked.rows)
-    low = context.view.filters.get(asked.loss, (None, None))[0]
+    low = context.view.range_of(asked.loss)[0]
     low = None if bound is not None and low is not None and low > bound else low
     context.set(
         filters=choosing.with_filter(context, asked.loss, None if low is bound is None else (low, bound))

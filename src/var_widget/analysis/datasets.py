@@ -1,0 +1,77 @@
+"""One named set of rows, such as the test rows or next month's, with its subsets and groups."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from var_widget.analysis import groups, missing
+from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.columns import ColumnSpec
+from var_widget.analysis.metrics import Scorer, Subset
+from var_widget.analysis.reliance import KINDS, Reliance
+from var_widget.arrays import BoolArray
+from var_widget.data.family import Family
+from var_widget.data.rows import Rows
+from var_widget.names import unknown
+
+
+@dataclass(frozen=True)
+class Dataset:
+    whole: Scorer
+    subsets: Mapping[str, Scorer] = field(default_factory=dict)  # those of `add_subset`, and every group
+
+    @property
+    def name(self) -> str:
+        return self.whole.data
+
+    @property
+    def rows(self) -> Rows:
+        return self.whole.rows
+
+    @property
+    def groupings(self) -> dict[str | None, tuple[Scorer, ...]]:
+        """Each grouping's groups. The subsets that belong to no grouping are under None."""
+        found: dict[str | None, tuple[Scorer, ...]] = {}
+        for scorer in self.subsets.values():
+            found[scorer.grouping] = (*found.get(scorer.grouping, ()), scorer)
+        return found
+
+    def with_subset(self, name: str, mask: BoolArray) -> "Dataset":
+        scorer = replace(self.whole, mask=mask, subset=Subset("subset", name))
+        return replace(self, subsets={**self.subsets, name: scorer})
+
+    def with_grouping(self, grouping: str, masks: Mapping[str, BoolArray]) -> "Dataset":
+        """In place of any earlier grouping of this name."""
+        others = {name: scorer for name, scorer in self.subsets.items() if scorer.grouping != grouping}
+        added = {
+            name: replace(self.whole, mask=mask, subset=Subset("group", name, grouping))
+            for name, mask in masks.items()
+        }
+        return replace(self, subsets=others | added)
+
+    def part(self, subset: Any) -> Scorer:
+        """The rows of a `subset=` argument: a subset's name, a mask, or None for all."""
+        if subset is None:
+            return self.whole
+        if not isinstance(subset, str):
+            mask = groups.read_mask("subset=", subset, self.rows)
+            return replace(self.whole, mask=mask, subset=Subset("subset", "a subset"))
+        if subset not in self.subsets:
+            raise ValueError(
+                f"In the {self.rows.what}: {unknown('subset', subset, self.subsets)} Pass a mask, or add one "
+                f"with add_subset or add_groups and data={self.name!r}."
+            )
+        return self.subsets[subset]
+
+    def columns_like(self, name: str, family: Family, main_data: str) -> Iterator[ColumnSpec]:
+        """Columns on these rows that need no more than a name to define them, and that may have this one."""
+        if found := re.fullmatch(rf"{re.escape(self.name)}_({'|'.join(METRICS)})\[(.+)\]", name, re.S):
+            metric, subset = found.groups()
+            if scorer := self.subsets.get(subset) or missing.named_pattern(family, self.whole, subset):
+                yield Score(metric, scorer)
+        for grouping, members in self.groupings.items():
+            yield from groups.gap_columns(members, main_data) if grouping is not None else ()
+        feature = name.removesuffix(f"[{self.name}]").rpartition("_")[0]
+        if feature in family.features or feature in family.idle:
+            yield from (Reliance.of(family, self.whole, (feature,), kind) for kind in KINDS)

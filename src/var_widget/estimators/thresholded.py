@@ -1,0 +1,33 @@
+"""A user's classifier that predicts by the set's threshold, in place of its own rule."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import pandas as pd
+
+from var_widget.arrays import Array, IntArray
+from var_widget.data.scores import NO_CLASS, Threshold
+from var_widget.estimators.model import Estimator
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Thresholded(Estimator):
+    threshold: Threshold = field(kw_only=True)
+
+    @classmethod
+    def of(cls, model: Estimator, threshold: Threshold) -> "Thresholded":
+        return cls(
+            **{each.name: getattr(model, each.name) for each in fields(Estimator)}, threshold=threshold
+        )
+
+    def predict(self, X: Any) -> Array:
+        """The label of each row."""
+        classes = self.threshold.classify(self.predict_proba(X))
+        if (classes == NO_CLASS).any():
+            raise ValueError(
+                f"{self.label} refuses {(classes == NO_CLASS).sum():,} rows for a missing value."
+            )
+        return self.classes_[classes]
+
+    def classify(self, table: pd.DataFrame, given: Any) -> IntArray:
+        return self.threshold.classify(self.predict_proba(table.copy()))

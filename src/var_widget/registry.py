@@ -1,0 +1,123 @@
+"""What a set has been given or told to compute: its datasets and its columns."""
+
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from var_widget.analysis.catalog import Uses
+from var_widget.analysis.columns import ColumnSpec, ColumnValues, Retired, UnknownColumn
+from var_widget.analysis.datasets import Dataset
+from var_widget.cache import Cache
+from var_widget.data.family import Family
+from var_widget.names import unknown
+
+Watcher = Callable[[list[str]], None]
+
+
+class Registry:
+    """The part of a set that can change. The set shares it with its views at other thresholds.
+
+    Some columns need only their name to define them, as `test_acc[missing=age]` does. Reading such an
+    implied column changes nothing here; `keep` adds it to the list.
+    """
+
+    def __init__(
+        self, family: Family | None, size: int, datasets: Mapping[str, Dataset], columns: Iterable[ColumnSpec]
+    ) -> None:
+        self._family, self.values = family, ColumnValues(size)
+        self.datasets = dict(datasets)
+        self.grouping_columns: dict[str, str] = {}  # of the groupings that a column of the rows defines
+        self._columns = {spec.info.name: spec for spec in columns}
+        self._kept: set[str] = set()  # the implied columns among those
+        self._implied = Cache()
+        self._watchers: list[weakref.WeakMethod[Watcher]] = []
+
+    # A notebook can run widget messages and cells on different threads. Readers need no lock, since every
+    # change replaces a whole dict.
+    _lock = threading.RLock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_watchers": []}
+
+    @property
+    def main_data(self) -> str:
+        """The test rows, else the training rows, else the first that were added."""
+        return next((name for name in ("test", "train", *self.datasets) if name in self.datasets), "train")
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, spec in self._columns.items() if not isinstance(spec, Retired)]
+
+    def __getitem__(self, name: str) -> ColumnSpec:
+        spec = self._find(name) if isinstance(name, str) else None
+        if spec is None:
+            raise UnknownColumn(unknown("column", name, self.names))
+        return spec
+
+    def _find(self, name: str) -> ColumnSpec | None:
+        return self._columns.get(name) or self._implied.get(name, lambda: self._imply(name, self.datasets))
+
+    def _imply(self, name: str, datasets: Mapping[str, Dataset]) -> ColumnSpec | None:
+        return next((spec for spec in self._candidates(name, datasets) if spec.info.name == name), None)
+
+    def _candidates(self, name: str, datasets: Mapping[str, Dataset]) -> Iterator[ColumnSpec]:
+        if self._family is None:
+            return
+        if (feature := name.rpartition("_")[0]) in self._family.idle:
+            yield Uses(feature)
+        for dataset in datasets.values():
+            yield from dataset.columns_like(name, self._family, self.main_data)
+
+    def keep(self, name: str) -> None:
+        """List a column, if it is only implied so far."""
+        if (spec := self[name]) is not self._columns.get(name):
+            self._kept.add(name)
+            self.change([spec])
+
+    def change(
+        self,
+        columns: Iterable[ColumnSpec],
+        datasets: Iterable[Dataset] = (),
+        outdated: Callable[[ColumnSpec], bool] = lambda _: False,
+    ) -> list[str]:
+        """Add or replace columns and datasets, all or none, and retire the `outdated` columns.
+
+        Gives the names of the columns added.
+        """
+        added = {spec.info.name: spec for spec in columns}
+        with self._lock:
+            for spec in added.values():
+                self._check_free(spec)
+            changed = {dataset.name: dataset for dataset in datasets}
+            datasets_now = self.datasets | changed
+            gone = {name: Retired(spec.info) for name, spec in self._columns.items() if outdated(spec)}
+            replaced: dict[str, ColumnSpec] = {**gone}
+            for name in self._kept.intersection(self._columns) if changed else ():
+                replaced[name] = Retired(self._columns[name].info)
+                with suppress(ValueError):  # its pattern no longer has any rows
+                    replaced[name] = self._imply(name, datasets_now) or replaced[name]
+            self.datasets, self._columns = datasets_now, self._columns | replaced | added
+            self._implied = Cache() if changed else self._implied
+            self._watchers = [watcher for watcher in self._watchers if watcher() is not None]
+        for watcher in self._watchers:
+            if (notify := watcher()) is not None:
+                notify(list(replaced | added))
+        return list(added)
+
+    def _check_free(self, new: ColumnSpec) -> None:
+        name = new.info.name
+        try:
+            old = self._find(name)
+        except ValueError:  # it looks like a pattern's, but there is no such pattern
+            return
+        if old is not None and not isinstance(old, Retired) and old.origin != new.origin:
+            raise ValueError(
+                f"{name!r} is already one of the set's own columns, under {old.info.group!r}. "
+                "Choose another name."
+            )
+
+    def watch(self, method: Watcher) -> None:
+        """Call a bound method with the names of added or replaced columns, while its object lives."""
+        self._watchers = [*self._watchers, weakref.WeakMethod(method)]
