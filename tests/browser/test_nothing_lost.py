@@ -4,11 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tables import AXES, in_box, metrics
+from tests.oracle import random_case
 from var_widget import VARWidget
 
 TABLE = metrics()
 BOX = [(0.625, 0.525), (0.675, 0.575)]
 BRUSHED = in_box(TABLE, BOX)
+REQUIREMENT = {"feature": "a", "direction": "increasing", "on": "rows"}
 
 
 @pytest.fixture
@@ -59,6 +61,17 @@ def test_opening_a_filtered_pin_and_going_back_keeps_the_selection(screen):
     assert screen.widget.selected.tolist() == in_box(TABLE[TABLE.kind == "tree"], BOX)
     screen.click("Open pinned view 1")
     assert screen.widget.selected.tolist() == BRUSHED
+
+
+def test_a_selected_model_that_fails_a_requirement_is_back_when_the_filter_goes(show):
+    screen = show(w := VARWidget(random_case(0).rset, resolution=50))
+    column = w.models.add_monotonicity("a", "increasing")
+    w.selected = failing = w.models.metrics().query(f"{column} == 0").index[:1].tolist()
+    screen.wire.ask("act", tab="effects", action="require", args=REQUIREMENT)
+    expect(screen.root.locator("header").first).to_contain_text("+1 hidden")
+    assert not len(w.selected)
+    screen.click(f"Remove the filter on {column}")
+    assert w.selected.tolist() == failing
 
 
 def test_the_undo_key_works_after_a_click_that_removes_its_button_and_leaves_typing_alone(screen):
