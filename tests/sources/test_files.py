@@ -279,6 +279,18 @@ def test_failed_runs_at_either_end_are_models():
     assert table["name"].tolist() == ["first try", "my second try", "my last try"]
 
 
+@pytest.mark.parametrize(
+    "text", ["x,y\n1,y\n2,n\n3,y\n4,y\n", "x,y\na,y\nb,n\nc,y\nd,y\n", "x,y\nnone,\n2,1\n3,0\n4,1\n"]
+)
+def test_a_label_may_be_the_targets_name_and_the_first_row_may_hold_no_number(text):
+    assert read(text, raw=sheet.RawData("y")).shape == (4, 2)
+
+
+def test_a_column_of_words_for_nothing_is_text():
+    assert read("kind,acc\nNA,1\nNone,2\n")["kind"].tolist() == ["NA", "None"]
+    assert len(read("imputer,size\nknn,3\nzero,3\nmean,3\n")) == 3
+
+
 def test_a_header_may_start_with_a_hash():
     for above in ("", "Results\n", "# made by a script\n"):
         assert read(above + "# leaves,acc\n3,0.5\n").to_dict("list") == {"# leaves": [3], "acc": [0.5]}
@@ -293,6 +305,8 @@ def test_two_rows_of_names_are_joined():
     expected = table.set_axis(names.map("_".join), axis=1).reset_index().to_dict("list")
     for content in (table.to_csv(), excel.getvalue(), *typed):
         assert read(content).to_dict("list") == expected
+    for header in (",Train,Test\nmodel,acc,acc\n", "model,Train,Test\n,acc,acc\n"):
+        assert list(read(header + "a,0.1,0.2\n")) == ["model", "Train_acc", "Test_acc"]
 
 
 def test_a_workbook_keeps_merged_mixed_and_padded_cells():

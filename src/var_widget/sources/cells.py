@@ -61,12 +61,12 @@ class ColumnReader:
             return cells
         if cells.dtype != "category":
             return values.reindex(cells.index)
-        found = np.append(pd.Index(text[values.index]).get_indexer(cells.cat.categories), -1)
+        found = np.append(pd.Index(text[values.index]).get_indexer(cells.cat.categories.astype(TEXT)), -1)
         return pd.Series(values.array.take(found[cells.cat.codes], allow_fill=True), cells.index, copy=False)
 
     def _values(self, name: str, text: pd.Series) -> pd.Series | None:
-        sample = set(text.iloc[:: max(1, len(text) // 1000)].str.lower()) - MISSING
-        if sample and not any(re.match(r"[\W_]*(\d|inf|true$|false$)", cell) for cell in sample):
+        sample = set(text.iloc[:: max(1, len(text) // 1000)].str.lower())
+        if sample - MISSING and not any(re.match(r"[\W_]*(\d|inf|true$|false$)", cell) for cell in sample):
             return None
         plain = _plain_numbers(text)
         if (plain is None and bare(name) in NAME_COLUMNS) or self._holds_labels(name, text):
@@ -75,7 +75,7 @@ class ColumnReader:
             return plain
         tidy = text.str.lower().loc[lambda cells: ~cells.isin(MISSING)]
         if tidy.empty:
-            return None if is_parameter(name) else pd.Series(dtype=float)
+            return pd.Series(dtype=float) if sample <= NOT_AVAILABLE | {""} else None
         if _is(tidy, "true|false").all():
             return (tidy == "true").astype("boolean")
         if _is(tidy, r"(\d+ days?,? )?\d+:\d\d:\d\d(\.\d+)?").all():

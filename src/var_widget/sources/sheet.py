@@ -52,10 +52,13 @@ def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> t
     usual = median_low([filled[i] for i in numeric] or [0])
     first = next((i for i in numeric if filled[i] >= usual), len(rows))
     above = [i for i in range(first) if i not in numeric and 2 * filled[i] >= usual - 1]
-    # The values of observations may all be words, and their names numbers. A label recurs; a name does not.
+    # The values of observations may all be words, and their names numbers.
     named = [i for i, row in enumerate(rows) if raw and raw.is_in(row) and 2 * filled[i] > max(filled)]
     if named:
-        above = named[:2] * (len({tuple(rows[i]) for i in named[1:]} - {tuple(rows[named[0]])}) < 2)
+        row = rows[named[0]]
+        recurs = [any(each[j] == cell and each != row for each in rows) for j, cell in enumerate(row)]
+        is_data = named[0] > first or all(recurs) or (named[0] in numeric and len(named) > 1 and any(recurs))
+        above = [] if is_data else named[:1]
     header = max(above, key=lambda i: _merit(rows[i], usual), default=-1)
     if header < 0 or (len(rows[0]) > 1 and not _merit(rows[header], len(rows[0]))[0]):
         found = _shown(rows[[*named, *numeric, 0][0] if header < 0 else header])
@@ -63,7 +66,9 @@ def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> t
     names, start = list(rows[header]), header + 1
     for upper in (header - 1, header):
         pair = rows[max(upper, 0) : upper + 2]
-        if len(pair) == 2 and _repeats(names[1:], blanks=True) and not {upper, upper + 1} & set(numeric):
+        scores = len(pair) == 2 and upper == header and _merit(pair[1], 0)[2] == filled[upper + 1]
+        unclear = scores or _repeats(names[1:], blanks=True)
+        if len(pair) == 2 and unclear and not {upper, upper + 1} & set(numeric):
             # The name of a group, such as Train, holds until the next one.
             groups = pd.Series(pair[0]).where(lambda cells: cells != "").ffill().fillna("")
             parts = zip(groups, *pair, strict=True)
@@ -75,10 +80,11 @@ def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> t
     if start + 1 < len(rows) and start not in numeric:
         row, below = rows[start : start + 2]
         words = [is_number(below[j]) for j, cell in enumerate(row) if cell.lower() not in MISSING]
+        units = len(words) >= max(1, sum(map(is_number, below)) * bool(row[0]))
         if start > 1 and not any(name and cell for name, cell in zip(names, row, strict=True)):
             # Under two rows of names, pandas writes the name of the index on a third.
             names, start = [name or cell for name, cell in zip(names, row, strict=True)], start + 1
-        elif not "".join(row).strip("-–—:") or (words and all(words)):  # a failed run would have a name
+        elif not "".join(row).strip("-–—:") or (units and all(words)):  # a failed run would have a name
             notes.append(f"Left out the row {_shown(row)} under the header, which holds no number.")
             start += 1
     if start >= len(rows):
@@ -160,5 +166,6 @@ def _ends_table(row: Row, names: Row, body: pd.DataFrame) -> bool:
         rounding = 0.51 * 10.0 ** -min(9, len(written.iloc[-1].partition(".")[2]))
         # Spreadsheets and NumPy differ on whether a spread divides by n or by n - 1.
         results = [numbers[:-1].agg(statistic), *[numbers[:-1].std(ddof=0)] * (statistic == "std")]
-        agree.append(any(abs(result - numbers.iloc[-1]) <= rounding for result in results))
+        if numbers[:-1].nunique() > 1:
+            agree.append(any(abs(result - numbers.iloc[-1]) <= rounding for result in results))
     return 2 * sum(agree) > len(agree)
