@@ -155,8 +155,9 @@ def test_every_way_in_for_new_rows_refuses_another_spelling(people):
         lambda: RashomonSet.fit(X, y, test=(short, y), **SMALL),
         lambda: rs[0].predict_proba(short),
         lambda: rs.votes(short),
-        lambda: rs.family.votes(read_profile(rs.family, rs.rows, {"sex": "F"})),
     ):
         with pytest.raises(ValueError, match="holds 'F', but"):
             attempt()
+    with pytest.raises(ValueError, match=r"'Female', 'Male'.*'F'|'F'.*'Female'"):
+        read_profile(rs.family, [rs.rows], {"sex": "F"})
     assert_array_equal(rs[0].predict(X), y)
