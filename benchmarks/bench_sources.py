@@ -48,7 +48,8 @@ def tables(n: int) -> Iterator[Result]:
             ours, theirs = (
                 seconds(lambda read=read, path=path: read(path), 2) for read in (RashomonSet, peer)
             )
-            yield Result(f"Open a {kind} file of {n:,} models", ours, theirs, f"pandas.{peer.__name__}")
+            what, target = f"Open a {kind} file of {n:,} models", 1 if path == text else None
+            yield Result(what, ours, theirs, f"pandas.{peer.__name__}", target)
 
 
 def fitted_models(n: int) -> tuple[list[Any], Split, Split]:

@@ -94,7 +94,7 @@ def find_header(rows: Sequence[Row], raw: RawData | None, notes: list[str]) -> t
 
 def _merit(row: Row, width: int) -> tuple[int, bool, int]:
     """How much a row is like a header: its distinct names, that it is no comment, and its familiar names."""
-    familiar = sum(bool(cell and (direction(cell) or bare(cell) in NAME_COLUMNS)) for cell in row)
+    familiar = sum(bool(bare(cell) and (direction(cell) or bare(cell) in NAME_COLUMNS)) for cell in row)
     distinct, comment = len(set(map(str.lower, row[1:])) - MISSING), row[0].startswith(("#", "```"))
     return min(distinct, width - 1) if comment else distinct, not comment, familiar
 
