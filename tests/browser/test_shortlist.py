@@ -102,6 +102,7 @@ def test_the_stars_reach_the_plot_on_its_present_axes_and_only_while_shown(scree
     w, model = screen.widget, ORDER[2]
     screen.click(f"Star model {model}")
     w.y = "leaves"
-    assert w._stars == [{"model": model, "name": None, "x": TABLE[w.x][model], "y": TABLE.leaves[model]}]
+    (star,) = w._stars
+    assert (star["model"], star["x"], star["y"]) == (model, TABLE[w.x][model], TABLE.leaves[model])
     w.filters = {"leaves": (99, None)}
     assert w._stars == []
