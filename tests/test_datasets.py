@@ -38,6 +38,6 @@ def test_without_the_folder_a_table_is_downloaded_once(data_dir, tmp_path, monke
         monkeypatch.delenv("VAR_WIDGET_DATA")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(datasets, "_SOURCE", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setattr(datasets.pooch, "os_cache", lambda _: tmp_path)
+        monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path)
         datasets.fetch_compas()
     pd.testing.assert_frame_equal(datasets.fetch_compas()[0], expected)

@@ -86,18 +86,18 @@ function Zoomable({ whole, ...props }: Props & { whole: Picture; width: number; 
     store.live.value && !isDefaultSurface(traits)
       ? { label: "Use the default surface", apply: () => store.set(DEFAULT_SURFACE) }
       : { label: "Show dots only", apply: () => store.set({ mode: "dots" }) };
-  const cautions = empty
-    ? [emptyViewCaution(whole.marks, total, zoom, () => setHeld(null))]
-    : [
-        ...surfaceCaution(traits.mode === "heatmap" ? surface : null, remedy),
-        ...rangeCaution(store.scale.value, () => store.set({ color_range: null })),
-      ];
+  // Of the whole surface, so that the plot's box holds still while zooming.
+  const cautions = [
+    ...surfaceCaution(traits.mode === "heatmap" ? whole.surface : null, remedy),
+    ...rangeCaution(store.scale.value, () => store.set({ color_range: null })),
+  ];
   const outside = `${marks.exact ? "" : "≈ "}${formatCount(total - inView)} out of view`;
   return (
     <Plot
       {...props}
       {...selecting}
       {...{ marks, surface, zoom, overlay, stars, cautions }}
+      empty={empty ? emptyViewCaution(whole.marks, total, zoom, () => setHeld(null)) : undefined}
       outside={inView < total ? outside : undefined}
       label="Plot of models"
       scale={store.scale.value}

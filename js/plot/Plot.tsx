@@ -6,8 +6,8 @@ import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
 import type { Extent, Point, StarData, Traits } from "../messages";
 import { useTheme } from "../theme";
-import { Button, Tooltip } from "../ui";
-import { type Caution, drawCautions } from "./cautions";
+import { Button, Tooltip, useSize } from "../ui";
+import { type Caution, CautionLine, drawCautions } from "./cautions";
 import { placeDots } from "./dots";
 import type { Drawing } from "./figure";
 import { type Frame, frameOf } from "./frame";
@@ -43,7 +43,10 @@ export interface PlotProps extends PlotEvents {
   /** Keep its identity stable between renders. */
   stars: StarData[];
   marked?: Point | null;
+  /** The plot makes room for these, so that they hide no model. */
   cautions: Caution[];
+  /** Said inside a view that holds no model. */
+  empty?: Caution;
   /** How many models lie outside the zoomed view, in words. */
   outside?: string;
   /** Keep its identity stable between renders. */
@@ -52,6 +55,7 @@ export interface PlotProps extends PlotEvents {
 }
 
 const FADED = 0.55;
+const ROOMY = 560; // in a narrower plot, words beside the zoom buttons would meet the axis title
 
 /** Device pixels for each CSS pixel, which changes with the screen and the page's zoom. */
 function usePixelRatio(): number {
@@ -88,11 +92,13 @@ export function Plot(props: PlotProps) {
   const { mode, marker_size, show_labels } = props.look;
   const { palette } = useTheme();
   const root = useRef<HTMLDivElement>(null);
+  const banner = useRef<HTMLDivElement>(null);
+  const above = Math.round(useSize(banner).height);
   const extent = props.zoom ?? marks.extent;
   const legend = legendWidth(scale, height);
   const frame = useMemo(
-    () => frameOf(marks, extent, width, height, legend),
-    [marks, extent, width, height, legend],
+    () => frameOf(marks, extent, width, height, legend, above),
+    [marks, extent, width, height, legend, above],
   );
   const heat = mode === "heatmap" ? surface : null;
   const image = useMemo(() => heat && surfaceImage(heat, scale), [heat, scale]);
@@ -116,6 +122,11 @@ export function Plot(props: PlotProps) {
       if (show_labels) drawLabels(pen, marks, dots, taken, starred);
     });
   }
+  /** On screen the cautions are elements, with a button for each remedy. */
+  function drawWords(pen: Pen) {
+    drawCautions(pen, cautions);
+    if (props.empty) pen.text(props.empty.text, frame.left + 10, frame.top + 16, { color: palette.danger });
+  }
   const overlaid = overlay?.front || overlay?.guides.length || overlay?.noise.length;
   const bare = !show_labels && !overlaid && !stars.length;
   const layers = [
@@ -128,7 +139,7 @@ export function Plot(props: PlotProps) {
   useImperativeHandle(props.handle ?? null, () => ({
     drawing: () => ({
       ...{ frame, palette },
-      layers: [...layers, { draw: (pen) => drawCautions(pen, cautions), opacity: 1 }],
+      layers: [...layers, { draw: drawWords, opacity: 1 }],
       font: getComputedStyle(root.current as Element).fontFamily,
     }),
   }));
@@ -188,26 +199,21 @@ export function Plot(props: PlotProps) {
           </Tooltip>
         )}
       </div>
-      <div
-        class="vw-cautions"
-        role="status"
-        aria-label={`Cautions on: ${props.label}`}
-        style={{ inset: `${frame.top}px ${width - frame.right}px auto ${frame.left}px` }}
-      >
-        {cautions.map(({ text, remedy }, i) => (
-          <p key={i}>
-            {text}{" "}
-            {remedy && (
-              <Button kind="link" onClick={remedy.apply}>
-                {remedy.label}
-              </Button>
-            )}
-          </p>
-        ))}
+      <div role="status" aria-label={`Cautions on: ${props.label}`}>
+        <div ref={banner} class="vw-cautions">
+          {cautions.map((caution, i) => (
+            <CautionLine key={i} {...caution} />
+          ))}
+        </div>
+        {props.empty && (
+          <div class="vw-cautions" style={{ inset: `${frame.top}px ${legend}px auto ${frame.left}px` }}>
+            <CautionLine {...props.empty} />
+          </div>
+        )}
       </div>
       {props.onZoom && (
         <div class="vw-zoom">
-          {props.outside && <span class="vw-muted">{props.outside}</span>}
+          {props.outside && width >= ROOMY && <span class="vw-muted">{props.outside}</span>}
           {props.zoom && (
             <Button kind="link" label="Reset zoom" onClick={() => props.onZoom?.(null)}>
               Reset

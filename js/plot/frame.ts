@@ -49,9 +49,17 @@ function axisTicks({ categories }: AxisData, values: Float64Array, low: number, 
   }));
 }
 
-export function frameOf(marks: Marks, extent: Extent, width: number, height: number, legend: number): Frame {
+/** `legend` and `above` are the room to leave on the right and at the top. */
+export function frameOf(
+  marks: Marks,
+  extent: Extent,
+  width: number,
+  height: number,
+  legend: number,
+  above = 0,
+): Frame {
   const [x0, x1, y0, y1] = extent;
-  const [top, bottom, right] = [16, height - 52, width - legend];
+  const [top, bottom, right] = [16 + above, height - 52, width - legend];
   const yTicks = axisTicks(marks.yAxis, marks.y, y0, y1, (bottom - top) / 75);
   // Room for ordinary ticks is always kept, so that the box holds still while zooming.
   const left = 36 + Math.max(5 * CHAR_WIDTH, 1.1 * widest(yTicks) - 4);

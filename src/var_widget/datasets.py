@@ -1,10 +1,13 @@
 """Tables to try the widget on: a synthetic one, and the two public ones of the VAR paper."""
 
+import hashlib
 import os
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pooch
+
+from var_widget.extras import import_extra
 
 Labelled = tuple[pd.DataFrame, pd.Series]
 
@@ -69,8 +72,9 @@ def _fetch(name: str) -> Labelled:
     folder = os.environ.get("VAR_WIDGET_DATA")
     path = os.path.join(folder or "", name)
     if not (folder and os.path.exists(path)):
+        pooch = import_extra("pooch", "datasets", f"Downloading {name}")
         path = pooch.retrieve(_SOURCE + name, f"sha256:{_SHA256[name]}", name, pooch.os_cache("var-widget"))
-    elif pooch.file_hash(path) != _SHA256[name]:
+    elif hashlib.sha256(Path(path).read_bytes()).hexdigest() != _SHA256[name]:
         raise ValueError(
             f"{path} is not the published {name}: its hash differs. Move it, or unset VAR_WIDGET_DATA."
         )

@@ -9,9 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
+try:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+except ModuleNotFoundError as error:
+    raise ImportError(
+        "Reading a file needs pyarrow, which has no wheel for Windows on ARM. "
+        "Read the file with pandas and pass the DataFrame, or use a Python built for x86-64."
+    ) from error
+
+from var_widget.extras import import_extra
 from var_widget.sources.cells import BadTable
 from var_widget.sources.delimited import read_delimited
 from var_widget.sources.sheet import RawData, check_shape
@@ -45,8 +53,7 @@ def read_table(
                 content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
         _check_bytes(len(content), MAX_BYTES)
         if content.startswith(b"PK\x03\x04"):
-            import openpyxl
-
+            openpyxl = import_extra("openpyxl", "excel", "Reading an .xlsx workbook")
             with _parsing("an .xlsx workbook"):
                 parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
                 _check_bytes(sum(part.file_size for part in parts), MAX_EXCEL_BYTES)

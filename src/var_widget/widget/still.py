@@ -25,7 +25,7 @@ INK, LINE, UNCOLORED, FIRST_SHADE = GREYS - 1, 2, GREYS, GREYS + 1
 OPAQUE = FIRST_SHADE + (FADES - 1) * SHADES
 MOST_OUTLINED = 1500
 LONGEST_TICK = 7
-MOST_LABELLED, LABEL_WIDTH = 60, 90
+MOST_LABELLED, LABEL_WIDTH = 60, 110
 
 
 def still(state: State, stars: list[StarData]) -> bytes:
@@ -84,12 +84,12 @@ class Words:
         self._draw, self._font = ImageDraw.Draw(self.image), ImageFont.load_default(12)
 
     def write(
-        self, at: tuple[float, float], text: str, anchor: str, room: int = 300, grey: int = 255
+        self, at: tuple[float, float], text: str, anchor: str, room: int = 300, grey: int = 255, halo: int = 0
     ) -> None:
         text = " ".join(encode.shortened(text, 120, "...").split())
         if (length := self._font.getlength(text)) > room:
             text = encode.shortened(text, max(4, int(len(text) * room / length)), "...")
-        self._draw.text(at, text, grey, self._font, anchor)
+        self._draw.text(at, text, grey, self._font, anchor, stroke_width=halo, stroke_fill=256 // GREYS)
 
     def star(self, x: float, y: float) -> None:
         turns, radii = np.arange(11) * np.pi / 5, np.resize([10, 5], 11)
@@ -141,7 +141,7 @@ def _names(words: Words, state: State, stars: list[StarData]) -> None:
         middle = across + side * (12 + LABEL_WIDTH // 2)
         if all(abs(middle - other) > LABEL_WIDTH or abs(down - row) > 12 for other, row in written):
             written.append((middle, down))
-            words.write((across + side * 12, down), text, "lm" if side > 0 else "rm", LABEL_WIDTH)
+            words.write((across + side * 12, down), text, "lm" if side > 0 else "rm", LABEL_WIDTH, halo=2)
 
 
 def _dots(pixels: Array, state: State, color: Array) -> None:
@@ -155,7 +155,7 @@ def _dots(pixels: Array, state: State, color: Array) -> None:
 
     few = len(across) <= MOST_OUTLINED
     if few:
-        stamp(slice(None), 3.5, INK - 2)
+        stamp(slice(None), 3.5, INK - 1)
         stamp(slice(None), 2.5, color)
     elif pixels.any():
         stamp(slice(None), 0, INK - 2)  # on the surface, a dot of its own colour would not show

@@ -4,7 +4,8 @@ import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
 import { formatCount, formatPercent } from "../format";
 import type { Extent } from "../messages";
-import { type Pen, wrapped } from "./ink";
+import { Button } from "../ui";
+import { type Pen, TEXT_SIZE, wrapped } from "./ink";
 
 export interface Caution {
   text: string;
@@ -54,18 +55,23 @@ export function emptyViewCaution(marks: Marks, total: number, view: Extent, rese
   return { text: `${subject} outside this view ${arrow}`, remedy: { label: "Zoom to fit", apply: reset } };
 }
 
-const [TEXT_SIZE, LINE, PAD] = [12, 17, 6];
+export const CautionLine = ({ text, remedy }: Caution) => (
+  <p class="vw-caution">
+    {text}{" "}
+    {remedy && (
+      <Button kind="link" onClick={remedy.apply}>
+        {remedy.label}
+      </Button>
+    )}
+  </p>
+);
 
-/** For a saved picture. On screen they are elements, with a button for the remedy. */
+const [LINE, MARGIN] = [17, 14];
+
+/** For a saved picture, in the room above the plot. */
 export function drawCautions(pen: Pen, cautions: Caution[]) {
-  const { frame, palette } = pen;
-  const room = frame.right - frame.left - 4 * PAD;
-  cautions
-    .flatMap(({ text }) => wrapped(pen, text, room, TEXT_SIZE))
-    .forEach((text, i) => {
-      const [left, top] = [frame.left + PAD, frame.top + PAD + LINE * i];
-      const right = left + pen.measure(text, TEXT_SIZE) + 2 * PAD;
-      pen.rect({ left, top, right, bottom: top + LINE }, palette["danger-soft"]);
-      pen.text(text, left + PAD, top + LINE / 2, { color: palette.text, size: TEXT_SIZE });
-    });
+  const lines = cautions.flatMap(({ text }) => wrapped(pen, text, pen.frame.width - 2 * MARGIN, TEXT_SIZE));
+  for (const [i, text] of lines.entries()) {
+    pen.text(text, MARGIN, MARGIN + LINE * (i + 0.5), { color: pen.palette.danger });
+  }
 }
