@@ -39,15 +39,14 @@ class Search:
         self.price = float(problem.price / problem.whole_loss) * self.whole
         self._least = cache(self._find_least)
         self._two_below = lru_cache(max(1, 2**24 // self.n_literals**2))(self._find_two_below)
-        self.nearly_best = (
-            self._least(ROOT, self.levels) / self.whole
-        )  # the lowest objective, but for rounding
+        # The lowest objective, but for rounding.
+        self.nearly_best = self._least(ROOT, self.levels) / self.whole
 
     def trees(self, bound: Bound) -> Graph:
         # The walk keeps a little too much, to allow for rounding. `trees_within` then cuts in whole numbers.
         rounding = 2e-5 if self.rows.values.dtype == np.float32 else 1e-8
         limit = max(bound.given(self.nearly_best), self.nearly_best)
-        sums, splits = self._walk((limit * (1 + rounding) + 2 * self.problem.tolerance) * self.whole)
+        sums, splits = self._walk((limit + rounding * max(limit, 0.1)) * self.whole)
         cost = np.rint(self.loss.of(sums) * (self.problem.whole_loss / self.whole)).astype(np.int64)
         # Leaves go by their prediction, so that a split into two that agree is left out.
         example, prediction = distinct_columns(np.round(self.loss.prediction(sums), 9))
