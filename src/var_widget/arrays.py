@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
@@ -87,6 +86,8 @@ def offsets(lengths: IntArray) -> IntArray:
 
 def distinct_columns(mask: Iterable[BoolArray]) -> tuple[IntArray, IntArray]:
     """A code for each column of a mask that equal columns share, and one column for each code."""
+    import pandas as pd  # only here, since the fitting process loads this module and needs no pandas
+
     codes = np.zeros(1, np.int64)
     for number, row in enumerate(mask, 1):
         codes = 2 * codes + row
