@@ -25,7 +25,7 @@ class RowSums:
 
     @classmethod
     def of(cls, passes: BoolArray, statistics: Sequence[Statistic]) -> "RowSums":
-        example, pattern = distinct_columns(_as_words(passes))
+        example, pattern = unique_columns(_as_words(passes))
         total = sum(np.abs(values).sum() for _, values in statistics)
         rows, merged = [], []
         for adding, values in statistics:
@@ -124,7 +124,7 @@ def _as_words(passes: BoolArray) -> IntArray:
     return words.T
 
 
-def distinct_columns(table: Array) -> tuple[IntArray, IntArray]:
+def unique_columns(table: Array) -> tuple[IntArray, IntArray]:
     """The position of one of each distinct column, sorted by the last row first, and which each column is."""
     order = np.lexsort(table)
     table = table[:, order]

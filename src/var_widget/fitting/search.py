@@ -12,7 +12,7 @@ import numpy as np
 
 from var_widget.arrays import Array, IntArray
 from var_widget.fitting.problem import Bound, Problem, trees_within
-from var_widget.fitting.row_sums import RowSums, distinct_columns
+from var_widget.fitting.row_sums import RowSums, unique_columns
 from var_widget.trees.enumerators import Budgeted, TooManyTrees
 from var_widget.trees.graph import LEAF, Graph
 
@@ -49,7 +49,7 @@ class Search:
         sums, splits = self._walk((limit + rounding * max(limit, 0.1)) * self.whole)
         cost = np.rint(self.loss.of(sums) * (self.problem.whole_loss / self.whole)).astype(np.int64)
         # Leaves go by their prediction, so that a split into two that agree is left out.
-        example, prediction = distinct_columns(np.round(self.loss.prediction(sums), 9))
+        example, prediction = unique_columns(np.round(self.loss.prediction(sums), 9))
         nodes = _merge_leaves(splits, cost, prediction)
         budget, numbers = np.zeros(len(nodes), np.int64), np.arange(len(nodes))
         found = Budgeted(0, len(self.problem.y), budget, numbers, prediction[nodes], cost[nodes], *splits)
@@ -171,6 +171,6 @@ def _merge_leaves(splits: IntArray, cost: IntArray, prediction: IntArray) -> Int
     """Make one node of all that have no split and are alike. Renumbers `splits`; gives the old numbers."""
     own = np.full(len(cost), len(cost))
     own[splits[0]], own[0] = splits[0], 0
-    kept, renumbered = distinct_columns(np.array([cost, prediction, own]))
+    kept, renumbered = unique_columns(np.array([cost, prediction, own]))
     splits[[0, 2, 3]] = renumbered[splits[[0, 2, 3]]]
     return kept
