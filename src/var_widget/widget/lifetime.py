@@ -30,6 +30,8 @@ class Lifetime:
         if type(widget.comm).__module__.partition(".")[0] in JUPYTER_COMMS:
             handler = weakref.WeakMethod(widget._handle_msg)
             widget.comm.on_msg(lambda message: (handle := handler()) and handle(message))
+            if hasattr(widget, "on_displayed"):  # ipywidgets 7 shows a widget without `_repr_mimebundle_`
+                widget.on_displayed(lambda *_, **__: self.displayed())
             _LIFETIMES.add(self)
             self._hold()
 
