@@ -11,9 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.checklists import checklists
 from var_widget import RashomonSet
 
-KINDS = ["enumerated", "cart", "classifiers"]
+KINDS = ["enumerated", "cart", "classifiers", "trees", "checklists", "mixed", "mixed_trees"]
 
 
 def made_up_rows(n_rows, n_classes, weighted, seed):
@@ -33,15 +34,24 @@ class Case:
     later: tuple
 
     def open(self, **keywords):
-        keywords = {"test": self.test} | keywords
-        if self.kind == "enumerated":
-            return self.enumerated(**keywords)
-        return RashomonSet(getattr(self, self.kind)(), train=self.train, **keywords)
+        keywords = {"train": self.train, "test": self.test} | keywords
+        if self.kind == "checklists":
+            return RashomonSet(checklists(keywords.pop("train"), keywords.pop("test")), **keywords)
+        return RashomonSet(getattr(self, self.kind)(), **keywords)
 
-    def enumerated(self, **keywords):
-        (X, y, w), cuts = self.train, {"a": [1.5, 3.5], "b": [1.5, 2.5], "c": [2.5]}
-        settings = {"depth_budget": 4, "regularization": 0.01, "rashomon_bound_adder": 0.06}
-        return RashomonSet.fit(X, y, sample_weight=w, thresholds=cuts, exclude="g", **settings, **keywords)
+    def enumerated(self):
+        return [_fitted(len(set(self.train[1])), self.train[2] is not None)]
+
+    def trees(self):
+        return list(self.enumerated()[0])[::2][:40]
+
+    def mixed_trees(self):
+        return [*self.trees()[:2], *self.enumerated(), self.trees()[-1]]
+
+    def mixed(self):
+        (linear, cart, forest), trees = self.classifiers(), self.trees()
+        lists = RashomonSet(checklists(self.train, None))
+        return [linear, trees[3], *self.enumerated(), cart, lists, trees[5], forest]
 
     def cart(self):
         X, y, w = self.train
@@ -62,5 +72,20 @@ class Case:
 
 
 @cache
+def _fitted(n_classes, weighted):
+    (X, y, w), cuts = (
+        made_up_rows(200, n_classes, weighted, 0),
+        {"a": [1.5, 3.5], "b": [1.5, 2.5], "c": [2.5]},
+    )
+    settings = {"depth_budget": 4, "regularization": 0.01, "rashomon_bound_adder": 0.06, "test_size": 0}
+    return RashomonSet.fit(X, y, sample_weight=w, thresholds=cuts, exclude="g", **settings)
+
+
+@cache
 def weighted_case(kind, n_classes=2, weighted=True):
     return Case(kind, *(made_up_rows(n, n_classes, weighted, seed) for seed, n in enumerate((200, 80, 90))))
+
+
+def some_models(rs):
+    """In a mixed set, these take in every family."""
+    return np.unique(np.clip([0, 1, len(rs) // 2, len(rs) - 4, len(rs) - 2, len(rs) - 1], 0, len(rs) - 1))

@@ -20,7 +20,9 @@ LAYERS = [
     {"arrays", "atomic_write", "cache", "names", "datasets", "progress"},
     {"data", "surface"},
     {"trees"},
+    {"core"},
     {"estimators"},
+    {"families"},
     {"analysis", "sources"},
     {"fitting", "held", "registry"},
     {"model_table"},
@@ -42,6 +44,17 @@ def test_imports_point_one_way():
                 other = node.module.split(".")[1]
                 if other != own and level[other] >= level[own]:
                     wrong.append(f"{path.relative_to(PACKAGE)} imports {node.module}")
+    assert wrong == []
+
+
+def test_analyses_and_the_widget_know_no_family():
+    wrong = [
+        f"{path.relative_to(PACKAGE)}: {line.strip()}"
+        for part in ("analysis", "widget", "app")
+        for path in (PACKAGE / part).rglob("*.py")
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if re.search(r"var_widget\.(families|estimators)\b|isinstance\(.*\b(Tree|\w*Family)\b", line)
+    ]
     assert wrong == []
 
 

@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.analysis.test_columns import opened
 from tests.oracle import random_case
 from var_widget import RashomonSet, VARWidget
-from var_widget.trees.family import TreeFamily
+from var_widget.families.trees import TreeFamily
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -19,7 +20,7 @@ from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.known import default_view, describe
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, IntArray
-from var_widget.data.family import Family
+from var_widget.core.family import Family, ModelView
 from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.scores import Threshold
@@ -27,8 +28,7 @@ from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, pla
 from var_widget.held import Held, UnknownModel
 from var_widget.names import check_name, counted, listing
 from var_widget.registry import Registry
-from var_widget.sources.source import Source, needs_models
-from var_widget.trees.tree import Tree
+from var_widget.sources.source import MODEL_TYPE, Source, needs_models
 
 
 class ModelTable:
@@ -98,8 +98,23 @@ class ModelTable:
 
     def model(self, index: Any) -> Any:
         """The source's model with this index, whether or not it is held."""
-        model = self.require_family("rs[i]").model(self.rank(index))
-        return model.worded_for(self.splits.values()) if isinstance(model, Tree) else model
+        return self.describe(index).model
+
+    def describe(self, index: Any) -> ModelView:
+        view = self.require_family("rs[i]").describe(self.rank(index))
+        if view.tree is None:
+            return view
+        tree = view.tree.worded_for(self.splits.values())
+        return replace(view, model=tree, tree=tree)
+
+    def as_source(self) -> Source:
+        """The models held, as one entry of a list of models."""
+        kinds = {MODEL_TYPE: pd.Series(self.column(MODEL_TYPE))} if MODEL_TYPE in self.columns else {}
+        return Source(len(self), self.family, self.train, self.test, columns=kinds, notes=self.notes)
+
+    def name_of(self, index: int) -> str | None:
+        """What the source calls a model, if it is held and has a name."""
+        return None if self.names is None or index not in self else str(self.names[self.positions(index)[0]])
 
     def rank(self, index: Any) -> int:
         """One index of a model of the source, checked."""

@@ -23,7 +23,7 @@ from var_widget.held import choose_ranks, count_to_keep
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
 from var_widget.sources import read_source
-from var_widget.sources.source import Options
+from var_widget.sources.source import Options, is_collection, named_entries
 
 
 class RashomonSet:
@@ -82,7 +82,7 @@ class RashomonSet:
         options = Options(
             train, test, features, MissingCodes.read(missing_values), keep, seed, sheet, direction
         )
-        read = read_source(source, options)
+        read = read_source(_with_sets_as_sources(source), options)
         options.check_size(read.total)
         ranks = choose_ranks(read, keep, sample is not None, seed)
         self._table = table = ModelTable(read, ranks, sample is not None, options.missing, positive)
@@ -470,7 +470,7 @@ class RashomonSet:
             table.require_family("compare"),
             Part.of_scorer(table.dataset(data).part(subset), subset),
         )
-        names = {} if table.names is None else dict(zip(self.index.tolist(), table.names, strict=True))
+        names = {index: table.name_of(index) or f"Model {index}" for index in map(table.rank, (a, b))}
         pair = pair_up(family, table.rank(a), table.rank(b), names, part, table.missing_codes)
         return Comparison(pair, table.positive, label, time)
 
@@ -494,6 +494,15 @@ class RashomonSet:
     def _captioned(self, result: pd.DataFrame, models: Any) -> pd.DataFrame:
         """A result about all held models says so, in its corner, if the source has more."""
         return result.rename_axis(columns=self._table.caveat(models))
+
+
+def _with_sets_as_sources(source: Any) -> Any:
+    """A list or dict of models, with each `RashomonSet` in it in the form that the readers know."""
+    names, entries = named_entries(source) if is_collection(source) else ([], [])
+    if not any(isinstance(entry, RashomonSet) for entry in entries):
+        return source
+    entries = [entry._table.as_source() if isinstance(entry, RashomonSet) else entry for entry in entries]
+    return list(zip(names, entries, strict=True)) if names else entries
 
 
 def _refuse_new_rows(data: str) -> NoReturn:

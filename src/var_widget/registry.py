@@ -10,7 +10,7 @@ from var_widget.analysis.catalog import Uses
 from var_widget.analysis.columns import ColumnSpec, ColumnValues, Retired, UnknownColumn
 from var_widget.analysis.datasets import Dataset
 from var_widget.cache import Cache
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.names import unknown
 
 Watcher = Callable[[list[str]], None]

@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from var_widget import RashomonSet
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.trees import subsets
 
 

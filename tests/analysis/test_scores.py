@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from tests.kinds import KINDS, weighted_case
+from tests.kinds import KINDS, some_models, weighted_case
 from var_widget import RashomonSet
 
 CASES = [(kind, n_classes) for kind in KINDS for n_classes in (2, 3)]
@@ -35,10 +35,6 @@ def expected_scores(model, X, y, w, positive):
         "brier": metrics.brier_score_loss(y, proba, sample_weight=w, labels=labels),
         "log_loss": metrics.log_loss(y, proba, sample_weight=w, labels=labels),
     }
-
-
-def some_models(rs, count=6):
-    return np.unique(np.linspace(0, len(rs) - 1, count).astype(int))
 
 
 def assert_scores(rs, pattern, split):
@@ -117,7 +113,7 @@ def test_weighted_gaps_equal_fairlearns_on_each_dataset(kind):
     rs = case.open(groups="g")
     rs.add_data("march", *case.later)
     for prefix, (X, y, w) in (("", case.test), ("march_", case.later), ("train_", case.train)):
-        for index in some_models(rs, 2):
+        for index in some_models(rs)[[0, -1]]:
             given = y == rs.positive_label, rs[index].predict(X) == rs.positive_label
             for gap, theirs in (
                 ("parity", fair.demographic_parity_difference),

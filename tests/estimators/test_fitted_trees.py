@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from var_widget import RashomonSet
 from var_widget.estimators import trees
-from var_widget.trees.family import TreeFamily
+from var_widget.families.trees import TreeFamily
 from var_widget.trees.tree import Tree
 
 

@@ -9,7 +9,7 @@ from var_widget.analysis.columns import Better, ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
 from var_widget.analysis.reliance import KINDS, Reliance
 from var_widget.arrays import Array
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 
 TRAITS: dict[str, tuple[str, str, Better]] = {
     "n_leaves": ("Size", "Number of leaves", "lower"),

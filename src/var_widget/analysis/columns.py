@@ -10,7 +10,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, IntArray
 from var_widget.cache import Cache
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.tables import as_text
 
 Better = Literal["higher", "lower"] | None
@@ -123,7 +123,7 @@ def given_column(
     else:
         codes, distinct = pd.factorize(values)
         spelt = distinct if distinct.inferred_type == "string" else [as_text(each) for each in distinct]
-        merged, texts = pd.factorize(pd.Series(spelt, dtype="string[pyarrow]"), sort=True)
+        merged, texts = pd.factorize(pd.Series(spelt, dtype="string"), sort=True)
         numbers, categories = np.append(merged, np.nan)[codes], tuple(texts.to_numpy())
     return Given(ColumnInfo(name, group, description, better, categories), numbers, by_user)
 

@@ -14,7 +14,7 @@ from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Confusion, Formula, Scorer
 from var_widget.analysis.spread import Some, Spread, spread, spread_of
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows, classes_of
 from var_widget.data.tables import MissingCodes, as_text, is_polars, paired
 from var_widget.names import check_columns

@@ -10,10 +10,8 @@ from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import from_rise
 from var_widget.analysis.spread import Some
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
-from var_widget.data.family import Family
+from var_widget.core.family import Extreme, Family
 from var_widget.data.rows import Rows
-from var_widget.trees.extremes import Found, Search
-from var_widget.trees.family import TreeFamily
 
 
 class Interval(NamedTuple):
@@ -53,7 +51,7 @@ def within_bound(family: Family, rows: Rows, epsilon: Any, reference: int | None
 
 def covers_source(family: Family, positions: IntArray | None) -> bool:
     """Whether `intervals` takes in the models that are not held."""
-    return positions is None and isinstance(family, TreeFamily)
+    return positions is None and family.searchable
 
 
 def as_frame(found: Sequence[Interval], features: Sequence[tuple[str, ...]]) -> pd.DataFrame:
@@ -66,10 +64,10 @@ def as_frame(found: Sequence[Interval], features: Sequence[tuple[str, ...]]) -> 
 def intervals(
     family: Family, rows: Rows, features: Sequence[tuple[str, ...]], kind: str, positions: IntArray | None
 ) -> Iterator[Interval]:
-    """Over the held models at these positions; with None, for trees, over every tree of the source."""
+    """Over the held models at these positions; with None, over the whole source if it can be searched."""
     if covers_source(family, positions):
-        assert isinstance(family, TreeFamily)
-        yield from _over_graph(family, rows, features, kind)
+        for ends in family.extremes(rows, features, by_ratio=kind == "ratio"):
+            yield UNDEFINED if ends is None else _between(*ends, rows, kind)
         return
     some = Some.of(family, positions)
     for values in reliances(some, rows, features, kind):
@@ -101,26 +99,9 @@ def histogram(values: FloatArray, over: Interval, bins: int) -> IntArray:
     return counts[:bins]
 
 
-def _over_graph(
-    family: TreeFamily, rows: Rows, features: Sequence[tuple[str, ...]], kind: str
-) -> Iterator[Interval]:
-    search, errors = Search(family.forest), family.leaf_errors(rows)
-    start = search.least(errors.astype(float)) if kind == "ratio" else None
-    has_flawless = start is not None and not errors[start.leaves].any()
-    if has_flawless:
-        start = search.least(errors.astype(float), errors > 0)
-    for together in features:
-        rise = family.leaf_rise(rows, together)
-        ends: list[Found | None] = [
-            search.least_ratio(sign * rise, errors, start, has_flawless)
-            if kind == "ratio"
-            else search.least(sign * rise.astype(float))
-            for sign in (1, -1)
-        ]
-        found = [end for end in ends if end is not None]
-        if len(found) < 2 or len(rows) < 2:
-            yield UNDEFINED
-            continue
-        sums = (np.array([counts[end.leaves].sum() for end in found]) for counts in (rise, errors))
-        lower, upper = from_rise(rows.without_noise(next(sums)), next(sums), rows, kind).tolist()
-        yield Interval(lower, upper, found[0].rank, found[1].rank)
+def _between(low: Extreme, high: Extreme, rows: Rows, kind: str) -> Interval:
+    rise, errors = np.array([low.rise, high.rise], float), np.array([low.errors, high.errors], float)
+    lower, upper = from_rise(
+        rise if rows.weight is None else rows.without_noise(rise), errors, rows, kind
+    ).tolist()
+    return UNDEFINED if np.isnan(lower) else Interval(lower, upper, low.rank, high.rank)

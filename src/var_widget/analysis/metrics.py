@@ -9,7 +9,7 @@ import numpy as np
 
 from var_widget.analysis.ranking import Curve, Ranking
 from var_widget.arrays import Array, BoolArray, FloatArray, per_model, ratio
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Loss as Loss
 from var_widget.names import counted

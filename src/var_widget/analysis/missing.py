@@ -18,7 +18,7 @@ from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
 from var_widget.analysis.spread import Some
 from var_widget.arrays import Array, BoolArray, IntArray, ratio
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.names import unknown
 

@@ -8,20 +8,17 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.spread import Some
-from var_widget.arrays import Array, FloatArray, IntArray
+from var_widget.arrays import FloatArray, IntArray
+from var_widget.core.family import Family
 from var_widget.data.cuts import Cut
-from var_widget.data.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_text
 from var_widget.names import listing, nearest, unknown
-from var_widget.trees.bitsets import unpack
+from var_widget.trees.bitsets import row_bits, unpack
 from var_widget.trees.describe import conditions
-from var_widget.trees.family import TreeFamily
 
 MOST_OPTIONS = 50
 OTHER = "other"  # stands for the values that binary columns do not name
-MOST_ASKED = 200  # classifiers, each of which has to be called for its score
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ def _known(family: Family, splits: Sequence[Rows], name: str) -> pd.Series | Non
 
 
 def _inputs(family: Family, rows: Rows) -> list[str]:
-    if isinstance(family, TreeFamily):
+    if family.schema is not None:
         return list(dict.fromkeys(cut.column for cut in family.schema.cuts))
     known = {name for layout in family.layouts for name in layout}.union(family.features)
     return [name for name in rows.table.columns if name in known]
@@ -69,7 +66,7 @@ def _is_number(column: pd.Series) -> bool:
 
 
 def _cuts(family: Family, column: str) -> list[Cut]:
-    assert isinstance(family, TreeFamily), "only trees read a column that the rows lack"
+    assert family.schema is not None, "only models of cuts read a column that the rows lack"
     return [cut for cut in family.schema.cuts if cut.column == column]
 
 
@@ -85,8 +82,8 @@ def one_row(rows: Rows, position: Any) -> Rows:
 
 def kinds(family: Family, rows: Rows) -> IntArray:
     """A number for each row, shared by rows that no model can tell apart."""
-    if isinstance(family, TreeFamily):
-        passes = unpack(family.bits(rows).meeting[1::2], len(rows))
+    if family.schema is not None:
+        passes = unpack(row_bits(family.schema, rows).meeting[1::2], len(rows))
         table = pd.DataFrame(np.packbits(passes, axis=0).T)
     else:
         table = rows.table[_inputs(family, rows)]
@@ -108,7 +105,7 @@ def values(family: Family, row: Rows, codes: MissingCodes) -> dict[str, tuple[st
 
 
 def _from_binary_columns(family: Family, row: Rows, column: str) -> tuple[str, str]:
-    assert isinstance(family, TreeFamily)
+    assert family.schema is not None
     schema = replace(family.schema, cuts=tuple(_cuts(family, column)))
     passes, lacks = np.array(list(schema.outcomes(row)))[..., 0].T
     if lacks.all():
@@ -183,18 +180,3 @@ class Prediction(ColumnSpec):
 
 def prediction_column(family: Family, row: Rows, name: str) -> Prediction:
     return Prediction(row, name, tuple(as_text(label) for label in family.classes))
-
-
-def scores(some: Some, row: Rows, label: int) -> tuple[FloatArray, Array] | None:
-    """The scores that the models give the row for a class, and how many give each; None if too slow."""
-    family = some.family
-    if isinstance(family, TreeFamily):
-        every = np.ones((len(family.classes), 1), bool)
-        models = family.leaf_weights(some.positions) * family.leaf_tally(row, every)
-        score = family.leaf_scores[:, label]
-        return score[models > 0], models[models > 0]
-    if len(some) > MOST_ASKED:
-        return None
-    asked = (family.model(some.rank(place)) for place in range(len(some)))
-    found = np.array([m.predict_proba(row.table)[0, label] for m in asked if hasattr(m, "predict_proba")])
-    return np.unique(found[~np.isnan(found)], return_counts=True)

@@ -9,7 +9,7 @@ import numpy as np
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, FloatArray, per_model, ratio
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.tables import one_or_many
 from var_widget.names import one_of, unknown

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray, count_codes
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.spread import Some
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 
 # By whether the models have an objective.

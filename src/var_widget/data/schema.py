@@ -1,6 +1,6 @@
 """Put a table, binary or raw, through a set's cuts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -42,12 +42,10 @@ class Schema:
         """With these columns, binary or raw, as parts of these features."""
         if features is None:
             return self
-        if not isinstance(features, Mapping):
-            raise TypeError("features= must map each feature to its binary columns: {'race': ['r1', 'r2']}.")
         known = dict.fromkeys([*(name for cut in self.cuts for name in (cut.name, cut.column)), *self.inputs])
         owner = dict[str, str]()
-        for feature, columns in features.items():
-            for name in map(str, one_or_many(columns)):
+        for feature, columns in read_grouping(features).items():
+            for name in columns:
                 check_columns([name], known, "features=")
                 if owner.setdefault(name, str(feature)) != str(feature):
                     raise ValueError(f"In features=: {name!r} is in both {owner[name]!r} and {feature!r}.")
@@ -108,6 +106,34 @@ class Schema:
             if name not in columns:
                 columns[name] = _Values(name, self, rows)
             yield columns[name].passing(cut), columns[name].missing
+
+
+def read_grouping(features: Any) -> dict[str, list[str]]:
+    """A `features=` argument: the columns of each feature that it names."""
+    if not isinstance(features, Mapping | None):
+        raise TypeError("features= must map each feature to its binary columns: {'race': ['r1', 'r2']}.")
+    return {str(name): list(map(str, one_or_many(columns))) for name, columns in (features or {}).items()}
+
+
+def joined_schema(schemas: Sequence[Schema]) -> Schema:
+    """All their cuts and inputs, with missing values read as the first reads them."""
+    cuts = dict.fromkeys(cut for schema in schemas for cut in schema.cuts)
+    inputs = dict.fromkeys(name for schema in schemas for name in schema.inputs)
+    return replace(schemas[0], cuts=tuple(cuts), inputs=tuple(inputs))
+
+
+def common_schema(schemas: Sequence[Schema | None]) -> Schema | None:
+    """One that can stand for them all, if there is none missing and they read missing values alike."""
+    known = [schema for schema in schemas if schema is not None]
+    if len(known) < len(schemas):
+        return None
+    first = known[0]
+    has_codes = bool(first.missing.everywhere or first.missing.by_column)
+    alike = (
+        each.missing == first.missing and (each.codes_fail == first.codes_fail or not has_codes)
+        for each in known
+    )
+    return joined_schema(known) if all(alike) else None
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, FloatArray, IntArray
-from var_widget.data.scores import NO_CLASS as NO_CLASS
+from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import as_table, as_vector
 from var_widget.estimators.anatomy import final_step, for_arrays, is_randomized, kind_of, own_labels
 from var_widget.names import listing, no_column

@@ -1,11 +1,13 @@
 """A user's classifier that predicts by the set's threshold, in place of its own rule."""
 
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from var_widget.arrays import Array, IntArray
+from var_widget.core.effects.by_predictions import Predictor
 from var_widget.data.scores import NO_CLASS, Threshold
 from var_widget.estimators.model import Estimator
 
@@ -13,12 +15,6 @@ from var_widget.estimators.model import Estimator
 @dataclass(frozen=True, eq=False, repr=False)
 class Thresholded(Estimator):
     threshold: Threshold = field(kw_only=True)
-
-    @classmethod
-    def of(cls, model: Estimator, threshold: Threshold) -> "Thresholded":
-        return cls(
-            **{each.name: getattr(model, each.name) for each in fields(Estimator)}, threshold=threshold
-        )
 
     def predict(self, X: Any) -> Array:
         """The label of each row."""
@@ -31,3 +27,29 @@ class Thresholded(Estimator):
 
     def classify(self, table: pd.DataFrame, given: Any) -> IntArray:
         return self.threshold.classify(self.predict_proba(table.copy()))
+
+
+def thresholded(model: Estimator, threshold: Threshold | None) -> Estimator:
+    if threshold is None:
+        return model
+    return Thresholded(
+        **{each.name: getattr(model, each.name) for each in fields(Estimator)}, threshold=threshold
+    )
+
+
+def predictor(model: Estimator, threshold: Threshold | None) -> Predictor:
+    classify = partial(_classify, thresholded(model, threshold))
+    return Predictor(
+        (model, threshold),
+        model.label,
+        classify,
+        partial(_predict_proba, model) if hasattr(model, "predict_proba") else None,
+    )
+
+
+def _classify(model: Estimator, table: pd.DataFrame) -> IntArray:
+    return model.classify(table, model.feed.of(table))
+
+
+def _predict_proba(model: Estimator, table: pd.DataFrame) -> Array:
+    return model.predict_proba(table)

@@ -12,8 +12,6 @@ from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators.model import Estimator
-from var_widget.trees.family import TreeFamily
-from var_widget.trees.forest import open_scored
 from var_widget.trees.graph import LEAF, Graph
 from var_widget.trees.tree import Tree
 
@@ -90,7 +88,7 @@ def our_tree(
 ) -> Tree:
     """`train` gives the leaves their counts where weights hide those that the tree was fitted on."""
     nodes, own = Nodes.read([model], feature_of, missing), model.estimator.tree_
-    graph, shares, leaves = nodes.graph, _shares(model), nodes.graph.cut == LEAF
+    graph, shares, leaves = nodes.graph, leaf_shares(model), nodes.graph.cut == LEAF
     weights, sizes = shares * own.weighted_n_node_samples[:, None], own.n_node_samples * leaves
 
     by_class = model.estimator.class_weight is not None
@@ -101,7 +99,7 @@ def our_tree(
     return replace(tree, layouts=model.layouts, probabilities=None if same else shares)
 
 
-def _shares(model: Estimator) -> FloatArray:
+def leaf_shares(model: Estimator) -> FloatArray:
     """[node, class of the set]: each leaf's probabilities, and zeros for a split."""
     own = model.estimator.tree_
     shares = np.zeros((own.node_count, len(model.classes_)))
@@ -120,34 +118,6 @@ def _whole_rows(counts: FloatArray, sizes: IntArray) -> IntArray | None:
     whole = counts.round()
     sound = np.allclose(counts, whole, rtol=0, atol=1e-6) and np.array_equal(whole.sum(axis=1), sizes)
     return whole.astype(np.int64) if sound and whole.min() >= 0 else None
-
-
-class FittedTrees(TreeFamily):
-    """Trees whose leaves keep the class shares that they were fitted with."""
-
-    models: Sequence[Estimator]
-    feature_of: Mapping[str, str]
-
-    @classmethod
-    def read(
-        cls,
-        models: Sequence[Estimator],
-        feature_of: Mapping[str, str],
-        missing: MissingCodes,
-        train: Rows | None,
-    ) -> "FittedTrees":
-        nodes = Nodes.read(models, feature_of, missing)
-        family = cls(
-            open_scored(nodes.graph, np.concatenate([_shares(model) for model in models])),
-            nodes.schema,
-            models[0].classes_,
-            train,
-        )
-        family.models, family.feature_of, family.layouts = models, feature_of, models[0].layouts
-        return family
-
-    def fitted_tree(self, rank: int) -> Tree:
-        return our_tree(self.models[rank], self.feature_of, self.schema.missing, self.train)
 
 
 def load(tree: Estimator, n_rows: int) -> float:

@@ -1,40 +1,18 @@
-"""Calls to users' models, in batches that joblib can spread over threads, processes or a cluster."""
+"""What is asked of a batch of users' models. `core.batches.for_each` runs these."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
+from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators.anatomy import inputs_read, is_tree
-from var_widget.estimators.model import NO_CLASS, Estimator, Feed
+from var_widget.estimators.model import Estimator, Feed
 from var_widget.estimators.trees import meets_gap
-from var_widget.progress import progress_line
 from var_widget.trees.bitsets import Bits, pack
-
-BATCHES = 50  # enough to show progress and to share out, yet each sends and converts the rows anew
-QUIET_SECONDS = 2.0
-
-
-def for_each(
-    work: Callable[..., list[Any]], models: Sequence[Estimator], what: str, *shared: Any
-) -> Iterator[Any]:
-    """What `work(batch, *shared)` gives for each model, in order."""
-    from joblib import Parallel, delayed
-
-    batches = [models[part] for part in chunks(len(models), -(-len(models) // BATCHES))]
-    quiet_until, done, show = time.monotonic() + QUIET_SECONDS, 0, None
-    with ExitStack() as stack:
-        for results in Parallel(return_as="generator")(delayed(work)(batch, *shared) for batch in batches):
-            done += len(results)
-            if time.monotonic() >= quiet_until:
-                show = show or stack.enter_context(progress_line(True))
-                show(f"{what}: {done:,} of {len(models):,} models")
-            yield from results
 
 
 def _classified(models: Sequence[Estimator], table: pd.DataFrame) -> Iterator[IntArray]:

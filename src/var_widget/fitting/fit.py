@@ -11,6 +11,7 @@ import pandas as pd
 from var_widget.arrays import FloatArray
 from var_widget.data.schema import Schema
 from var_widget.data.tables import one_or_many
+from var_widget.families.trees import TreeFamily
 from var_widget.fitting.choices import choose_engine, choose_regularization, widest_adder
 from var_widget.fitting.engines import choose_adder, find_best_trees, find_trees
 from var_widget.fitting.features import read_feature, spelling_notes
@@ -27,7 +28,6 @@ from var_widget.progress import progress_line
 from var_widget.sources.buckets import score_buckets
 from var_widget.sources.source import Options, Source
 from var_widget.trees.bitsets import row_bits
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import Forest, open_graph
 from var_widget.trees.graph import Graph
 

@@ -1,9 +1,9 @@
 """One reader for each kind of input: a module with `accepts(source)` and `read(source, options)`."""
 
-from var_widget.sources import estimators, praxis, search, table, treefarms
+from var_widget.sources import estimators, mixed, praxis, search, table, treefarms
 from var_widget.sources.source import Options, Source
 
-READERS = [treefarms, praxis, search, estimators, table]
+READERS = [treefarms, praxis, search, mixed, estimators, table]
 
 
 def read_source(source: object, options: Options) -> Source:

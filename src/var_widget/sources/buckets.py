@@ -5,7 +5,7 @@ import numpy as np
 from var_widget.arrays import Array, FloatArray
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
-from var_widget.trees.family import TreeFamily
+from var_widget.families.trees import TreeFamily
 from var_widget.trees.forest import Forest
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from var_widget.arrays import FloatArray
 from var_widget.data.rows import Rows
+from var_widget.families.trees import TreeFamily
 from var_widget.trees.bitsets import Bits, pack, popcount
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.graph import LEAF
 from var_widget.trees.tree import Tree
 

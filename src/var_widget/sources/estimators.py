@@ -1,40 +1,51 @@
 """Read one fitted classifier, or a list or dict of them."""
 
-from collections.abc import Mapping, Sequence, ValuesView
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array
+from var_widget.core.family import Family
 from var_widget.data.cuts import Cut
-from var_widget.data.family import Family
 from var_widget.data.rows import Rows, class_codes, classes_of, read_split, read_weight
 from var_widget.data.schema import Schema
 from var_widget.data.tables import has_names
 from var_widget.estimators.anatomy import final_step, is_pipeline, is_randomized, kind_of, own_labels
 from var_widget.estimators.copies import copies_of
-from var_widget.estimators.family import EstimatorFamily, Pool
 from var_widget.estimators.inputs import Inputs, settled, spaceless
 from var_widget.estimators.model import Estimator, Feed
 from var_widget.estimators.native import Native, NotAClassifier, as_classifier, library_of
-from var_widget.estimators.trees import FittedTrees
+from var_widget.families.estimators import EstimatorFamily, Pool
+from var_widget.families.listed_trees import FittedTrees
 from var_widget.names import check_columns, listing
-from var_widget.sources.source import Options, Source
+from var_widget.sources.source import MODEL_TYPE, Options, Source, is_collection, named_entries
 
 
 def accepts(source: object) -> bool:
-    if not isinstance(source, list | tuple | Mapping | ValuesView | pd.Series | np.ndarray):
+    if not is_collection(source):
         return _is_model(source)
     return not len(source) or any(
-        hasattr(each, "fit") or hasattr(each, "predict") for each in _named(source)[1]
+        hasattr(each, "fit") or hasattr(each, "predict") for each in named_entries(source)[1]
     )
 
 
 def read(source: Any, options: Options) -> Source:
-    names, originals = ([], [source]) if _is_model(source) else _named(source)
+    names, originals = ([], [source]) if _is_model(source) else named_entries(source)
     options.check_size(len(originals))
     titles = [f"model {name!r}" for name in names or range(len(originals))]
+    found = read_models(originals, titles, options)
+    if not names:
+        return found
+    return replace(found, names=np.array(names, object), columns={"name": pd.Series(names), **found.columns})
+
+
+def read_models(
+    originals: Sequence[Any], titles: Sequence[str], options: Options, owners: Mapping[str, str] | None = None
+) -> Source:
+    """Messages call the models by `titles`. `owners` gives columns their features, as `features=` would."""
     estimators, notes = _own_copies(originals, titles)
     kinds = [kind_of(each) for each in estimators]
     labels = [f"{title} ({kind})" for title, kind in zip(titles, kinds, strict=True)]
@@ -69,34 +80,26 @@ def read(source: Any, options: Options) -> Source:
         models.append(settled(model, table) if own.names is None and has_names(X) else model)
 
     fed = {name for feed in {model.feed for model in models} for name in feed.columns}
-    feature_of = _feature_of(columns, fed, options)
+    feature_of = (
+        _feature_of(columns, options)
+        if owners is None
+        else {name: owners.get(name, name) for name in columns}
+    )
+    feature_of = {name: feature for name, feature in feature_of.items() if name in fed}
     pool = Pool(tuple(models), feature_of, options.missing, train, max(map(len, rows.values())), options.seed)
     family: Family
     if pool.loads.sum() <= 1:
-        family = FittedTrees.read(models, feature_of, options.missing, train)
+        family = FittedTrees(models, feature_of, options.missing, train)
         for each in rows.values():
             family.missing(each)  # puts the rows through every cut, so that bad values are named now
     else:
         family = EstimatorFamily(pool)
         notes += _predict(family, list(rows.values()))
-    about = ({"name": pd.Series(names)} if names else {}) | {"model_type": pd.Series(kinds)}
-    named = np.array(names, object) if names else None
-    return Source(len(models), family, train, test, names=named, columns=about, notes=notes)
+    return Source(len(models), family, train, test, columns={MODEL_TYPE: pd.Series(kinds)}, notes=notes)
 
 
 def _is_model(source: object) -> bool:
     return callable(getattr(source, "predict", None))
-
-
-def _named(source: Any) -> tuple[list[str], list[Any]]:
-    """The names, if there are any, and the models."""
-    is_named = isinstance(source, Mapping) or (
-        isinstance(source, pd.Series) and source.index.dtype.kind == "O"
-    )
-    pairs = list(source.items() if is_named else source)
-    if all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
-        return [str(name) for name, _ in pairs], [model for _, model in pairs]
-    return [], pairs
 
 
 def _own_copies(originals: Sequence[Any], titles: Sequence[str]) -> tuple[list[Any], tuple[str, ...]]:
@@ -198,11 +201,11 @@ def _classes(estimators: Sequence[Any], labels: Sequence[str], y: pd.Series) -> 
     return classes_of(pd.Series(known, dtype=object))
 
 
-def _feature_of(columns: Sequence[str], fed: set[str], options: Options) -> dict[str, str]:
-    """The feature of each column that some model is given: the column itself, unless features= groups it."""
+def _feature_of(columns: Sequence[str], options: Options) -> dict[str, str]:
+    """The feature of each column: the column itself, unless features= groups it."""
     check_columns(options.missing.by_column, columns, "missing_values=")
     whole_columns = Schema(tuple(Cut(name, name, name, ()) for name in columns)).grouped(options.features)
-    return {cut.column: cut.feature for cut in whole_columns.cuts if cut.column in fed}
+    return {cut.column: cut.feature for cut in whole_columns.cuts}
 
 
 def _predict(family: EstimatorFamily, splits: Sequence[Rows]) -> tuple[str, ...]:

@@ -1,23 +1,25 @@
 """What every reader takes, and what it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, ValuesView
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, IntArray
+from var_widget.core.family import Family
 from var_widget.data.column_names import End
-from var_widget.data.family import Family
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
+from var_widget.families.trees import TreeFamily
 from var_widget.names import check_columns
 from var_widget.trees.bitsets import row_bits
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import Forest
 
 MAX_MODELS = 100_000_000
+MODEL_TYPE = "model_type"  # the column that tells the kinds of model apart
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,21 @@ class Source:
     notes: tuple[str, ...] = ()  # what the user must know to read the set rightly
     report: Any = None  # how `RashomonSet.fit` made it
     better: Mapping[str, End | None] = field(default_factory=dict)  # where a column's name does not tell
+
+
+def is_collection(source: object) -> bool:
+    return isinstance(source, list | tuple | Mapping | ValuesView | pd.Series | np.ndarray)
+
+
+def named_entries(source: Any) -> tuple[list[str], list[Any]]:
+    """The names, if there are any, and the models."""
+    is_named = isinstance(source, Mapping) or (
+        isinstance(source, pd.Series) and source.index.dtype.kind == "O"
+    )
+    pairs = list(source.items() if is_named else source)
+    if all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
+        return [str(name) for name, _ in pairs], [model for _, model in pairs]
+    return [], pairs
 
 
 def needs_models(what: str) -> str:

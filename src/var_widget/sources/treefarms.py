@@ -12,12 +12,12 @@ from var_widget.data.cuts import Cut, parse_cut
 from var_widget.data.rows import Rows, class_codes, classes_of
 from var_widget.data.schema import Schema
 from var_widget.data.tables import as_table
+from var_widget.families.trees import TreeFamily
 from var_widget.names import listing
 from var_widget.sources.buckets import score_buckets
 from var_widget.sources.closure import least_missing_objective
 from var_widget.sources.source import Options, Source, tree_source
 from var_widget.trees.enumerators import treefarms_graph
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import Forest, open_graph
 from var_widget.trees.graph import LEAF, Graph
 

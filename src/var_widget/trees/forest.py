@@ -28,6 +28,10 @@ class Leaves:
     def depth(self) -> IntArray:
         return (self.literals != ALWAYS).sum(axis=1)
 
+    def features(self, feature_of_cut: IntArray) -> IntArray:
+        """[leaf, step]: the feature that each literal tests, or -1 for padding."""
+        return np.append(np.repeat(feature_of_cut, 2), -1).astype(np.int32)[self.literals]
+
 
 @dataclass(frozen=True)
 class Layer:

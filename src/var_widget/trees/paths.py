@@ -12,34 +12,38 @@ from functools import cached_property
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.folding import Folding, Step
 from var_widget.trees.graph import LEAF
+from var_widget.trees.held import HeldTrees
 
 NO_FEATURE = -1
 
 
 class Paths:
-    """The paths of a family's trees. Masks have one value for each tree held."""
+    """The paths of some trees. Masks have one value for each tree held."""
 
-    def __init__(self, family: TreeFamily) -> None:
-        self.family, self.forest, self.steps = family, family.forest, family.folding.steps
-        schema, on_paths = family.schema, family.literal_feature
+    def __init__(self, trees: HeldTrees) -> None:
+        self.trees, self.forest, self.steps = trees, trees.forest, trees.folding.steps
+        schema, on_paths = trees.schema, trees.literal_feature
         leaf, step = np.nonzero(on_paths >= 0)
-        use = np.bincount(on_paths[leaf, step], family.leaf_weights()[leaf], len(family.features))
+        use = np.bincount(
+            on_paths[leaf, step],
+            trees.folding.unfold(np.ones(self.steps[0].size, bool))[leaf],
+            len(schema.features),
+        )
         ranking = np.argsort(-use, kind="stable")
-        self.features = [family.features[j] for j in ranking[: np.count_nonzero(use)]]  # most used first
+        self.features = [schema.features[j] for j in ranking[: np.count_nonzero(use)]]  # most used first
 
         feature = np.argsort(ranking)[schema.feature_of_cut]
         ends = [cut.comparisons[-1][1] for cut in schema.cuts]
         order = np.lexsort((np.array([0.0 if isinstance(end, str) else end for end in ends]), feature))
         self.tests = [schema.cuts[each] for each in order]
-        self.feature_of = np.append(feature[order], np.full(len(family.classes), NO_FEATURE))  # each item
+        self.feature_of = np.append(feature[order], np.full(len(trees.classes), NO_FEATURE))  # each item
 
         item = np.argsort(order).astype(np.min_scalar_type(-2 * len(self.feature_of)))
         self._option_items = [item[layer.cut] for layer in self.forest.layers]
         for items, layer in zip(self._option_items, self.forest.layers, strict=True):
-            items[layer.cut == LEAF] = len(order) + family.leaves.label[layer.yes[layer.cut == LEAF]]
+            items[layer.cut == LEAF] = len(order) + trees.forest.leaves.label[layer.yes[layer.cut == LEAF]]
 
     @property
     def depth(self) -> int:
@@ -78,7 +82,7 @@ class Paths:
         counts = np.zeros(len(self.features), np.int64)
         for word in chunks(len(counts), 32):
             size = word.stop - word.start
-            bit = np.zeros(len(self.family.features) + 1, np.min_scalar_type(2**size - 1))
+            bit = np.zeros(len(self.trees.schema.features) + 1, np.min_scalar_type(2**size - 1))
             bit[word] = 2 ** np.arange(size)
             masks = self._fold_items(depth, bit[self.feature_of])
             for part in chunks(len(masks), 1 << 18):

@@ -8,12 +8,12 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.oracle import FEATURES, random_case
 from var_widget import RashomonSet
 from var_widget.analysis.effects import lines as line_tools
-from var_widget.analysis.effects.answers import Target
 from var_widget.analysis.effects.clusters import cluster
-from var_widget.analysis.effects.lines import Lines, trend
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.separating import separating
 from var_widget.analysis.effects.study import Study, answers_of
+from var_widget.core.effects.answers import Target
+from var_widget.core.effects.lines import Lines, trend
 
 
 def study_of(rs):

@@ -10,7 +10,7 @@ import numpy as np
 from var_widget.analysis.compare.ties import Steps
 from var_widget.analysis.metrics import Scorer, row_noun
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
-from var_widget.data.family import Family
+from var_widget.core.family import Family, ModelView
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes
 from var_widget.names import counted
@@ -52,7 +52,7 @@ class Side:
 
     index: int
     name: str
-    model: Any
+    view: ModelView
     predicted: IntArray  # negative for a row that the model refuses because a value is missing
     kind: ScoreKind
     score: FloatArray  # orders the rows, from 0 to 1
@@ -109,9 +109,9 @@ class Pair:
 
 
 def pair_up(
-    family: Family, a: int, b: int, names: Mapping[int, Any], part: Part, missing: MissingCodes
+    family: Family, a: int, b: int, names: Mapping[int, str], part: Part, missing: MissingCodes
 ) -> Pair:
-    sides = {rank: _side(family, rank, str(names.get(rank, f"Model {rank}")), part) for rank in {a, b}}
+    sides = {rank: _side(family, rank, names[rank], part) for rank in {a, b}}
     columns = frozenset(family.features).union(*family.layouts)
     pair = Pair(sides[a], sides[b], part, family.classes, columns, missing)
     if not pair.answered.any():
@@ -123,16 +123,17 @@ def pair_up(
 
 
 def _side(family: Family, index: int, name: str, part: Part) -> Side:
-    model, table = family.model(index), part.rows.table
+    view, table = family.describe(index), part.rows.table
+    model = view.model
     predicted = part.of(family.predictions(part.split, index)).astype(np.intp)
     if hasattr(model, "predict_proba"):
         shares = model.predict_proba(table)
-        return Side(index, name, model, predicted, "probability", shares, shares)
+        return Side(index, name, view, predicted, "probability", shares, shares)
     said = np.eye(len(family.classes))[predicted]
     if len(family.classes) == 2 and hasattr(model, "decision_function"):
         margin = np.ravel(model.decision_function(table))
         # Keeps the order, with the boundary at a half. A logistic curve would round large margins to 1.
         half = margin / (1 + np.abs(margin)) / 2
         score = np.column_stack([0.5 - half, 0.5 + half])
-        return Side(index, name, model, predicted, "margin", score, said)
-    return Side(index, name, model, predicted, "label", said, said)
+        return Side(index, name, view, predicted, "margin", score, said)
+    return Side(index, name, view, predicted, "label", said, said)

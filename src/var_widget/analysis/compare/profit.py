@@ -12,7 +12,7 @@ from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.compare.ties import Steps
 from var_widget.analysis.metrics import Confusion, Scorer, apply
 from var_widget.arrays import Array, FloatArray
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import plain
 from var_widget.names import check_name, unknown

@@ -31,8 +31,9 @@ class Rules:
 
 
 def find_rules(pair: Pair) -> Rules:
-    exact = isinstance(pair.a.model, Tree) and isinstance(pair.b.model, Tree)
-    trees = [pair.a.model, pair.b.model] if exact else [_learn(pair)]
+    trees = [side.view.tree for side in (pair.a, pair.b) if side.view.tree]
+    exact = len(trees) == 2
+    trees = trees if exact else [_learn(pair)]
     shape = [len(tree.cut) for tree in trees]
     region, regions = pd.factorize(
         np.ravel_multi_index([tree.route(pair.part.rows) for tree in trees], shape), sort=True

@@ -86,7 +86,7 @@ def _seconds(side: Side, rows: Rows) -> float:
     times: list[float] = []
     while len(times) < 5 and sum(times) < TIMING_SECONDS:
         started = time.perf_counter()
-        side.model.predict(rows.table)
+        side.view.model.predict(rows.table)
         times.append(time.perf_counter() - started)
     return min(times)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.analysis.effects.axes import Axis
-from var_widget.analysis.effects.lines import Lines, deviation, sample
 from var_widget.arrays import FloatArray, IntArray, chunks
+from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.lines import Lines, deviation, sample
 
 MOST_CLUSTERS = 5
 PROPOSERS = 400

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from var_widget.analysis.effects.answers import Answers
-from var_widget.analysis.effects.axes import Axis
-from var_widget.analysis.effects.lines import TOLERANCE, Lines, sample
 from var_widget.arrays import FloatArray, IntArray
+from var_widget.core.effects.answers import Answers
+from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.lines import TOLERANCE, Lines, sample
 
 ROWS_TO_GUESS_FROM = 2000
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.effects.answers import Target
-from var_widget.analysis.effects.lines import TOLERANCE, band
 from var_widget.analysis.effects.study import answers_of
 from var_widget.arrays import BoolArray, IntArray
-from var_widget.data.family import Family
+from var_widget.core.effects.answers import Target
+from var_widget.core.effects.lines import TOLERANCE, band
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows, choose_class
 from var_widget.names import listing, one_of
 

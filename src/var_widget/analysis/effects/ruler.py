@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.analysis.effects.axes import Axis, number_text
-from var_widget.analysis.effects.lines import TOLERANCE, Lines
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.core.effects.axes import Axis, number_text
+from var_widget.core.effects.lines import TOLERANCE, Lines
 
 Span = tuple[float, float]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.analysis.effects.axes import Axis, interval_text, span_text
 from var_widget.analysis.effects.clusters import Clusters
-from var_widget.analysis.effects.lines import summarise
 from var_widget.analysis.effects.study import Kind, Study
 from var_widget.arrays import IntArray
+from var_widget.core.effects.axes import Axis, interval_text, span_text
+from var_widget.core.effects.lines import summarise
 
 MOST_MARKS = 3
 LEAST_GAP = {"rows": 0.1, "models": 0.005}

@@ -7,10 +7,9 @@ from cachetools import LRUCache
 
 from var_widget.analysis.spread import Some
 from var_widget.arrays import Positions
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import tree_data
-from var_widget.trees.tree import Tree
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
 
@@ -93,14 +92,14 @@ def card(context: Context, index: Any) -> dict[str, Any] | None:
     if index is None:
         return None
     rs, family, rank = context.rs, family_of(context), read_index(context, index)
-    model, position = family.model(rank), _position(rs, rank)
+    view, position = family.describe(rank), _position(rs, rank)
     return {
         "index": str(rank),
         "held": len(position) > 0,
         "shown": len(context.scene.only_shown(position)) > 0,
-        "tree": tree_data(model) if isinstance(model, Tree) else None,
+        "tree": tree_data(view.tree) if view.tree else None,
         "name": model_names(rs, [rank]).get(str(rank)),
-        "label": None if isinstance(model, Tree) else model.label,
+        "label": None if view.tree else view.label,
         "accuracy": {
             name: (family.predictions(rows, rank) == rows.y).mean() for name, rows in rs.splits.items()
         },

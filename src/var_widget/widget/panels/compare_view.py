@@ -17,7 +17,6 @@ from var_widget.data.tables import as_text, plain
 from var_widget.names import counted
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
-from var_widget.trees.tree import Tree
 from var_widget.widget.panel import Params
 from var_widget.widget.panels.suggestions import for_rows
 
@@ -111,11 +110,11 @@ def _visible(curve: pd.DataFrame) -> BoolArray:
 
 def _drawing(comparison: Comparison, key: str) -> dict[str, Any]:
     pair = comparison.pair
-    model, other = (pair.a.model, pair.b.model) if key == "a" else (pair.b.model, pair.a.model)
-    if not isinstance(model, Tree):
-        return {"tree": None, "marked": [], "kind": model.kind}
+    view, other = (pair.a.view, pair.b.view) if key == "a" else (pair.b.view, pair.a.view)
+    if (model := view.tree) is None:
+        return {"tree": None, "marked": [], "kind": view.kind}
     drawn, leaves = tree_data(model), model.route(pair.part.rows)[pair.disagree]
-    marked = differing_nodes(model, other if isinstance(other, Tree) else model, leaves)
+    marked = differing_nodes(model, other.tree or model, leaves)
     # A folded subtree is marked for what it hides.
     for node in np.flatnonzero(model.cut != LEAF)[::-1]:
         if model.yes[node] not in drawn["nodes"]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from var_widget.analysis import profiles, votes
 from var_widget.arrays import IntArray
+from var_widget.core.family import MOST_ASKED
 from var_widget.data.rows import Rows
 from var_widget.data.tables import as_text
 from var_widget.widget.panel import Context, Panel, Params, page_of
@@ -137,7 +138,7 @@ def _case(context: Context) -> dict[str, Any]:
     counts = some.family.votes(row, some.positions)[:, 0]
     label = int(counts.argmax()) if context.rs.positive is None else context.rs.positive
     scores = None
-    if (found := profiles.scores(some, row, label)) is not None and len(found[0]):
+    if (found := some.family.row_scores(row, label, some.positions)) is not None and len(found[0]):
         values, models = found
         histogram = np.histogram(values, SCORE_BINS, (0, 1), weights=models)[0]
         scores = {
@@ -153,7 +154,7 @@ def _case(context: Context) -> dict[str, Any]:
         "column": _column(_name(context)),
         "votes": counts,
         "scores": scores,
-        "scoresUpTo": profiles.MOST_ASKED if found is None else None,
+        "scoresUpTo": MOST_ASKED if found is None else None,
     }
 
 

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.analysis.effects.answers import Target
-from var_widget.analysis.effects.axes import Axis
-from var_widget.analysis.effects.by_leaves import ByLeaves
-from var_widget.analysis.effects.lines import sample, similarity, trend
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.study import Kind, Study
+from var_widget.core.effects.answers import Target
+from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.lines import sample, similarity, trend
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import as_text, one_or_many
 from var_widget.names import one_of
@@ -97,7 +96,7 @@ class Effects:
         return [[study.axis(feature) for feature in pair] for pair in self.likely()]
 
     def likely(self) -> list[tuple[str, str]]:
-        quick = isinstance(self.study.answers, ByLeaves)
+        quick = self.study.answers.schema is not None
         return self.study.likely_pairs()[: LIKELY_PAIRS if quick else LIKELY_SLOW_PAIRS]
 
     def data(self) -> dict[str, Any]:

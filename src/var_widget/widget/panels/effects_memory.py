@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.analysis.effects.answers import Target
-from var_widget.analysis.effects.by_predictions import Store, new_store
 from var_widget.analysis.effects.study import Kind, Study, answers_of
 from var_widget.arrays import IntArray
+from var_widget.core.effects.answers import Target
 from var_widget.widget.panel import Context
 from var_widget.widget.panels.effects_plots import Highlighted
 
@@ -31,7 +30,6 @@ def _shown(context: Context) -> tuple[Any, ...]:
 @dataclass
 class Memory:
     studies: list[tuple[IntArray, Target, Study]] = field(default_factory=list)
-    store: Store = field(default_factory=new_store)
     models: ModelBrush | None = None
     rows: Highlighted | None = None
 
@@ -51,7 +49,7 @@ class Memory:
             if of_target == target and np.array_equal(known, scope):
                 return study
         family, rows = context.rs.require_family("Effects"), context.rs.rows_of("train")
-        study = Study(answers_of(family, rows, scope, target, self.store))
+        study = Study(answers_of(family, rows, scope, target))
         self.studies = [(scope, target, study), *self.studies[:1]]
         return study
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.analysis.effects.lines import Band, Lines, Summary, sample, summarise, trend
 from var_widget.analysis.effects.ruler import Span
 from var_widget.analysis.effects.separating import Mark, separating
 from var_widget.analysis.effects.study import Kind, Study
 from var_widget.arrays import FloatArray, IntArray
+from var_widget.core.effects.lines import Band, Lines, Summary, sample, summarise, trend
 from var_widget.widget.encode import LONGEST_TEXT
 
 STEPS = 30_000  # to a share of 1, so that a value from -1 to 1 fits two bytes

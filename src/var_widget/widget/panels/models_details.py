@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.data.family import Family
+from var_widget.core.family import Family
 from var_widget.data.rows import Rows
-from var_widget.estimators.model import NO_CLASS
+from var_widget.data.scores import NO_CLASS
 from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.tree import Tree
@@ -35,15 +35,15 @@ def details(rs: RashomonSet, index: int) -> dict[str, Any]:
     if rs.family is None:
         row = rs.metrics(models=index).astype(object).iloc[0]
         return found | {"facts": _facts(row.to_dict())}
-    model = rs[index]
-    if isinstance(model, Tree):
+    view = rs.describe(index)
+    if model := view.tree:
         found |= {"tree": tree_data(model), "rules": rules(model, MOST_RULES, rounded=True)}
         if model.n_leaves <= MOST_DRAWN:
             # Sent ahead, they can be copied with no kernel, and within the click that browsers ask for.
             exports = {name: write(model) for name, (write, _) in FORMATS.items()}
             found["exports"] = exports if sum(map(len, exports.values())) <= MOST_SENT_EXPORTS else None
     else:
-        found |= {"kind": model.kind, "facts": _facts(model.parameters())}
+        found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
     if len(rs.family.classes) <= MOST_CLASSES:
         splits = {"Test rows": rs.test, "Training rows": rs.train}
         found["confusion"] = [
@@ -71,8 +71,8 @@ def _confusion(family: Family, rows: Rows, rank: int) -> dict[str, Any]:
 
 def export(context: Context, args: Params) -> Copy | Download:
     index, extension = context.rs.rank(args.get("model")), args.get("format")
-    model = context.rs[index]
-    if not isinstance(model, Tree) or not isinstance(extension, str) or extension not in FORMATS:
+    model = context.rs.describe(index).tree
+    if model is None or not isinstance(extension, str) or extension not in FORMATS:
         raise ValueError("Only a tree can be exported, as rules, SQL, Python or JSON.")
     write, mime = FORMATS[extension]
     options = {"dialect": args["dialect"]} if extension == "sql" and "dialect" in args else {}

@@ -7,12 +7,9 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, IntArray
-from var_widget.estimators.family import EstimatorFamily
-from var_widget.estimators.trees import FittedTrees
 from var_widget.names import one_of, whole_number
 from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import conditions
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import ALWAYS
 from var_widget.trees.gaps import complete_columns
 from var_widget.trees.paths import Fork, Paths
@@ -55,10 +52,10 @@ class Scope:
     @cached_property
     def ranked_rules(self) -> tuple[IntArray, IntArray]:
         """A leaf for each rule in scope, the most shared first, and the number of trees that have it."""
-        family, rule = self.trees.paths.family, self.trees.rule
+        rule = self.trees.rule
         if not self.chosen.any():
             return rule[:0], rule[:0]
-        weights = family.leaf_weights(None if self.chosen.all() else np.flatnonzero(self.chosen))
+        weights = self.trees.paths.trees.folding.unfold(self.chosen)
         counts = np.bincount(rule, weights).astype(np.int64)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         return np.unique(rule, return_index=True)[1][order], counts[order]
@@ -105,7 +102,7 @@ def select_part(context: Context, args: Params) -> None:
 def select_rule(context: Context, args: Params) -> None:
     trees = _trees(context)
     leaf = whole_number("The rule", args.get("leaf"), 0, len(trees.rule) - 1)
-    _select(context, trees.paths.family.folding.fold(trees.rule == trees.rule[leaf], np.logical_or))
+    _select(context, trees.paths.trees.folding.fold(trees.rule == trees.rule[leaf], np.logical_or))
 
 
 def select_filtered(context: Context, _: Params) -> None:
@@ -142,9 +139,9 @@ def _packed_selection(context: Context) -> Array:
 
 
 def _rule(rs: RashomonSet, paths: Paths, leaf: int) -> dict[str, Any]:
-    leaves, cuts = paths.family.leaves, paths.family.schema.cuts
+    leaves, cuts = paths.forest.leaves, paths.trees.schema.cuts
     steps = [(cuts[each // 2], bool(each % 2)) for each in leaves.literals[leaf] if each != ALWAYS]
-    tested = replace(paths.family.schema, cuts=tuple(cut for cut, _ in steps))
+    tested = replace(paths.trees.schema, cuts=tuple(cut for cut, _ in steps))
     complete = complete_columns(tested, rs.splits.values())
     return {
         "leaf": leaf,
@@ -199,33 +196,18 @@ def _scope(context: Context) -> Scope:
 
 def _trees(context: Context) -> Trees:
     if "trees" not in context.memory:
-        family = context.rs.family
-        where: IntArray | slice = slice(None)
-        if isinstance(family, EstimatorFamily):
-            pool, where = family.pool, _tree_positions(family)
-            models = [pool.models[rank] for rank in family.held[where]]
-            family = FittedTrees.read(models, pool.feature_of, pool.missing, pool.train)
-        assert isinstance(family, TreeFamily)
-        context.memory["trees"] = Trees(Paths(family), where, rule_of_leaves(family.leaves, family.schema))
+        held = context.rs.require_family("Structure").trees()
+        rules = rule_of_leaves(held.forest.leaves, held.schema)
+        context.memory["trees"] = Trees(Paths(held), held.positions, rules)
     trees: Trees = context.memory["trees"]
     return trees
-
-
-def _tree_positions(family: EstimatorFamily) -> IntArray:
-    return np.flatnonzero(np.isfinite(family.pool.loads[family.held]))
-
-
-def _has_trees(rs: RashomonSet) -> bool:
-    if isinstance(rs.family, EstimatorFamily):
-        return len(_tree_positions(rs.family)) > 0
-    return isinstance(rs.family, TreeFamily)
 
 
 PANEL = Panel(
     "structure",
     "Structure",
     compute,
-    available=_has_trees,
+    available=lambda rs: rs.family is not None and rs.family.has_trees,
     defaults={"zoom": {"path": []}, "filters": [], "depth": 1, "page": 0},
     actions={action.__name__: action for action in (select_part, select_rule, select_filtered, undo)},
     follows=(),

@@ -98,4 +98,4 @@ def words(paths: Paths, items: IntArray) -> tuple[str, str]:
 
 
 def prediction(paths: Paths, label: int) -> str:
-    return f"predict {printable(paths.family.classes[label])}"
+    return f"predict {printable(paths.trees.classes[label])}"

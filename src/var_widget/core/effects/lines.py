@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.analysis.effects.axes import Axis
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
+from var_widget.core.effects.axes import Axis
 
 BLOCK = 1 << 17  # values whose temporaries stay in the processor's cache
 TOLERANCE = 1e-12  # below the effect of one row, above the rounding of a sum of scores
@@ -23,13 +23,16 @@ class Lines:
     n_levels: int
     unit: float
     at: Callable[[slice | IntArray], Array]
+    nbytes: int = 0  # of the arrays that `at` reads, for the cache
 
     @classmethod
     def of(cls, values: Array, unit: float) -> "Lines":
-        return cls(values.shape[1], len(values), unit, lambda which: values[:, which])
+        return cls(values.shape[1], len(values), unit, lambda which: values[:, which], values.nbytes)
 
     def some(self, members: IntArray) -> "Lines":
-        return Lines(len(members), self.n_levels, self.unit, lambda which: self.at(members[which]))
+        return Lines(
+            len(members), self.n_levels, self.unit, lambda which: self.at(members[which]), self.nbytes
+        )
 
     def values(self, which: slice | IntArray = slice(None)) -> FloatArray:
         return self.at(which) / self.unit

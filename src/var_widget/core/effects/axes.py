@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, FloatArray, IntArray
+from var_widget.data.cuts import Cut
 from var_widget.data.tables import as_text
 
 MISSING = "missing"
@@ -22,12 +23,13 @@ class Axis:
     labels: tuple[str, ...]
     n_ordered: int
     level_of_row: IntArray
-    settings: Any  # what stands for each level, in the form that the models' kind needs
+    settings: Array  # [level, cut] whether the level passes each of `cuts`; without those, a row that has it
     index: pd.Index  # the values that `partial_dependence` reports
     level_of_value: IntArray
     numbers: FloatArray | None = None  # each row's own number, where the rows are raw and ordered
     edges: FloatArray | None = None  # where ordered levels meet, if models are constant in between
     note: str = ""
+    cuts: tuple[Cut, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -10,29 +10,31 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.analysis.effects.answers import Answers, Target
-from var_widget.analysis.effects.axes import Axis
-from var_widget.analysis.effects.cut_axes import cut_axis
-from var_widget.analysis.effects.lines import Lines
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
+from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
+from var_widget.families.leaf_sums import LeafSums
 from var_widget.trees.bitsets import RowBits, pack, popcount, unpack
-from var_widget.trees.family import TreeFamily
 from var_widget.trees.forest import ALWAYS, Forest
 from var_widget.trees.graph import LEAF
 from var_widget.trees.halves import Halves
 
-FEW = 32  # one model in this many, below which a folding of their own is the cheaper
-
 
 class ByLeaves(Answers):
-    def __init__(self, family: TreeFamily, rows: Rows, positions: IntArray | None, target: Target) -> None:
-        if positions is not None and len(positions) * FEW < len(family):
+    def __init__(self, family: LeafSums, rows: Rows, positions: IntArray | None, target: Target) -> None:
+        if positions is not None and family.are_few(len(positions)):
             family, positions = family.take(positions), None
         self.family, self.rows, self.positions, self.target = family, rows, positions, target
         self.features, self.n_models = family.features, len(family if positions is None else positions)
+        self.schema, self.missing_codes, self.feature_of = (
+            family.schema,
+            family.missing_codes,
+            family.feature_of(rows),
+        )
         if self.n_models == 1:
-            self.held = _leaves_of(family.forest, int(family.ranks_at(self._positions())[0]))
+            self.held = _leaves_of(family.forest, int(family.ranks_at(positions)[0]))
             holders = np.ones(len(self.held))
         else:
             holders = family.leaf_weights(positions)
@@ -43,32 +45,32 @@ class ByLeaves(Answers):
         self.weights = holders[response > 0] * self.response
 
     def _response(self, leaves: IntArray) -> FloatArray:
-        response = (self.family.leaves.label[leaves] == self.target.label).astype(np.float64)
         if self.target.proba:
-            of_class = pack(self.rows.y == self.target.label)
-            for part, reach in self.family.bits(self.rows).reach(self.family.leaves.literals[leaves]):
-                size = popcount(reach)
-                np.divide(popcount(reach & of_class), size, out=response[part], where=size > 0)
-        return response
+            return self.family.leaf_scores[leaves, self.target.label]
+        return (self.family.leaves.label[leaves] == self.target.label).astype(np.float64)
 
     @cached_property
     def halves(self) -> Halves:
         return Halves.of(self.family.folding, self.positions)
 
-    def axis(self, feature: str) -> Axis:
-        schema = self.family.schema
-        return self.rows.derived(("axis", schema, feature), lambda: cut_axis(schema, self.rows, feature))
-
     def _cuts(self, axis: Axis) -> IntArray:
-        return np.flatnonzero(self.family.schema.feature_of_cut == self.features.index(axis.feature))
+        return np.flatnonzero([cut.feature == axis.feature for cut in self.family.schema.cuts])
+
+    def _passes(self, axis: Axis) -> BoolArray:
+        """[level, cut of the feature]: whether the level passes the cut."""
+        cuts = self._cuts(axis)
+        if axis.cuts:
+            return axis.settings[:, [axis.cuts.index(self.family.schema.cuts[cut]) for cut in cuts]]
+        passes = unpack(self.family.bits(self.rows).meeting[2 * cuts + 1], len(self.rows))
+        return passes[:, axis.settings].T
 
     def _split(self, leaves: IntArray, axes: Sequence[Axis]) -> tuple[list[BoolArray], IntArray]:
         """For each axis, [level, leaf] whether the level meets the leaf; and the leaves' other literals."""
         rest, admitted = self.family.leaves.literals[leaves], []
         for axis in axes:
-            cuts = self._cuts(axis)
+            cuts, passes = self._cuts(axis), self._passes(axis)
             meets = np.ones((len(axis), 2 * len(self.family.schema.cuts) + 1), bool)
-            meets[:, 2 * cuts], meets[:, 2 * cuts + 1] = ~axis.settings, axis.settings
+            meets[:, 2 * cuts], meets[:, 2 * cuts + 1] = ~passes, passes
             admitted.append(np.logical_and.reduce(meets[:, rest.T], axis=1))
             without = np.append(np.arange(meets.shape[1] - 1), ALWAYS)
             without[2 * cuts] = without[2 * cuts + 1] = ALWAYS
@@ -103,28 +105,19 @@ class ByLeaves(Answers):
             values[self.live] = meets * sizes
             below.append(halves.fold(values))
         table = np.array(below)
-        return Lines(self.n_models, len(table), len(self.rows), lambda which: halves.sums(table, which))
-
-    @cached_property
-    def _kinds(self) -> tuple[IntArray, IntArray, BoolArray]:
-        """Rows that pass the same cuts are one kind: each row's kind, a row of each, and [cut, kind]."""
-        passes = unpack(self.family.bits(self.rows).meeting[1::2], len(self.rows))
-        kind, example = distinct_columns(passes)
-        return kind, example, passes[:, example]
-
-    @cached_property
-    def _kind_bits(self) -> RowBits:
-        return _bits_of(self._kinds[2])
+        return Lines(
+            self.n_models, len(table), len(self.rows), lambda which: halves.sums(table, which), table.nbytes
+        )
 
     def _spread(self, weights: FloatArray, literals: IntArray) -> FloatArray:
         """[level, kind]: the total of `weights[level, leaf]` over the leaves that the kind of row meets."""
-        n_kinds = len(self._kinds[1])
+        kinds = self.family.kinds(self.rows)
         # Many leaves differ only in the conditions that were taken out.
         literals, which = np.unique(np.sort(literals, axis=1), axis=0, return_inverse=True)
         merged = np.array([np.bincount(which.ravel(), each, len(literals)) for each in weights])
-        total = np.zeros((len(weights), n_kinds))
-        for part, reach in self._kind_bits.reach(literals):
-            total += merged[:, part] @ unpack(reach, n_kinds).astype(np.float64)
+        total = np.zeros((len(weights), len(kinds)))
+        for part, reached in kinds.reach(literals):
+            total += merged[:, part] @ reached.astype(np.float64)
         return total
 
     @cached_property
@@ -132,17 +125,18 @@ class ByLeaves(Answers):
         return self._spread(self.weights[None], self.family.leaves.literals[self.live])[0]
 
     def row_lines(self, axis: Axis) -> Lines:
-        kind, example, _ = self._kinds
         # Only the leaves that test the feature move a row away from the vote that it already has.
         moving = self.family.tests([axis.feature])[self.live].any(axis=1)
         (admitted,), rest = self._split(self.live[moving], [axis])
         table = self._spread(admitted * self.weights[moving], rest)
-        table += self._votes - table[axis.level_of_row[example], np.arange(len(example))]
-        return Lines.of(table.clip(0, self.n_models), self.n_models).some(kind)
+        own = self._spread(self.weights[None, moving], self.family.leaves.literals[self.live[moving]])
+        table += self._votes - own
+        return Lines.of(table.clip(0, self.n_models), self.n_models).some(self.family.kinds(self.rows).of_row)
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
-        halves, cuts = self.halves, self._cuts(axis)
-        passes = self._kinds[2].copy()
+        halves, cuts, settings = self.halves, self._cuts(axis), self._passes(axis)
+        kinds = self.family.kinds(self.rows)
+        passes = unpack(kinds.bits.meeting[1::2], len(kinds))
         passes[cuts] = False
         bits = _bits_of(passes[:, distinct_columns(passes)[1]])
         (admitted,), rest = self._split(self.held, [axis])
@@ -150,11 +144,9 @@ class ByLeaves(Answers):
         steps = [(low, low + 1) if rising else (low + 1, low) for low in range(axis.n_ordered - 1)]
 
         # A row stays in one half of a tree, unless the step changes the outcome of the root's own cut.
-        forest, ranks = self.family.forest, self.family.ranks_at(self._positions())
+        forest, ranks = self.family.forest, self.family.ranks_at(self.positions)
         root_cut = forest.layers[0].cut[forest.options_at(0, ranks)]
-        crossing = [
-            np.flatnonzero(np.isin(root_cut, cuts[axis.settings[a] != axis.settings[b]])) for a, b in steps
-        ]
+        crossing = [np.flatnonzero(np.isin(root_cut, cuts[settings[a] != settings[b]])) for a, b in steps]
 
         falls, within = np.zeros(self.n_models, bool), np.zeros(halves.size, bool)
         rows = np.zeros(len(self.family.leaves), np.uint64)
@@ -172,9 +164,6 @@ class ByLeaves(Answers):
                 for part in chunks(len(trees)):
                     falls[trees[part]] = (halves.sums(had, trees[part]) & halves.sums(lost, trees[part])) != 0
         return falls | halves.sums(within, slice(None))
-
-    def _positions(self) -> IntArray:
-        return np.arange(self.n_models) if self.positions is None else self.positions
 
 
 def _leaves_of(forest: Forest, rank: int) -> IntArray:

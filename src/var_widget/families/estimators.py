@@ -9,17 +9,21 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
-from var_widget.data.family import Family
+from var_widget.core.batches import for_each
+from var_widget.core.effects.by_predictions import Predictor
+from var_widget.core.family import Family, ModelView
 from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS, Threshold
 from var_widget.data.tables import MissingCodes
-from var_widget.estimators import trees, work
+from var_widget.estimators import work
 from var_widget.estimators.anatomy import inputs_read, is_tree, tree_size
 from var_widget.estimators.model import Estimator
-from var_widget.estimators.thresholded import Thresholded
-from var_widget.estimators.trees import FittedTrees
+from var_widget.estimators.thresholded import predictor, thresholded
+from var_widget.estimators.trees import fewest_rows, load, our_tree
+from var_widget.families.listed_trees import FittedTrees
+from var_widget.families.trees import TreeFamily
 from var_widget.trees.bitsets import Bits, pack, popcount, unpack
-from var_widget.trees.family import TreeFamily
+from var_widget.trees.held import HeldTrees
 from var_widget.trees.subsets import subset_batches
 
 LEAST_PERMUTATIONS = 3
@@ -56,24 +60,25 @@ class Pool:
     @cached_property
     def loads(self) -> Array:
         """For each tree, the share of one tree family's memory that it takes. Infinite for other models."""
-        return np.array([trees.load(m, self.n_rows) if is_tree(m.estimator) else np.inf for m in self.models])
+        return np.array([load(m, self.n_rows) if is_tree(m.estimator) else np.inf for m in self.models])
 
     def tree_families(self, ranks: IntArray, threshold: Threshold | None) -> Iterator[TreeFamily]:
         """These trees, as many at a time as fit in memory."""
         batch = np.cumsum(self.loads[ranks]).astype(int)
         for part in np.split(ranks, np.flatnonzero(np.diff(batch)) + 1) if len(ranks) else ():
-            family = FittedTrees.read(
-                [self.models[i] for i in part], self.feature_of, self.missing, self.train
-            )
-            yield family.with_threshold(threshold) if threshold else family
+            yield self.tree_family(part, threshold)
+
+    def tree_family(self, ranks: IntArray, threshold: Threshold | None) -> TreeFamily:
+        family = FittedTrees([self.models[rank] for rank in ranks], self.feature_of, self.missing, self.train)
+        return family.with_threshold(threshold) if threshold else family
 
 
 class EstimatorFamily(Family):
     def __init__(self, pool: Pool, ranks: IntArray | None = None, threshold: Threshold | None = None) -> None:
-        self.threshold = threshold
+        self.threshold, self.missing_codes = threshold, pool.missing
         self.pool, self.ranks, self.total, self.features = pool, ranks, len(pool.models), pool.features
         self.classes, self.layouts = pool.models[0].classes_, pool.models[0].layouts
-        self.held = self.ranks_at(np.arange(len(self)))
+        self.held = self.ranks_at(None)
         self.exact = bool((pool.loads[self.held] <= 1).all())
         sized = any(tree_size(model.estimator, "depth") >= 0 for model in pool.models)
         self.traits = ("n_leaves", "n_tests", "depth") * sized + ("n_features",)
@@ -82,6 +87,21 @@ class EstimatorFamily(Family):
     @property
     def idle(self) -> Collection[str]:
         return set(self.layouts[0]).difference(self.features, self.pool.feature_of)
+
+    def feature_of(self, rows: Rows) -> Mapping[str, str]:
+        return self.pool.feature_of
+
+    def answered(self, rows: Rows) -> Rows:
+        def find() -> Rows | None:
+            kept = EstimatorFamily(self.pool).votes(rows).sum(axis=0) == self.total
+            if not kept.any():
+                raise ValueError(
+                    f"Every row of the {rows.what} has a missing value that some model refuses. "
+                    "Impute them in a pipeline."
+                )
+            return None if kept.all() else rows.only(kept)
+
+        return rows.derived((self.pool.key, "answered"), find) or rows
 
     def take(self, positions: IntArray) -> "EstimatorFamily":
         return EstimatorFamily(self.pool, self.ranks_at(positions), self.threshold)
@@ -97,17 +117,33 @@ class EstimatorFamily(Family):
 
     def estimators(self, ranks: IntArray) -> list[Estimator]:
         """The source's models at these ranks, predicting by the threshold if there is one."""
-        models = [self.pool.models[rank] for rank in ranks]
-        return [Thresholded.of(model, self.threshold) for model in models] if self.threshold else models
+        return [thresholded(self.pool.models[rank], self.threshold) for rank in ranks]
 
     def model(self, rank: int) -> Any:
         if is_tree(self.pool.models[rank].estimator):
-            tree = trees.our_tree(
-                self.pool.models[rank], self.pool.feature_of, self.pool.missing, self.pool.train
-            )
+            tree = our_tree(self.pool.models[rank], self.pool.feature_of, self.pool.missing, self.pool.train)
             threshold = self.threshold
             return tree.with_threshold(threshold.value, self.classes[threshold.label]) if threshold else tree
         return self.estimators(np.array([rank]))[0]
+
+    def describe(self, rank: int) -> ModelView:
+        own, model = self.pool.models[rank], self.model(rank)
+        if is_tree(own.estimator):
+            return ModelView(model, "tree", own.label, model)
+        return ModelView(model, own.kind, own.label, facts=own.parameters())
+
+    def predictor(self, rank: int) -> Predictor:
+        return predictor(self.pool.models[rank], self.threshold)
+
+    @property
+    def has_trees(self) -> bool:
+        return bool(np.isfinite(self.pool.loads[self.held]).any())
+
+    def trees(self) -> HeldTrees:
+        positions = np.flatnonzero(np.isfinite(self.pool.loads[self.held]))
+        return replace(
+            self.pool.tree_family(self.held[positions], self.threshold).trees(), positions=positions
+        )
 
     def predictions(self, rows: Rows, rank: int) -> IntArray:
         """NO_CLASS for a row that the model refuses."""
@@ -123,7 +159,7 @@ class EstimatorFamily(Family):
         if name == "min_leaf_rows":
             train = self.pool.train
             assert train is not None
-            sizes = [trees.fewest_rows(m, train.table) if is_tree(m.estimator) else np.nan for m in models]
+            sizes = [fewest_rows(m, train.table) if is_tree(m.estimator) else np.nan for m in models]
         else:
             sizes = [tree_size(model.estimator, name) for model in models]
         return np.array(sizes)
@@ -181,7 +217,7 @@ class EstimatorFamily(Family):
         kept = {rank: rows.cache.peek((self.pool.key, "scores", rank)) for rank in ranks.tolist()}
         scored = {rank for rank in kept if hasattr(self.pool.models[rank], "predict_proba")}
         wanted = [self.pool.models[rank] for rank in kept if rank in scored and kept[rank] is None]
-        fresh = work.for_each(work.probabilities, wanted, f"Scoring the {rows.what}", self._table(rows))
+        fresh = for_each(work.probabilities, wanted, f"Scoring the {rows.what}", self._table(rows))
         for rank, scores in kept.items():
             if scores is None and rank in scored:
                 scores = rows.cache.put((self.pool.key, "scores", rank), next(fresh))
@@ -222,7 +258,7 @@ class EstimatorFamily(Family):
             taking, giving = rows.swap_weights()
             counts = taking[receivers] * giving[donors]
         what, y = f"Switching {' and '.join(features)}", rows.y[receivers]
-        after = np.array(list(work.for_each(work.errors, self.estimators(ranks), what, mixed, y, counts)))
+        after = np.array(list(for_each(work.errors, self.estimators(ranks), what, mixed, y, counts)))
         by_row = np.bincount(receivers, counts, n)
         models = EstimatorFamily(self.pool, ranks, self.threshold)
         before = by_row.sum() - models.sum_over(rows, rows.is_class(len(self.classes)) * by_row)
@@ -254,7 +290,7 @@ class EstimatorFamily(Family):
                 return bits
             table, models = self._table(rows), [self.pool.models[rank] for rank in wanted]
             gaps, what = work.gaps_of(table, self.pool.missing), f"Predicting the {rows.what}"
-            return np.array(list(work.for_each(work.outcomes, models, what, table, gaps)))
+            return np.array(list(for_each(work.outcomes, models, what, table, gaps)))
 
         shape = len(self.classes) + 1, -(-len(rows) // 64)
         return self._kept(rows, "outcomes", ranks, shape, np.uint64, compute)

@@ -1,28 +1,31 @@
 """Trees answer every question leaf by leaf, then fold or unfold."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, on_grid, ranges
-from var_widget.data.family import Family
+from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.family import Extreme, ModelView
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold
-from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits
-from var_widget.trees.folding import Folding, fold_all, fold_some
-from var_widget.trees.forest import ALWAYS, Forest
+from var_widget.families.leaf_sums import LeafSums
+from var_widget.families.tree_effects import ByLeaves
+from var_widget.trees.bitsets import pack, popcount
+from var_widget.trees.extremes import Search
+from var_widget.trees.forest import Forest
 from var_widget.trees.graph import LEAF
+from var_widget.trees.held import HeldTrees
 from var_widget.trees.leaf_lists import leaf_lists
-from var_widget.trees.row_kinds import RowKinds, row_kinds
 from var_widget.trees.subsets import subset_batches
 from var_widget.trees.tree import Tree
 
 
-class TreeFamily(Family):
+class TreeFamily(LeafSums):
+    searchable = True
+
     def __init__(
         self,
         forest: Forest,
@@ -33,38 +36,18 @@ class TreeFamily(Family):
     ) -> None:
         self.forest, self.schema, self.classes, self.train, self.ranks = forest, schema, classes, train, ranks
         self.leaves, self.total = forest.leaves, forest.size
-        self.features, self.layouts = schema.features, schema.layouts
+        self.features, self.layouts, self.missing_codes = schema.features, schema.layouts, schema.missing
         self.traits = ("n_leaves", "n_tests", "depth", "n_features")
         self.traits += ("min_leaf_rows",) * (train is not None)
         self.traits += ("objective",) * (forest.objective is not None)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "folding"}
-
-    @cached_property
-    def folding(self) -> Folding:
-        return fold_all(self.forest) if self.ranks is None else fold_some(self.forest, self.ranks)
-
-    @cached_property
-    def literal_feature(self) -> IntArray:
-        """[leaf, step]: the position in `features` of what each literal tests, or -1 for padding."""
-        return np.append(np.repeat(self.schema.feature_of_cut, 2), -1).astype(np.int32)[self.leaves.literals]
 
     @property
     def idle(self) -> Collection[str]:
         raw = self.layouts[0] if self.schema.inputs else ()
         return set(raw).difference(self.features, (cut.column for cut in self.schema.cuts))
 
-    def bits(self, rows: Rows) -> RowBits:
-        return row_bits(self.schema, rows)
-
-    def kinds(self, rows: Rows) -> RowKinds:
-        return row_kinds(self.schema, rows)
-
-    def take(self, positions: IntArray) -> "TreeFamily":
-        some = self._copy(without=("folding", "_all_leaf_weights"))
-        some.ranks = self.ranks_at(positions)
-        return some
+    def feature_of(self, rows: Rows) -> Mapping[str, str]:
+        return {self.schema.column_for(cut, rows): cut.feature for cut in self.schema.cuts}
 
     def with_threshold(self, threshold: Threshold) -> "TreeFamily":
         """Only the leaves' labels change, so the folding is shared."""
@@ -72,12 +55,6 @@ class TreeFamily(Family):
         moved = self._copy()
         moved.threshold, moved.leaves, moved.folding = threshold, replace(self.leaves, label=labels), folding
         return moved
-
-    def _copy(self, without: Collection[str] = ()) -> "TreeFamily":
-        """With what has been worked out so far, which `copy.copy` would drop as a pickle does."""
-        twin = object.__new__(type(self))
-        vars(twin).update({name: value for name, value in vars(self).items() if name not in without})
-        return twin
 
     def best(self, k: int) -> IntArray | None:
         if self.forest.objective is None:
@@ -107,6 +84,10 @@ class TreeFamily(Family):
                 break
             slots = np.column_stack(self.forest.children(depth, options[split], slots[split])).ravel()
         return Tree.grown(self.schema, self.classes, cut, yes, no, self.train)
+
+    def describe(self, rank: int) -> ModelView:
+        tree = self.model(rank)
+        return ModelView(tree, "tree", f"model {rank}", tree)
 
     def predictions(self, rows: Rows, rank: int) -> IntArray:
         return self.model(rank).classify(rows)
@@ -141,34 +122,11 @@ class TreeFamily(Family):
             count += np.bitwise_count(self.folding.fold(_narrow(masks), np.bitwise_or))
         return count
 
-    def tests(self, features: Collection[str]) -> BoolArray:
-        """[leaf, step]: whether the literal tests one of these features."""
-        return np.array([*(feature in features for feature in self.features), False])[self.literal_feature]
-
     def uses(self, feature: str) -> Array:
         return self.folding.fold(np.array(self.tests([feature]).any(axis=1), np.uint8), np.maximum)
 
     def missing(self, rows: Rows) -> BoolArray:
         return self.bits(rows).missing
-
-    def leaf_tally(self, rows: Rows, hits: BoolArray, covered: bool = False) -> Array:
-        """`tally` for each leaf."""
-        if rows.weight is not None:
-            return self._leaf_sums(rows, hits * rows.weight, covered)
-        counts, packed = np.zeros(len(self.leaves), np.int64), pack(hits)
-        live = np.flatnonzero(np.asarray(hits.any(axis=1))[self.leaves.label])
-        for part, reach in self.bits(rows).reach(self.leaves.literals[live], covered):
-            reach &= packed[self.leaves.label[live[part]]]
-            counts[live[part]] = popcount(reach)
-        return counts
-
-    def _leaf_sums(self, rows: Rows, values: Array, covered: bool = False) -> Array:
-        """`sum_over` for each leaf."""
-        sums = np.zeros(len(self.leaves), values.dtype)
-        for label in np.flatnonzero(values.any(axis=1)):
-            own = self.leaves.label == label
-            sums[own] = self.kinds(rows).sums(self.leaves.literals[own], values[[label]], covered)[:, 0]
-        return sums
 
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
         of_leaves = self.leaf_tally(rows, hits, covered)
@@ -188,34 +146,7 @@ class TreeFamily(Family):
                 yield self.folding.fold(of_leaves.astype(rows.tally_type(size)))
 
     def sum_over(self, rows: Rows, values: Array) -> Array:
-        return self.folding.fold(self._leaf_sums(rows, values))
-
-    def leaf_classes(self, rows: Rows, mask: BoolArray | None = None) -> FloatArray:
-        """[leaf, class]: the weight of the rows of each class, among all or some, that reach each leaf."""
-        if mask is None or mask.all():
-            return rows.derived((self.forest, "classes"), lambda: self._leaf_classes(rows, rows.weights()))
-        return self._leaf_classes(rows, rows.weights() * mask)
-
-    def _leaf_classes(self, rows: Rows, weight: FloatArray) -> FloatArray:
-        is_class = rows.is_class(len(self.classes))
-        if rows.weight is not None:
-            return self.kinds(rows).sums(self.leaves.literals, is_class * weight)
-        sizes, packed = np.empty((len(self.leaves), len(is_class))), pack(is_class & (weight > 0))
-        for part, reach in self.bits(rows).reach(self.leaves.literals):
-            sizes[part] = np.column_stack([popcount(reach & of_class) for of_class in packed])
-        return sizes
-
-    @cached_property
-    def leaf_scores(self) -> FloatArray:
-        """[leaf, class]: each class's share of the training rows. A leaf with none is sure of its label."""
-        own = self.forest.leaves
-        if own.scores is not None:
-            return own.scores
-        sizes = np.eye(len(self.classes))[own.label]
-        if self.train is not None:
-            trained = self.leaf_classes(self.train)
-            sizes = np.where(trained.any(axis=1, keepdims=True), trained, sizes)
-        return sizes / sizes.sum(axis=1, keepdims=True)
+        return self.folding.fold(self.leaf_sums(rows, values))
 
     def mean_loss(self, rows: Rows, loss: Loss, mask: BoolArray) -> FloatArray:
         shares, losses = self.leaf_classes(rows, mask) / rows.weight_of(mask), loss(self.leaf_scores)
@@ -236,20 +167,6 @@ class TreeFamily(Family):
         for part, leaves in leaf_lists(self.folding, order):
             yield Cells(part, *(column.take(leaves, mode="wrap") for column in (score, positives, negatives)))
 
-    def leaf_weights(self, positions: IntArray | None = None) -> FloatArray:
-        """How many of the models at these ascending positions hold each leaf."""
-        if positions is None:
-            return self._all_leaf_weights
-        if self.are_few(len(positions)):
-            return self.take(positions).leaf_weights()
-        chosen = np.zeros(len(self), bool)
-        chosen[positions] = True
-        return self.folding.unfold(chosen)
-
-    @cached_property
-    def _all_leaf_weights(self) -> FloatArray:
-        return self.folding.unfold(np.ones(len(self), bool))
-
     def votes(self, rows: Rows, positions: IntArray | None = None) -> IntArray:
         weights, kinds = self.leaf_weights(positions), self.kinds(rows)
         votes = np.zeros((len(self.classes), len(kinds)))
@@ -261,40 +178,46 @@ class TreeFamily(Family):
         votes[0] = len(self if positions is None else positions) - votes.sum(axis=0)
         return votes.astype(np.int64)[:, kinds.of_row]
 
-    def leaf_errors(self, rows: Rows) -> Array:
-        """The weight of the rows that each leaf gets wrong."""
-        n_classes = len(self.classes)
-        return rows.derived((self.leaves, "errors"), lambda: self.leaf_tally(rows, ~rows.is_class(n_classes)))
-
-    def leaf_rise(self, rows: Rows, features: Collection[str]) -> Array:
-        """`switch_rise` for each leaf. The donor meets its tests of the features, the receiver the rest."""
-        on_features, errors = self.tests(features), self.leaf_errors(rows)
-        moved, rise = np.flatnonzero(on_features.any(axis=1)), np.zeros_like(errors)
-        literals, labels, on_features = (
-            self.leaves.literals[moved],
-            self.leaves.label[moved],
-            on_features[moved],
-        )
-        # Sorting gathers the padding in the same steps, which are then skipped.
-        donors = np.sort(np.where(on_features, literals, ALWAYS), axis=1)
-        receivers = np.sort(np.where(on_features, ALWAYS, literals), axis=1)
-        wrong, n = ~rows.is_class(len(self.classes)), len(rows)
-        if rows.weight is None:
-            bits, packed = self.bits(rows), pack(wrong)
-            for (part, donor), (_, receiver) in zip(bits.reach(donors), bits.reach(receivers), strict=True):
-                receiver &= packed[labels[part]]
-                rise[moved[part]] = popcount(donor) * popcount(receiver) - n * errors[moved[part]]
-            return rise
-        (taking, giving), kinds, own = rows.swap_weights(), self.kinds(rows), (np.arange(len(moved)), labels)
-        pairs = kinds.sums(donors, giving[None])[:, 0] * kinds.sums(receivers, wrong * taking)[own]
-        # Less the pairs of a row with itself, and the errors that there were without switching.
-        rise[moved] = pairs - kinds.sums(literals, wrong * (taking * giving))[own] - (n - 1) * errors[moved]
-        return on_grid(rise, 2 * n * rows.total)
-
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
         dtype = np.min_scalar_type(-(len(rows) ** 2)) if rows.weight is None else np.float64
         total = self.folding.fold(self.leaf_rise(rows, features).astype(dtype))
         return total if rows.weight is None else rows.without_noise(total)
+
+    def row_scores(self, row: Rows, label: int, positions: IntArray | None) -> tuple[FloatArray, Array]:
+        models = self.leaf_weights(positions) * self.leaf_tally(row, np.ones((len(self.classes), 1), bool))
+        return self.leaf_scores[models > 0, label], models[models > 0]
+
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+        return ByLeaves(self, rows, positions, target)
+
+    def extremes(
+        self, rows: Rows, features: Sequence[Collection[str]], by_ratio: bool
+    ) -> Iterator[tuple[Extreme, Extreme] | None]:
+        search, errors = Search(self.forest), self.leaf_errors(rows)
+        start = search.least(errors.astype(float)) if by_ratio else None
+        has_flawless = start is not None and not errors[start.leaves].any()
+        if has_flawless:
+            start = search.least(errors.astype(float), errors > 0)
+        for together in features:
+            rise = self.leaf_rise(rows, together)
+            found = [
+                search.least_ratio(sign * rise, errors, start, has_flawless)
+                if by_ratio
+                else search.least(sign * rise.astype(float))
+                for sign in (1, -1)
+            ]
+            ends = [
+                Extreme(end.rank, rise[end.leaves].sum(), errors[end.leaves].sum()) for end in found if end
+            ]
+            yield (ends[0], ends[1]) if len(ends) == 2 else None
+
+    @property
+    def has_trees(self) -> bool:
+        return True
+
+    def trees(self) -> HeldTrees:
+        forest = replace(self.forest, leaves=self.leaves)
+        return HeldTrees(forest, self.schema, self.classes, self.ranks, self.folding, slice(None))
 
 
 def _narrow(values: IntArray) -> IntArray:

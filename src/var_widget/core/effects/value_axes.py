@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.effects.axes import MISSING, Axis, in_order, number_text, spread_over
 from var_widget.arrays import FloatArray, IntArray, examples
+from var_widget.core.effects.axes import MISSING, Axis, in_order, number_text, spread_over
 from var_widget.data.tables import MissingCodes, as_text
 
 MOST_LEVELS = 30

@@ -1,20 +1,53 @@
 """The few questions that analyses ask of models, whatever their kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
-from var_widget.data.rows import Rows
+from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.by_predictions import ByPredictions, Predictor
+from var_widget.data.rows import Rows, class_codes
+from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wrong
+from var_widget.data.tables import MissingCodes
+from var_widget.trees.held import HeldTrees
+from var_widget.trees.tree import Tree
 
 FEW = 32  # one model in this many, below which it is cheaper to score only those
+MOST_ASKED = 200  # models that are called one by one while the user waits
+
+
+@dataclass(frozen=True)
+class ModelView:
+    """What the tabs show of one model."""
+
+    model: Any
+    kind: str  # such as "LogisticRegression"
+    label: str  # what messages call it
+    tree: Tree | None = None  # the model, if it is a tree, which can be drawn and exported
+    facts: Mapping[str, str] = field(default_factory=dict)  # or else its parameters
+
+
+class Extreme(NamedTuple):
+    """A model at one end of a range of reliance, with its `switch_rise` and the weight of its errors."""
+
+    rank: int
+    rise: float
+    errors: float
 
 
 class Family(ABC):
-    """Some of a source's classifiers. Every answer has one value for each model held, in order."""
+    """Some of a source's classifiers. Every answer has one value for each model held, in order.
+
+    This is all that analyses and tabs know of models. A new family implements the abstract methods. The
+    others work from its models' `predict` and `predict_proba`, or say that it lacks what they ask for.
+    """
 
     classes: Array  # the labels, ascending; a class is a position in this array
     features: tuple[str, ...]
@@ -24,11 +57,17 @@ class Family(ABC):
     exact: bool = True  # whether `switch_rise` is exact rather than an estimate
     traits: tuple[str, ...] = ()  # the columns that `trait` gives, such as n_leaves and objective
     threshold: Threshold | None = None  # None where each model predicts by its own rule
+    missing_codes: MissingCodes = MissingCodes()
+    schema: Schema | None = None  # where the models see a row only through these cuts
+    searchable: bool = False  # whether `extremes` finds models in the whole source, held or not
 
     def __len__(self) -> int:
         return self.total if self.ranks is None else len(self.ranks)
 
-    def ranks_at(self, positions: IntArray) -> IntArray:
+    def ranks_at(self, positions: IntArray | None) -> IntArray:
+        """The ranks of the models at these positions, or of all that are held."""
+        if positions is None:
+            return np.arange(self.total) if self.ranks is None else self.ranks
         return positions if self.ranks is None else self.ranks[positions]
 
     def are_few(self, count: int) -> bool:
@@ -36,9 +75,17 @@ class Family(ABC):
         return 0 < count * FEW < len(self)
 
     @property
-    @abstractmethod
     def idle(self) -> Collection[str]:
         """The raw table's columns that are in none of `features`, since no model is given them."""
+        return ()
+
+    def feature_of(self, rows: Rows) -> Mapping[str, str]:
+        """The feature of each column of these rows that the models read."""
+        return {feature: feature for feature in self.features}
+
+    def answered(self, rows: Rows) -> Rows:
+        """Without the rows that some model of the source refuses."""
+        return rows
 
     @abstractmethod
     def take(self, positions: IntArray) -> "Family":
@@ -51,6 +98,10 @@ class Family(ABC):
     @abstractmethod
     def model(self, rank: int) -> Any:
         """The source's model at this rank, held or not: `predict`, `predict_proba`, `classes_`."""
+
+    def describe(self, rank: int) -> ModelView:
+        model = self.model(rank)
+        return ModelView(model, type(model).__name__, f"model {rank} ({type(model).__name__})")
 
     @abstractmethod
     def predictions(self, rows: Rows, rank: int) -> IntArray:
@@ -113,7 +164,7 @@ class Family(ABC):
 
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         """Each model's `predict_proba`, with NaN for a row that it refuses. None for a model without one."""
-        for rank in self.ranks_at(np.arange(len(self))):
+        for rank in self.ranks_at(None):
             model = self.model(int(rank))
             yield model.predict_proba(rows.table) if hasattr(model, "predict_proba") else None
 
@@ -138,3 +189,44 @@ class Family(ABC):
                     np.bincount(cell, weight * own)[:, None] for own in (y == label, y != label)
                 ]
                 yield Cells(slice(position, position + 1), distinct[:, None], *sizes)
+
+    def row_scores(
+        self, row: Rows, label: int, positions: IntArray | None
+    ) -> tuple[FloatArray, Array] | None:
+        """The scores that some models give one row for a class, and how many give each. None if too slow."""
+        if len(self if positions is None else positions) > MOST_ASKED:
+            return None
+        asked = self if positions is None else self.take(positions)
+        found = np.array([scores[0, label] for scores in asked.scores(row) if scores is not None])
+        return np.unique(found[~np.isnan(found)], return_counts=True)
+
+    # The questions of the Effects, Importance and Structure tabs.
+
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+        """How the models at these ascending positions respond to features, on rows that are `answered`."""
+        models = [self.predictor(int(rank)) for rank in self.ranks_at(positions)]
+        return ByPredictions(models, self.feature_of(rows), self.missing_codes, rows, target)
+
+    def predictor(self, rank: int) -> Predictor:
+        view = self.describe(rank)
+        model, label = view.model, view.label
+        classify = partial(_classify, model, self.classes, label)
+        return Predictor((self, rank), label, classify, getattr(model, "predict_proba", None))
+
+    def extremes(
+        self, rows: Rows, features: Sequence[Collection[str]], by_ratio: bool
+    ) -> Iterator[tuple[Extreme, Extreme] | None]:
+        """If `searchable`: for each set of features, the source's models of least and greatest reliance."""
+        raise NotImplementedError
+
+    @property
+    def has_trees(self) -> bool:
+        return False
+
+    def trees(self) -> HeldTrees:
+        """If it `has_trees`: the decision trees among the models held."""
+        raise NotImplementedError
+
+
+def _classify(model: Any, classes: Array, label: str, table: pd.DataFrame) -> IntArray:
+    return class_codes(model.predict(table), classes, f"The prediction of {label}")

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.effects.axes import (
+from var_widget.arrays import BoolArray, FloatArray, IntArray, distinct_columns, examples
+from var_widget.core.effects.axes import (
     MISSING,
     MOST_REPORTED,
     Axis,
@@ -17,7 +18,6 @@ from var_widget.analysis.effects.axes import (
     span_text,
     spread_over,
 )
-from var_widget.arrays import BoolArray, FloatArray, IntArray, distinct_columns, examples
 from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -46,7 +46,7 @@ def cut_axis(schema: Schema, rows: Rows, feature: str) -> Axis:
         axis = _numbers(feature, seen, raw)
     else:
         axis = _categories(feature, seen, raw)
-    return _with_the_rest(axis, seen, raw)
+    return replace(_with_the_rest(axis, seen, raw), cuts=tuple(cuts))
 
 
 @dataclass(frozen=True)

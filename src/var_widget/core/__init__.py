@@ -1,0 +1,1 @@
+"""The interface between analyses and models of any kind."""

@@ -1,0 +1,1 @@
+"""What effects ask of models, and the answers that any model can give through its predictions."""

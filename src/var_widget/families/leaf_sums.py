@@ -1,0 +1,150 @@
+"""What each leaf of a forest makes of some rows. A tree's answer is then a sum over its leaves."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid
+from var_widget.core.family import Family
+from var_widget.data.rows import Rows
+from var_widget.data.schema import Schema
+from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits
+from var_widget.trees.folding import Folding, fold_all, fold_some
+from var_widget.trees.forest import ALWAYS, Forest, Leaves
+from var_widget.trees.row_kinds import RowKinds, row_kinds
+
+F = TypeVar("F", bound="LeafSums")
+
+
+class LeafSums(Family):
+    """The part of `TreeFamily` that works leaf by leaf."""
+
+    forest: Forest
+    schema: Schema
+    leaves: Leaves  # the forest's, with the labels that the threshold gives them
+    train: Rows | None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "folding"}
+
+    @cached_property
+    def folding(self) -> Folding:
+        return fold_all(self.forest) if self.ranks is None else fold_some(self.forest, self.ranks)
+
+    @cached_property
+    def literal_feature(self) -> IntArray:
+        """[leaf, step]: the position in `features` of what each literal tests, or -1 for padding."""
+        return self.leaves.features(self.schema.feature_of_cut)
+
+    def bits(self, rows: Rows) -> RowBits:
+        return row_bits(self.schema, rows)
+
+    def kinds(self, rows: Rows) -> RowKinds:
+        return row_kinds(self.schema, rows)
+
+    def take(self: F, positions: IntArray) -> F:
+        some = self._copy(without=("folding", "_all_leaf_weights"))
+        some.ranks = self.ranks_at(positions)
+        return some
+
+    def _copy(self: F, without: Collection[str] = ()) -> F:
+        """With what has been worked out so far, which `copy.copy` would drop as a pickle does."""
+        twin = object.__new__(type(self))
+        vars(twin).update({name: value for name, value in vars(self).items() if name not in without})
+        return twin
+
+    def tests(self, features: Collection[str]) -> BoolArray:
+        """[leaf, step]: whether the literal tests one of these features."""
+        return np.array([*(feature in features for feature in self.features), False])[self.literal_feature]
+
+    def leaf_tally(self, rows: Rows, hits: BoolArray, covered: bool = False) -> Array:
+        """`tally` for each leaf."""
+        if rows.weight is not None:
+            return self.leaf_sums(rows, hits * rows.weight, covered)
+        counts, packed = np.zeros(len(self.leaves), np.int64), pack(hits)
+        live = np.flatnonzero(np.asarray(hits.any(axis=1))[self.leaves.label])
+        for part, reach in self.bits(rows).reach(self.leaves.literals[live], covered):
+            reach &= packed[self.leaves.label[live[part]]]
+            counts[live[part]] = popcount(reach)
+        return counts
+
+    def leaf_sums(self, rows: Rows, values: Array, covered: bool = False) -> Array:
+        """`sum_over` for each leaf."""
+        sums = np.zeros(len(self.leaves), values.dtype)
+        for label in np.flatnonzero(values.any(axis=1)):
+            own = self.leaves.label == label
+            sums[own] = self.kinds(rows).sums(self.leaves.literals[own], values[[label]], covered)[:, 0]
+        return sums
+
+    def leaf_classes(self, rows: Rows, mask: BoolArray | None = None) -> FloatArray:
+        """[leaf, class]: the weight of the rows of each class, among all or some, that reach each leaf."""
+        if mask is None or mask.all():
+            return rows.derived((self.forest, "classes"), lambda: self._leaf_classes(rows, rows.weights()))
+        return self._leaf_classes(rows, rows.weights() * mask)
+
+    def _leaf_classes(self, rows: Rows, weight: FloatArray) -> FloatArray:
+        is_class = rows.is_class(len(self.classes))
+        if rows.weight is not None:
+            return self.kinds(rows).sums(self.leaves.literals, is_class * weight)
+        sizes, packed = np.empty((len(self.leaves), len(is_class))), pack(is_class & (weight > 0))
+        for part, reach in self.bits(rows).reach(self.leaves.literals):
+            sizes[part] = np.column_stack([popcount(reach & of_class) for of_class in packed])
+        return sizes
+
+    @cached_property
+    def leaf_scores(self) -> FloatArray:
+        """[leaf, class]: each class's share of the training rows. A leaf with none is sure of its label."""
+        own = self.forest.leaves
+        if own.scores is not None:
+            return own.scores
+        sizes = np.eye(len(self.classes))[own.label]
+        if self.train is not None:
+            trained = self.leaf_classes(self.train)
+            sizes = np.where(trained.any(axis=1, keepdims=True), trained, sizes)
+        return sizes / sizes.sum(axis=1, keepdims=True)
+
+    def leaf_weights(self, positions: IntArray | None = None) -> FloatArray:
+        """How many of the models at these ascending positions hold each leaf."""
+        if positions is None:
+            return self._all_leaf_weights
+        if self.are_few(len(positions)):
+            return self.take(positions).leaf_weights()
+        chosen = np.zeros(len(self), bool)
+        chosen[positions] = True
+        return self.folding.unfold(chosen)
+
+    @cached_property
+    def _all_leaf_weights(self) -> FloatArray:
+        return self.folding.unfold(np.ones(len(self), bool))
+
+    def leaf_errors(self, rows: Rows) -> Array:
+        """The weight of the rows that each leaf gets wrong."""
+        n_classes = len(self.classes)
+        return rows.derived((self.leaves, "errors"), lambda: self.leaf_tally(rows, ~rows.is_class(n_classes)))
+
+    def leaf_rise(self, rows: Rows, features: Collection[str]) -> Array:
+        """`switch_rise` for each leaf. The donor meets its tests of the features, the receiver the rest."""
+        on_features, errors = self.tests(features), self.leaf_errors(rows)
+        moved, rise = np.flatnonzero(on_features.any(axis=1)), np.zeros_like(errors)
+        literals, labels, on_features = (
+            self.leaves.literals[moved],
+            self.leaves.label[moved],
+            on_features[moved],
+        )
+        # Sorting gathers the padding in the same steps, which are then skipped.
+        donors = np.sort(np.where(on_features, literals, ALWAYS), axis=1)
+        receivers = np.sort(np.where(on_features, ALWAYS, literals), axis=1)
+        wrong, n = ~rows.is_class(len(self.classes)), len(rows)
+        if rows.weight is None:
+            bits, packed = self.bits(rows), pack(wrong)
+            for (part, donor), (_, receiver) in zip(bits.reach(donors), bits.reach(receivers), strict=True):
+                receiver &= packed[labels[part]]
+                rise[moved[part]] = popcount(donor) * popcount(receiver) - n * errors[moved[part]]
+            return rise
+        (taking, giving), kinds, own = rows.swap_weights(), self.kinds(rows), (np.arange(len(moved)), labels)
+        pairs = kinds.sums(donors, giving[None])[:, 0] * kinds.sums(receivers, wrong * taking)[own]
+        # Less the pairs of a row with itself, and the errors that there were without switching.
+        rise[moved] = pairs - kinds.sums(literals, wrong * (taking * giving))[own] - (n - 1) * errors[moved]
+        return on_grid(rise, 2 * n * rows.total)
