@@ -35,10 +35,12 @@ def synthetic(rows: int, columns: int, classes: int, seed: int) -> Split:
 
 
 def public_methods(rs: RashomonSet) -> dict[str, Callable[[], Any]]:
-    assert rs.family is not None
-    feature, group = rs.family.features[0], np.arange(len(rs.rows)) % 4
+    assert rs._table.family is not None
+    feature, group = rs._table.family.features[0], np.arange(len(rs._table.rows)) % 4
     return {
-        "metrics() of 1,000 models": lambda: rs.metrics(models=rs.indices(np.arange(min(1000, len(rs))))),
+        "metrics() of 1,000 models": lambda: rs.metrics(
+            models=rs._table.indices(np.arange(min(1000, len(rs))))
+        ),
         "add_groups and a gap": lambda: (rs.add_groups("g", group), rs.column("g_odds_gap")),
         "missing_patterns": rs.missing_patterns,
         "reliance": lambda: rs.reliance(feature),

@@ -20,7 +20,7 @@ def open_set(name: str) -> VARWidget:
 
 def interactions(name: str, w: VARWidget, other_axes: list[str], targets: bool) -> Iterator[Result]:
     wire = Wire(w)
-    x, y = w.models.numbers(w.x), w.models.numbers(w.y)
+    x, y = w.models._table.numbers(w.x), w.models._table.numbers(w.y)
     peer = seconds(lambda: np.histogram2d(x, y))
     yield Result(f"First view of {name}", size([wire.opening()]), 1.5e6, "budget", 1, "B")
 
@@ -32,7 +32,7 @@ def interactions(name: str, w: VARWidget, other_axes: list[str], targets: bool) 
     w.selected = []
     times, sizes = [], []
     for column in other_axes:
-        w.models.numbers(column)  # the peer is given its columns too
+        w.models._table.numbers(column)  # the peer is given its columns too
         wire.take()
         times.append(seconds(lambda column=column: w.update(x=column), repeat=1))
         sizes.append(size(wire.take()))

@@ -38,14 +38,14 @@ class Checklists(Family):
         self.models, self.total, self.classes = models, len(models), models[0].classes_
 
     def _held(self, positions=None):
-        return [self.model(rank) for rank in self.ranks_at(positions)]
+        return [self.model(index) for index in self.indices_at(positions)]
 
     def _table(self, rows):
         return rows.table.assign(**dict.fromkeys(rows.hidden, np.nan))
 
     def take(self, positions):
         some = copy(self)
-        some.ranks = self.ranks_at(positions)
+        some.indices = self.indices_at(positions)
         return some
 
     def with_threshold(self, threshold):
@@ -53,11 +53,11 @@ class Checklists(Family):
         moved.threshold = threshold
         return moved
 
-    def model(self, rank):
-        return replace(self.models[rank], threshold=self.threshold)
+    def model(self, index):
+        return replace(self.models[index], threshold=self.threshold)
 
-    def predictions(self, rows, rank):
-        return self.model(rank).classify(self._table(rows))
+    def predictions(self, rows, index):
+        return self.model(index).classify(self._table(rows))
 
     def trait(self, name):
         return np.array([len(model.columns) for model in self._held()])

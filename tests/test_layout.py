@@ -24,7 +24,7 @@ LAYERS = [
     {"estimators"},
     {"families"},
     {"analysis", "sources"},
-    {"fitting", "held", "registry"},
+    {"fitting", "model_index", "registry"},
     {"model_table"},
     {"rashomon"},
     {"widget"},

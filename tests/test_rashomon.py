@@ -26,7 +26,7 @@ def test_a_grouping_added_again_leaves_nothing_of_the_first(case):
     w = VARWidget(rs, color="test_acc[g=2]")
     rs.add_groups("g", np.arange(50) % 2)
     pd.testing.assert_frame_equal(rs.metrics(), fresh.metrics())
-    assert list(rs.subsets) == ["g=0", "g=1"]
+    assert list(rs._table.dataset().subsets) == ["g=0", "g=1"]
     assert np.isnan(rs.column(w.color)).all()
     rs.add_subset("g=2", np.arange(50) < 5)
     assert np.isfinite(rs.column(w.color)).all()
@@ -119,7 +119,7 @@ def test_rows_groups_and_models_come_in_many_forms(case):
     for groups in (pl.from_pandas(X[["a", "b"]]), X.columns[:2]):
         assert opened(case, groups=groups).groups == opened(case, groups=["a", "b"]).groups
     rs.add_groups("g", pd.Categorical(["high", "low"] * 25, ["low", "mid", "high"], ordered=True))
-    assert rs.groups["g"] == ["g=low", "g=high"]
+    assert list(rs._table.dataset().subsets) == ["g=low", "g=high"]
     named = {"one": DecisionTreeClassifier().fit(case.X_train, case.y_train)}
     assert RashomonSet(pd.Series(named), test=(X, case.y_test)).column("name").tolist() == ["one"]
     assert len(RashomonSet(named.values(), test=(X, case.y_test))) == 1

@@ -15,9 +15,9 @@ import pandas as pd
 
 from var_widget.analysis import groups, missing, votes
 from var_widget.analysis.catalog import ON_SUBSETS, dataset_columns, scores, standard_columns
+from var_widget.analysis.column_inference import default_view, describe
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec, given_column
 from var_widget.analysis.datasets import Dataset
-from var_widget.analysis.known import default_view, describe
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, IntArray
 from var_widget.core.family import Family, ModelView
@@ -25,7 +25,7 @@ from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.scores import Threshold
 from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, plain
-from var_widget.held import Held, UnknownModel
+from var_widget.model_index import Held, UnknownModel
 from var_widget.names import check_name, counted, listing
 from var_widget.registry import Registry
 from var_widget.sources.source import MODEL_TYPE, Source, needs_models
@@ -35,12 +35,12 @@ class ModelTable:
     """A set's models at one threshold. All else is in `registry`, which every threshold shares."""
 
     def __init__(
-        self, read: Source, ranks: IntArray | None, sampled: bool, missing_codes: MissingCodes, positive: Any
+        self, read: Source, kept: IntArray | None, sampled: bool, missing_codes: MissingCodes, positive: Any
     ) -> None:
-        held = slice(None) if ranks is None else ranks
+        held = slice(None) if kept is None else kept
         self.total, self.train, self.test = read.total, read.train, read.test
         self.notes, self.report, self.missing_codes = read.notes, read.report, missing_codes
-        self.family = read.family if read.family is None or ranks is None else read.family.take(ranks)
+        self.family = read.family if read.family is None or kept is None else read.family.take(kept)
         self._own_rules = self.family  # with no threshold
         self.names = None if read.names is None else read.names[held]
         self.positive: int | None = None
@@ -48,8 +48,8 @@ class ModelTable:
             classes = self.require_family("positive=").classes
             self.positive = positive_class(classes, positive, self.train or self.test)
         self._sampled = sampled
-        size = read.total if ranks is None else len(ranks)
-        self._held = Held(size, ranks if read.index is None else read.index[held])
+        size = read.total if kept is None else len(kept)
+        self._held = Held(size, kept if read.index is None else read.index[held])
 
         splits = {name: rows for name, rows in (("train", self.train), ("test", self.test)) if rows}
         datasets = {name: self._dataset(name, rows) for name, rows in splits.items()}
@@ -101,7 +101,7 @@ class ModelTable:
         return self.describe(index).model
 
     def describe(self, index: Any) -> ModelView:
-        view = self.require_family("rs[i]").describe(self.rank(index))
+        view = self.require_family("rs[i]").describe(self.check_index(index))
         if view.tree is None:
             return view
         tree = view.tree.worded_for(self.splits.values())
@@ -116,8 +116,8 @@ class ModelTable:
         """What the source calls a model, if it is held and has a name."""
         return None if self.names is None or index not in self else str(self.names[self.positions(index)[0]])
 
-    def rank(self, index: Any) -> int:
-        """One index of a model of the source, checked."""
+    def check_index(self, index: Any) -> int:
+        """The index of one model of the source, held or not."""
         if np.ndim(index) or isinstance(index, slice):
             raise TypeError(f"Expected one model index, not {type(index).__name__}.")
         return int(Held(self.total, None).positions(index)[0])

@@ -19,7 +19,7 @@ from var_widget.data.tables import MissingCodes, as_table, one_or_many
 from var_widget.fitting.fit import fit_source
 from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
-from var_widget.held import choose_ranks, count_to_keep
+from var_widget.model_index import choose_positions, count_to_keep
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
 from var_widget.sources import read_source
@@ -84,8 +84,8 @@ class RashomonSet:
         )
         read = read_source(_with_sets_as_sources(source), options)
         options.check_size(read.total)
-        ranks = choose_ranks(read, keep, sample is not None, seed)
-        self._table = table = ModelTable(read, ranks, sample is not None, options.missing, positive)
+        kept = choose_positions(read, keep, sample is not None, seed)
+        self._table = table = ModelTable(read, kept, sample is not None, options.missing, positive)
         if groups is not None:
             table.require_family("groups=")
             for name, values in grouping.named_groupings(groups, table.rows).items():
@@ -202,24 +202,6 @@ class RashomonSet:
     def __contains__(self, index: object) -> bool:
         """Whether the model with this index is held."""
         return index in self._table
-
-    def __getattr__(self, name: str) -> Any:  # TEMPORARY
-        if name.startswith("_"):
-            raise AttributeError(name)
-        table = self._table
-        if name == "subsets":
-            return {name: each.mask for name, each in table.dataset().subsets.items()} if table.splits else {}
-        if name == "groups":
-            return {
-                g: [s.subset.name for s in each if s.subset]
-                for g, each in table.dataset().groupings.items()
-                if g
-            }
-        if name == "scorer":
-            from dataclasses import replace
-
-            return lambda mask=None: replace(table.dataset().whole, mask=mask)
-        return table.registry.watch if name == "watch" else getattr(table, name)
 
     @property
     def index(self) -> IntArray:
@@ -374,8 +356,8 @@ class RashomonSet:
         listed = family.features if features is None else one_or_many(features)
         sets = [reliance.read_features(each, family) for each in listed]
         if any(bound is not None for bound in (epsilon, reference, max_loss)):
-            rank = None if reference is None else table.rank(reference)
-            good = mcr.within_bound(family, rows, epsilon, rank, max_loss)
+            index = None if reference is None else table.check_index(reference)
+            good = mcr.within_bound(family, rows, epsilon, index, max_loss)
             positions = np.flatnonzero(good) if positions is None else positions[good[positions]]
             if not len(positions):
                 raise ValueError("None of the given models is within the bound on loss.")
@@ -407,13 +389,13 @@ class RashomonSet:
         """
         table = self._table
         family, rows = table.require_family("multiplicity"), table.dataset(data).rows
-        rank = (
-            votes.reference_rank(family, table.train or table.rows)
+        index = (
+            votes.reference_index(family, table.train or table.rows)
             if reference is None
-            else table.rank(reference)
+            else table.check_index(reference)
         )
         return pd.Series(
-            votes.multiplicity(family, rows, rank, table.scope(models)), name=table.caveat(models)
+            votes.multiplicity(family, rows, index, table.scope(models)), name=table.caveat(models)
         )
 
     def partial_dependence(
@@ -470,8 +452,8 @@ class RashomonSet:
             table.require_family("compare"),
             Part.of_scorer(table.dataset(data).part(subset), subset),
         )
-        names = {index: table.name_of(index) or f"Model {index}" for index in map(table.rank, (a, b))}
-        pair = pair_up(family, table.rank(a), table.rank(b), names, part, table.missing_codes)
+        names = {index: table.name_of(index) or f"Model {index}" for index in map(table.check_index, (a, b))}
+        pair = pair_up(family, table.check_index(a), table.check_index(b), names, part, table.missing_codes)
         return Comparison(pair, table.positive, label, time)
 
     def add_payoff(
@@ -494,6 +476,11 @@ class RashomonSet:
     def _captioned(self, result: pd.DataFrame, models: Any) -> pd.DataFrame:
         """A result about all held models says so, in its corner, if the source has more."""
         return result.rename_axis(columns=self._table.caveat(models))
+
+
+def table_of(rs: RashomonSet) -> ModelTable:
+    """The table behind a set, for the widget and the app."""
+    return rs._table
 
 
 def _with_sets_as_sources(source: Any) -> Any:

@@ -19,7 +19,7 @@ def test_gaps_equal_fairlearns_and_missing_values_are_a_group(seed):
     group = pd.Series(np.random.default_rng(seed).choice(["f", "m", None], 50), case.y_test.index, name="sex")
     group[case.y_test[case.y_test == 0].index[:2]] = "no positives"
     rs, predictions = opened(case, groups=group), case.predictions(case.X_test)
-    assert rs.groups == {"sex": ["sex=f", "sex=m", "sex=no positives", "sex=(missing)"]}
+    assert list(rs._table.dataset().subsets) == ["sex=f", "sex=m", "sex=no positives", "sex=(missing)"]
     for i in some(rs, 4):
         row, given = rs.metrics(models=[i]).iloc[0], (case.y_test, predictions[i])
         by = {"sensitive_features": group.fillna("?")}

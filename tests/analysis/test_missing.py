@@ -46,6 +46,6 @@ def test_many_patterns_in_several_batches_have_their_own_rows_scores(gappy, at_l
 @pytest.mark.parametrize("covered", [False, True])
 def test_a_familys_own_tally_of_subsets_equals_the_plain_one(gappy, covered):
     rs, parts = gappy[0], [np.arange(0, 700, 2), np.array([699]), np.arange(63, 128)]
-    asked = rs.rows, rs.rows.is_class(2), parts
-    plain = list(Family.tally_subsets(rs.family, *asked, covered=covered))
-    assert_array_equal(list(rs.family.tally_subsets(*asked, covered=covered)), plain)
+    asked = rs._table.rows, rs._table.rows.is_class(2), parts
+    plain = list(Family.tally_subsets(rs._table.family, *asked, covered=covered))
+    assert_array_equal(list(rs._table.family.tally_subsets(*asked, covered=covered)), plain)

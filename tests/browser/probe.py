@@ -9,8 +9,8 @@ from var_widget.widget.panel import Copy, Download, NeedsArgument, Panel
 
 def compute(context, params):
     context.memory["runs"] = context.memory.get("runs", 0) + 1
-    values = context.rs.numbers(params["column"])[context.scope]
-    first = [context.rs.numbers(name)[context.scope[:1]] for name in (context.view.x, context.view.y)]
+    values = context.table.numbers(params["column"])[context.scope]
+    first = [context.table.numbers(name)[context.scope[:1]] for name in (context.view.x, context.view.y)]
     return {
         "models": len(values),
         "greatest": values.max(),
@@ -20,12 +20,12 @@ def compute(context, params):
 
 
 def select_best(context, args):
-    values = context.rs.numbers(context.params["column"])
+    values = context.table.numbers(context.params["column"])
     context.select(values == values[context.shown].max())
 
 
 def plot_double(context, args):
-    context.rs.add_column("double", 2 * context.rs.numbers(context.params["column"]))
+    context.rs.add_column("double", 2 * context.table.numbers(context.params["column"]))
     context.set(x="double")
 
 
@@ -57,5 +57,5 @@ PANELS = [
     PROBE,
     replace(PROBE, name="second", title="Second", follows=()),
     Panel(name="needy", title="Needy", compute=needy),
-    Panel(name="absent", title="Absent", compute=compute, available=lambda rs: rs.family is not None),
+    Panel(name="absent", title="Absent", compute=compute, available=lambda table: table.family is not None),
 ]

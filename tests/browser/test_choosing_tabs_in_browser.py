@@ -39,7 +39,7 @@ def test_the_four_tabs_set_the_plot_and_the_selection(w, show):
 
 def importance(w, screen):
     panel, rs = screen.open_tab("Importance"), w.models
-    name, other = rs.family.features[:2]
+    name, other = rs._table.family.features[:2]
     screen.choose(f"Plot {name}_reliance", "Against the loss")
     assert (w.x, w.y) == (f"{name}_reliance", "train_loss")
     panel.get_by_label("ε, typed").fill("0.01")
@@ -84,7 +84,7 @@ def missing_data(w, screen):
         screen.click(f"Missing {patterns.features.iloc[1][0]}")
         rows = rs.missing_patterns(at_least=True).rows.iloc[1]
         expect(panel.get_by_role("row").nth(1).get_by_role("cell").first).to_have_text(f"{rows:,}")
-    name = min(rs.family.features, key=lambda each: abs(rs.column(f"{each}_used").mean() - 0.5))
+    name = min(rs._table.family.features, key=lambda each: abs(rs.column(f"{each}_used").mean() - 0.5))
     panel.get_by_role("checkbox", name=name, exact=True).check()
     screen.settle()
     screen.click("Select the models that lose no row")
@@ -92,7 +92,7 @@ def missing_data(w, screen):
 
 
 def groups(w, screen):
-    panel, table = screen.open_tab("Groups"), w.models.rows.table
+    panel, table = screen.open_tab("Groups"), w.models._table.rows.table
     expect(panel).to_contain_text("add_groups")
     name = "race" if "race" in table else "MaxDelqEver"
     screen.click(f"Group by {name}")
@@ -112,7 +112,7 @@ def disagreement(w, screen):
     screen.click("Colour by this prediction")
     assert w.color == f"prediction[row {row}]"
     screen.click("Edit as a profile")
-    name, profile = rs.family.features[0], rs.rows.table.iloc[[row]]
+    name, profile = rs._table.family.features[0], rs._table.rows.table.iloc[[row]]
     panel.get_by_role("textbox", name=name, exact=True).fill("")
     panel.get_by_role("textbox", name=name, exact=True).press("Enter")
     screen.settle()

@@ -29,12 +29,12 @@ def suggestions(screen):
 @pytest.mark.parametrize("test_size", [0.2, 0])
 def test_after_fit_each_line_runs_on_series_over_the_whole_table(show, test_size):
     w = VARWidget(fitted_set(test_size=test_size))
-    rows, names = w.models.rows.table, {"w": w, "times": TIMES, "values": X.sex}
+    rows, names = w.models._table.rows.table, {"w": w, "times": TIMES, "values": X.sex}
     results = {where: eval(line, names) for where, (line,) in suggestions(show(w)).items()}
     assert set(results["Differences"].index) <= set(rows.index)
     months = TIMES[rows.index].dt.to_period("M").value_counts().sort_index()
     assert results["Over time"].over_time()["rows"].tolist() == months.tolist()
-    np.testing.assert_array_equal(w.models.subsets["sex=Male"], rows.sex == "Male")
+    np.testing.assert_array_equal(w.models._table.dataset().subsets["sex=Male"].mask, rows.sex == "Male")
 
 
 def test_a_comparison_alone_suggests_lines_that_run(show):
@@ -42,7 +42,7 @@ def test_a_comparison_alone_suggests_lines_that_run(show):
     screen = show(Comparison.viewer(rs.compare(0, len(rs) - 1)), entry="js/panels/compare/alone.tsx")
     screen.page.get_by_role("button", name="Over time").click()
     timed = eval(screen.page.locator("code").inner_text(), {"rs": rs, "times": TIMES})
-    assert timed.over_time()["rows"].sum() == len(rs.rows)
+    assert timed.over_time()["rows"].sum() == len(rs._table.rows)
 
 
 def test_the_line_that_adds_training_rows_keeps_the_test_rows(show):
@@ -50,7 +50,10 @@ def test_the_line_that_adds_training_rows_keeps_the_test_rows(show):
     names = {"source": source, "X_train": X[:250], "y_train": Y[:250], "X_test": X[250:], "y_test": Y[250:]}
     screen = show(VARWidget(source, test=(X[250:], Y[250:])))
     opened = eval(screen.open_tab("Effects").locator("code").inner_text(), names | {"VARWidget": VARWidget})
-    assert {name: len(rows) for name, rows in opened.models.splits.items()} == {"train": 250, "test": 150}
+    assert {name: len(rows) for name, rows in opened.models._table.splits.items()} == {
+        "train": 250,
+        "test": 150,
+    }
 
 
 def test_the_line_for_a_hidden_model_gives_that_model(show):

@@ -99,7 +99,7 @@ def test_each_named_line_has_its_own_colour_and_its_own_heights(show):
 
 def test_over_time_gives_each_periods_accuracy(show):
     rs = named_set()
-    X, y = rs.rows.table, people()[1][250:]
+    X, y = rs._table.rows.table, people()[1][250:]
     expected = {
         f"{side}_acc": [accuracy_score(y[rows.index], rs[i].predict(rows)) for _, rows in X.groupby("month")]
         for side, i in (("a", 0), ("b", 5))
@@ -135,7 +135,7 @@ def test_one_selected_model_is_called_one(show):
     w = VARWidget(rs, selected=[0])
     screen = show(w)
     expect(screen.open_tab("Compare")).to_contain_text("The selected model and the best other shown.")
-    panel, X = screen.open_tab("Disagreement"), rs.rows.table
+    panel, X = screen.open_tab("Disagreement"), rs._table.rows.table
     differs = np.mean(rs[0].predict(X) != rs[5].predict(X))
     expect(panel).to_contain_text(f"none to disagree with.On {differs:.1%} of rows it differs from deepest")
     expect(panel.get_by_role("group", name="Ambiguity")).to_have_count(0)

@@ -159,5 +159,5 @@ def test_every_way_in_for_new_rows_refuses_another_spelling(people):
         with pytest.raises(ValueError, match="holds 'F', but"):
             attempt()
     with pytest.raises(ValueError, match=r"'Female', 'Male'.*'F'|'F'.*'Female'"):
-        read_profile(rs.family, [rs.rows], {"sex": "F"})
+        read_profile(rs._table.family, [rs._table.rows], {"sex": "F"})
     assert_array_equal(rs[0].predict(X), y)

@@ -78,8 +78,8 @@ def test_mixed_kinds_score_as_in_scikit_learn_and_after_pickling(zoo, mixed, spl
     for name, score in {"acc": metrics.accuracy_score, "f1": metrics.f1_score}.items():
         np.testing.assert_allclose(rs.column(f"test_{name}_all"), [score(y, each) for each in predicted])
     np.testing.assert_allclose(rs.votes()[1], predicted.mean(axis=0))
-    assert rs.names.tolist() == rs.column("name").tolist() == list(zoo)
-    assert rs.default_view() == ("test_acc_all", "test_f1_all", "model_type")
+    assert rs._table.names.tolist() == rs.column("name").tolist() == list(zoo)
+    assert rs._table.default_view() == ("test_acc_all", "test_f1_all", "model_type")
     for i, (model, give) in enumerate(zoo.values()):
         assert (rs[i].predict(rs.test.table) == predicted[i]).all()
         assert hasattr(rs[i], "predict_proba") == hasattr(model, "predict_proba")

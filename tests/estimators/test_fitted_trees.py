@@ -45,7 +45,7 @@ def awkward(seed):
 def test_our_trees_predict_as_scikit_learns_on_every_row(seed):
     models, train, (X, y) = awkward(seed)
     rs = pickle.loads(pickle.dumps(RashomonSet(models, train=train, test=(X, y), missing_values=[-9])))
-    assert isinstance(rs.family, TreeFamily)
+    assert isinstance(rs._table.family, TreeFamily)
     for i, model in enumerate(models):
         own = X[model.feature_names_in_]
         assert isinstance(rs[i], Tree)

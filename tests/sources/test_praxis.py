@@ -50,7 +50,7 @@ def test_tree_i_is_the_tree_i_of_praxis(seed):
     assert_same_trees(rs, model, X, lambda index: model.get_predictions(index, X))
     accuracy = (model.get_all_predictions(X, stack=True) == y.to_numpy()).mean(axis=1)
     assert rs.column("test_acc_all") == pytest.approx(accuracy)
-    assert rs.family.features == ("age", "debt", "years", "unused")
+    assert rs._table.family.features == ("age", "debt", "years", "unused")
     assert rs.notes == ()
 
 
@@ -109,7 +109,7 @@ def test_arborenum_keeps_its_thresholds_indices_and_names(arborenum, as_array):
     arborenum.fit(raw.to_numpy() if as_array else raw, y, **settings)
     rs, new = RashomonSet(arborenum, train=(raw, y)), raw * 0.93
     assert_same_trees(rs, arborenum, new.iloc[:, ::-1], lambda index: arborenum.get_predictions(index, new))
-    assert rs.family.features == ("age", "debt", "years")
+    assert rs._table.family.features == ("age", "debt", "years")
 
 
 def test_arborenum_fitted_to_binary_columns_is_read_like_praxis(arborenum):

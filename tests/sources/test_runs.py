@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from var_widget import RashomonSet, VARWidget
-from var_widget.analysis.known import first_order
+from var_widget.analysis.column_inference import first_order
 from var_widget.sources.files import read_table
 
 RNG = np.random.default_rng(0)
@@ -55,7 +55,7 @@ def test_mlflows_text_parameters_are_numbers_and_its_labels_are_not(source):
     np.testing.assert_array_equal(rs.column("params.max_depth"), [3, np.nan, np.nan, 12] * 2)
     for name in ("params.version", "params.zip", "experiment_id"):
         assert rs.column(name).tolist() == MLFLOW[name].tolist()
-    assert rs.names.tolist() == list("abcdefgh")
+    assert rs._table.names.tolist() == list("abcdefgh")
     w = VARWidget(rs, filters={"params.lr": (0, 1)})
     w.select_box()
     assert w.selected.tolist() == [0, 1, 4, 5]
@@ -90,10 +90,10 @@ def test_a_study_gives_its_direction_and_marks_its_pruned_trials():
         assert RashomonSet(study, best=1).index.tolist() == [study.best_trial.number]
         assert RashomonSet(trials, best=1, direction=direction).index.tolist() == [study.best_trial.number]
         rs = RashomonSet(study)
-        assert first_order(*map(rs.info, rs.default_view())) == ("value", direction == "maximize")
+        assert first_order(*map(rs.info, rs._table.default_view())) == ("value", direction == "maximize")
     rs = RashomonSet(trials)
-    assert rs.names[:3].tolist() == ["Trial 0", "Trial 1 (pruned)", "Trial 2"]
-    assert first_order(*map(rs.info, rs.default_view())) == ("value", False)
+    assert rs._table.names[:3].tolist() == ["Trial 0", "Trial 1 (pruned)", "Trial 2"]
+    assert first_order(*map(rs.info, rs._table.default_view())) == ("value", False)
     assert "does not say which end of 'value'" in " ".join(rs.notes)
     study = optuna.create_study(directions=["maximize", "minimize"])
     study.optimize(lambda trial: (trial.suggest_float("x", 0, 1), trial.number), n_trials=3)
@@ -161,4 +161,4 @@ def test_a_sheet_is_chosen_from_python(tmp_path):
     with pd.ExcelWriter(tmp_path / "runs.xlsx") as book:
         pd.DataFrame({"version": [3]}).to_excel(book, sheet_name="Cover")
         AUTOGLUON.to_excel(book, sheet_name="Runs")
-    assert VARWidget(tmp_path / "runs.xlsx", sheet="Runs").models.names.tolist() == list("abcd")
+    assert VARWidget(tmp_path / "runs.xlsx", sheet="Runs").models._table.names.tolist() == list("abcd")

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier
 
 from var_widget import RashomonSet
-from var_widget.analysis.known import describe
+from var_widget.analysis.column_inference import describe
 from var_widget.sources.files import read_table
 
 TABLE = pd.DataFrame({"acc": [0.7, 0.9, 0.8], "size": [3, 9, 5], "solver": ["a", None, "b"]})
@@ -24,7 +24,7 @@ def test_the_authors_table_opens_as_it_is(data_dir):
     path = data_dir / "var_authors_metrics.csv"
     rs, expected = RashomonSet(path), pd.read_csv(path, index_col=0)
     pd.testing.assert_frame_equal(rs.metrics(), expected, check_dtype=False, check_names=False, rtol=1e-12)
-    assert rs.default_view() == ("test_acc_all", "test_f1_all", "n_leaves")
+    assert rs._table.default_view() == ("test_acc_all", "test_f1_all", "n_leaves")
 
 
 def test_every_kind_of_table_gives_the_same_set(tmp_path):
@@ -61,7 +61,7 @@ def test_text_ids_are_the_names(table):
         RashomonSet(saved(table)),
         RashomonSet(read_table(table.to_parquet(), "m")),
     ):
-        assert rs.names.tolist() == rs.column("name").tolist() == ["z", "y", "x"]
+        assert rs._table.names.tolist() == rs.column("name").tolist() == ["z", "y", "x"]
         assert rs.index.tolist() == [0, 1, 2]
 
 
@@ -95,7 +95,7 @@ def test_cv_results_keep_numeric_parameters_numeric():
         np.testing.assert_array_equal(rs.column("param_max_depth"), [1, 2, np.nan] * 2 + [np.nan] * 2)
         np.testing.assert_array_equal(rs.column("mean_test_score"), results["mean_test_score"])
         assert rs.column("param_max_features").tolist() == [None] * 6 + ["sqrt", "0.5"]
-        assert rs.default_view() == ("mean_test_score", "std_test_score", "param_max_depth")
+        assert rs._table.default_view() == ("mean_test_score", "std_test_score", "param_max_depth")
         assert [rs.info(f"{each}_test_score").better for each in ("mean", "rank")] == ["higher", "lower"]
         assert rs.column("param_class_weight").tolist()[2:7] == ["None", *["balanced"] * 3, None]
         assert "param_max_depth has no value for the 2 models" in rs.notes[0]
@@ -110,7 +110,7 @@ def test_an_optuna_study_shows_its_value_over_two_parameters():
     nested, backwards = study.trials_dataframe(multi_index=True), trials[::-1].reset_index(drop=True)
     for source in (trials, nested, saved(backwards), read_table(excel.getvalue(), "trials.xlsx")):
         rs = RashomonSet(source)
-        assert rs.default_view() == ("params_n", "params_x", "value")
+        assert rs._table.default_view() == ("params_n", "params_x", "value")
         np.testing.assert_allclose(rs.column("value"), [trial.value for trial in study.trials])
         assert set(rs.column("state")) == {"COMPLETE"}
         assert not [name for name in rs.columns if "Unnamed" in name]

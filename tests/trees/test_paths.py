@@ -47,7 +47,7 @@ def every_item(fork):
 def test_paths_have_the_trees_that_a_walk_over_each_finds(seed, sample):
     case = random_case(seed)
     rs = RashomonSet(case.rset, sample=sample)
-    paths, chosen = Paths(rs.family.trees()), np.random.default_rng(seed).random(len(rs)) < 0.6
+    paths, chosen = Paths(rs._table.family.trees()), np.random.default_rng(seed).random(len(rs)) < 0.6
     chosen[0] = True
     having, testing = (
         defaultdict(lambda: np.zeros(len(rs), bool)),
@@ -72,7 +72,7 @@ def test_paths_have_the_trees_that_a_walk_over_each_finds(seed, sample):
 
 def test_a_selection_of_a_large_set_has_the_paths_of_treefarms_own_trees(standard_set):
     rset, (X, _), *_ = standard_set("compas_large")
-    paths = Paths(RashomonSet(rset).family.trees())
+    paths = Paths(RashomonSet(rset)._table.family.trees())
     chosen = np.random.default_rng(0).random(len(paths.family)) < 0.001
     trees = map(rset.model_set.get_tree_at_idx_raw, np.flatnonzero(chosen).tolist())
     expected = Counter(node for tree in trees for node in walk(tree, X.columns, [0, 1]))
@@ -82,7 +82,7 @@ def test_a_selection_of_a_large_set_has_the_paths_of_treefarms_own_trees(standar
 
 
 def test_tests_are_in_order_of_feature_and_then_threshold():
-    paths = Paths(RashomonSet(random_case(0).rset).family.trees())
+    paths = Paths(RashomonSet(random_case(0).rset)._table.family.trees())
     order = [(paths.features.index(CUTS[cut.name][0]), CUTS[cut.name][1]) for cut in paths.tests]
     assert order == sorted(order)
 

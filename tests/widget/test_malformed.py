@@ -162,7 +162,7 @@ def test_no_action_with_malformed_args_harms_its_tab(wire, name):
 
 
 def test_a_kept_param_that_no_longer_holds_fails_aloud_and_nothing_is_reset_unasked(wire):
-    w, rows = wire.widget, wire.widget.models.rows
+    w, rows = wire.widget, wire.widget.models._table.rows
     w.filters = {"n_leaves": (99, None)}
     wire.ask("tab", name="disagreement", params={"row": len(rows), "values": True})
     w.filters = {}

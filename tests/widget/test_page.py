@@ -148,7 +148,7 @@ def test_a_closed_widget_lets_go_of_its_models_after_every_tab_and_a_page(privat
     for tab in private._source["tabs"]:
         wire.ask("tab", name=tab["name"], params={})
     written(private, tmp_path)
-    held = [weakref.ref(each) for each in (private.models, private.models.family, private.models.test)]
+    held = [weakref.ref(each) for each in (private.models, private.models._table.family, private.models.test)]
     private.close()
     gc.collect()
     assert [each() for each in held] == [None] * 3

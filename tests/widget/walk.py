@@ -30,9 +30,10 @@ def small_set(seed):
 def tab_moves(rs, pick):
     """For each tab, params and actions that its controls could send."""
     model, other, column = int(pick(rs.index)), int(pick(rs.index)), pick(rs.columns)
-    names = list(rs.family.features) if rs.family else ["none"]
+    names = list(rs._table.family.features) if rs._table.family else ["none"]
     feature, two, flag, page = pick(names), names[:2], pick([True, False]), pick([0, 1, 99])
     card, shared = pick([None, str(model)]), {"select_model": {"index": str(model)}}
+    subsets = rs._table.dataset().subsets if rs._table.splits else {}
     return {
         "models": (
             {"sort": pick(["index", f"column:{column}"]), "descending": flag, "page": page}
@@ -42,7 +43,7 @@ def tab_moves(rs, pick):
             | {"compare": {"a": model, "b": other}, "go_to": {"model": other}},
         ),
         "compare": (
-            {"a": model, "b": other, "data": pick([None, "train"]), "subset": pick([None, *rs.subsets])}
+            {"a": model, "b": other, "data": pick([None, "train"]), "subset": pick([None, *subsets])}
             | {"klass": pick([0, 1]), "bins": pick([5, 20]), "time": pick([None, feature])}
             | {"payoff": {"tp": 5, "fp": -2, "fn": 0, "tn": 0}},
             {"add_payoff": {"name": "gain"}, "export": {"model": model, "format": "py", "copy": flag}},
@@ -61,7 +62,7 @@ def tab_moves(rs, pick):
             | {"plot": {"y": column}, "select_fate": {"fate": pick(["unaffected", "partly", "broken"])}},
         ),
         "groups": (
-            {"grouping": pick([None, *rs.groups]), "model": card},
+            {"grouping": pick([None, *{each.grouping for each in subsets.values()}]), "model": card},
             shared | {"plot": {"x": column}, "add": {"column": feature}, "trade_off": {"column": column}},
         ),
         "disagreement": (
@@ -134,7 +135,7 @@ class Walk:
 
     def ends(self, name):
         """Two of a column's own values, so that models lie on the edges."""
-        values = self.w.models.numbers(name).astype(float)
+        values = self.w.models._table.numbers(name).astype(float)
         return (
             sorted(self.rng.choice(values[np.isfinite(values)], 2).tolist())
             if np.isfinite(values).any()
@@ -285,8 +286,8 @@ class Walk:
     def define(self):
         rs, before = self.w.models, self.table().index
         self.log.append("define")
-        if rs.family and self.rng.random() < 0.5:
-            rs.add_groups("team", self.rng.integers(self.pick([2, 3]), size=len(rs.rows)))
+        if rs._table.family and self.rng.random() < 0.5:
+            rs.add_groups("team", self.rng.integers(self.pick([2, 3]), size=len(rs._table.rows)))
         else:
             rs.add_column("mine", self.rng.choice([0, 1, 2.5, np.nan], len(rs)))
         if not self.table().index.equals(before):

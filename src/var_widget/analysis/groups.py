@@ -12,9 +12,10 @@ from var_widget.analysis import metrics
 from var_widget.analysis.catalog import ON_SUBSETS, scores
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Confusion, Formula, Scorer
-from var_widget.analysis.spread import Some, Spread, spread, spread_of
+from var_widget.analysis.spread import Spread, spread, spread_of
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Family
+from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows, classes_of
 from var_widget.data.tables import MissingCodes, as_text, is_polars, paired
 from var_widget.names import check_columns
@@ -131,16 +132,18 @@ class Gap(ColumnSpec):
     def compute(self, family: Family) -> FloatArray:
         if self.gap == WORST_ACCURACY:
             return worst_accuracy(self.groups, family)
-        return _gaps(self.groups, [self.gap], Some(family, None))[0]
+        return _gaps(self.groups, [self.gap], ModelSubset(family, None))[0]
 
 
-def _gaps(groups: Sequence[Scorer], names: Sequence[str], some: Some) -> FloatArray:
+def _gaps(groups: Sequence[Scorer], names: Sequence[str], some: ModelSubset) -> FloatArray:
     """[gap, model]: the most that two groups differ in any of that gap's rates."""
     family, positive = some.family, groups[0].positive
     if len(some) * len(groups) > COUNTS_AT_ONCE:
         every = np.arange(len(family)) if some.positions is None else some.positions
         parts = chunks(len(some), COUNTS_AT_ONCE // len(groups))
-        return np.hstack([_gaps(groups, names, Some(family.take(every[part]), None)) for part in parts])
+        return np.hstack(
+            [_gaps(groups, names, ModelSubset(family.take(every[part]), None)) for part in parts]
+        )
     largest, wanted = np.zeros((len(names), len(some))), [GAPS[name][1] for name in names]
     for label in range(len(family.classes)) if positive is None else [positive]:
         counts = [_confusion(group, some, label) for group in groups]
@@ -160,13 +163,13 @@ def _gaps(groups: Sequence[Scorer], names: Sequence[str], some: Some) -> FloatAr
     return largest
 
 
-def _confusion(group: Scorer, some: Some, label: int) -> Confusion:
+def _confusion(group: Scorer, some: ModelSubset, label: int) -> Confusion:
     every = group.confusion(some.family, label)
     return replace(every, tp=some.pick(every.tp), fp=some.pick(every.fp))
 
 
 def worst_accuracy(groups: Sequence[Scorer], family: Family, positions: IntArray | None = None) -> FloatArray:
-    some = Some(family, positions)
+    some = ModelSubset(family, positions)
     worst = np.ones(len(some))
     for group in groups:
         right = some.pick(group.right(family))
@@ -183,13 +186,13 @@ class Survey:
     gaps: dict[str, Spread]  # with "worst_acc"; here `best` is the fairest model
 
 
-def survey(groups: Sequence[Scorer], some: Some) -> Survey:
+def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
     gaps = dict(zip(GAPS, map(_gap_spread, _gaps(groups, list(GAPS), some)), strict=True))
     worst = spread_of(worst_accuracy(groups, some.family, some.positions))
     return Survey([_rates(group, some) for group in groups], gaps | {WORST_ACCURACY: worst})
 
 
-def _rates(group: Scorer, some: Some) -> dict[str, Spread]:
+def _rates(group: Scorer, some: ModelSubset) -> dict[str, Spread]:
     rates = {"acc": spread(some.pick(group.right(some.family)), group.total)}
     if group.positive is None:
         macro = {"recall": metrics.recall, "fpr": metrics.fpr}

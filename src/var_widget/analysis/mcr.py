@@ -8,14 +8,14 @@ import pandas as pd
 
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import from_rise
-from var_widget.analysis.spread import Some
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Extreme, Family
+from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
 
 
 class Interval(NamedTuple):
-    """The ends, and the ranks in the source of the models there. Undefined ends are NaN, with no model."""
+    """The ends, and the indices in the source of the models there. Undefined ends are NaN, with no model."""
 
     lower: float
     upper: float
@@ -69,23 +69,25 @@ def intervals(
         for ends in family.extremes(rows, features, by_ratio=kind == "ratio"):
             yield UNDEFINED if ends is None else _between(*ends, rows, kind)
         return
-    some = Some.of(family, positions)
+    some = ModelSubset.of(family, positions)
     for values in reliances(some, rows, features, kind):
         yield interval_of(values, some)
 
 
-def reliances(some: Some, rows: Rows, features: Sequence[tuple[str, ...]], kind: str) -> Iterator[FloatArray]:
+def reliances(
+    some: ModelSubset, rows: Rows, features: Sequence[tuple[str, ...]], kind: str
+) -> Iterator[FloatArray]:
     errors = some.pick(Scorer(rows, None).wrong(some.family))
     for together in features:
         yield from_rise(some.pick(some.family.switch_rise(rows, together)), errors, rows, kind)
 
 
-def interval_of(values: FloatArray, some: Some) -> Interval:
+def interval_of(values: FloatArray, some: ModelSubset) -> Interval:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if np.isnan(low):
         return UNDEFINED
     return Interval(
-        float(low), float(high), *(some.rank(int((values == end).argmax())) for end in (low, high))
+        float(low), float(high), *(some.index_at(int((values == end).argmax())) for end in (low, high))
     )
 
 
@@ -104,4 +106,4 @@ def _between(low: Extreme, high: Extreme, rows: Rows, kind: str) -> Interval:
     lower, upper = from_rise(
         rise if rows.weight is None else rows.without_noise(rise), errors, rows, kind
     ).tolist()
-    return UNDEFINED if np.isnan(lower) else Interval(lower, upper, low.rank, high.rank)
+    return UNDEFINED if np.isnan(lower) else Interval(lower, upper, low.index, high.index)

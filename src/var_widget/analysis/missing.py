@@ -16,9 +16,9 @@ import pandas as pd
 from var_widget.analysis.catalog import ON_SUBSETS, scores
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
-from var_widget.analysis.spread import Some
 from var_widget.arrays import Array, BoolArray, IntArray, ratio
 from var_widget.core.family import Family
+from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
 from var_widget.names import unknown
 
@@ -119,7 +119,7 @@ def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:
     """One row a pattern. `best_model` is a position."""
-    rows, some, found = whole.rows, Some.of(family, positions), patterns(family, whole.rows)
+    rows, some, found = whole.rows, ModelSubset.of(family, positions), patterns(family, whole.rows)
     subsets = _rows_by_pattern(family.missing(rows))
     if at_least:
         subsets = _rows_missing_at_least(family.missing(rows), subsets)

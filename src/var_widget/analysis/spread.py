@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray, count_codes
-from var_widget.core.family import Family
 
 
 @dataclass(frozen=True)
@@ -44,28 +43,3 @@ def spread_of(values: FloatArray) -> Spread:
 
 def _quartile_ranks(size: int) -> IntArray:
     return np.maximum(np.ceil(np.linspace(0, 1, 5) * size), 1).astype(np.int64)
-
-
-@dataclass(frozen=True, eq=False)
-class Some:
-    """Some of a family's models. Ask `family` a question, then `pick` their answers."""
-
-    family: Family
-    positions: IntArray | None  # None for all of `family`
-
-    @classmethod
-    def of(cls, family: Family, positions: IntArray | None) -> "Some":
-        if positions is not None and family.are_few(len(positions)):
-            return cls(family.take(positions), None)
-        return cls(family, None if positions is None or len(positions) == len(family) else positions)
-
-    def __len__(self) -> int:
-        return len(self.family if self.positions is None else self.positions)
-
-    def pick(self, answers: Array) -> Array:
-        return answers if self.positions is None else answers.take(self.positions, mode="wrap")
-
-    def rank(self, place: int) -> int:
-        """The rank in the source of the model whose answer was picked into this place."""
-        position = place if self.positions is None else self.positions[place]
-        return int(self.family.ranks_at(np.array([position]))[0])

@@ -7,42 +7,42 @@ import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.spread import Some
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.family import Family
+from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
 
 # By whether the models have an objective.
 REFERENCE_RULES = {True: "best objective", False: "lowest loss"}
 
 
-def reference_rank(family: Family, rows: Rows) -> int:
+def reference_index(family: Family, rows: Rows) -> int:
     """The source's model of best objective; with no objective, the held model of lowest loss on the rows."""
     best = family.best(1)
     if best is None:
-        best = family.ranks_at(np.array([Scorer(rows, None).right(family).argmax()]))
+        best = family.indices_at(np.array([Scorer(rows, None).right(family).argmax()]))
     return int(best[0])
 
 
 def reference_rule(family: Family) -> str:
-    """What `reference_rank` goes by, in words."""
+    """What `reference_index` goes by, in words."""
     return REFERENCE_RULES[family.best(1) is not None]
 
 
-def differences(family: Family, rows: Rows, rank: int) -> Array:
-    """For each model, the weight of the rows on which it differs from the source's model at this rank."""
-    return family.tally(rows, _dissent(family, rows, rank))
+def differences(family: Family, rows: Rows, index: int) -> Array:
+    """For each model, the weight of the rows on which it differs from the source's model at this index."""
+    return family.tally(rows, _dissent(family, rows, index))
 
 
-def multiplicity(family: Family, rows: Rows, rank: int, positions: IntArray | None) -> dict[str, float]:
+def multiplicity(family: Family, rows: Rows, index: int, positions: IntArray | None) -> dict[str, float]:
     """The predictive multiplicity of some models about a reference, and the accuracy of their vote."""
-    some = Some.of(family, positions)
-    return about_votes(some, some.family.votes(rows, some.positions), rows, rank)
+    some = ModelSubset.of(family, positions)
+    return about_votes(some, some.family.votes(rows, some.positions), rows, index)
 
 
-def about_votes(some: Some, votes: IntArray, rows: Rows, rank: int) -> dict[str, float]:
+def about_votes(some: ModelSubset, votes: IntArray, rows: Rows, index: int) -> dict[str, float]:
     """`multiplicity`, from the models' votes. A model that refuses a row neither votes nor differs."""
-    dissent = _dissent(some.family, rows, rank)
+    dissent = _dissent(some.family, rows, index)
     return {
         "ambiguity": rows.share((votes * dissent).any(axis=0)),
         "discrepancy": float(some.pick(some.family.tally(rows, dissent)).max()) / rows.total,
@@ -50,9 +50,9 @@ def about_votes(some: Some, votes: IntArray, rows: Rows, rank: int) -> dict[str,
     }
 
 
-def _dissent(family: Family, rows: Rows, rank: int) -> BoolArray:
-    """[class, row]: whether predicting that class differs from the model at this rank."""
-    return family.predictions(rows, rank) != np.arange(len(family.classes))[:, None]
+def _dissent(family: Family, rows: Rows, index: int) -> BoolArray:
+    """[class, row]: whether predicting that class differs from the model at this index."""
+    return family.predictions(rows, index) != np.arange(len(family.classes))[:, None]
 
 
 def disagreement_columns(family: Family, splits: tuple[Rows, ...]) -> list[ColumnSpec]:
@@ -77,7 +77,7 @@ class Disagreement(ColumnSpec):
 
     def compute(self, family: Family) -> FloatArray:
         rows = self.splits[-1]
-        return differences(family, rows, reference_rank(family, self.splits[0])) / rows.total
+        return differences(family, rows, reference_index(family, self.splits[0])) / rows.total
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
-from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
 from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
@@ -34,10 +34,11 @@ class ModelView:
     facts: Mapping[str, str] = field(default_factory=dict)  # or else its parameters
 
 
-class Extreme(NamedTuple):
+@dataclass(frozen=True)
+class Extreme:
     """A model at one end of a range of reliance, with its `switch_rise` and the weight of its errors."""
 
-    rank: int
+    index: int
     rise: float
     errors: float
 
@@ -53,7 +54,7 @@ class Family(ABC):
     features: tuple[str, ...]
     layouts: Sequence[Sequence[str]]  # the names that an array's columns can have, by position
     total: int  # models in the source
-    ranks: IntArray | None = None  # ascending positions in the source of the models held; None for all
+    indices: IntArray | None = None  # of the models held, ascending; None for all
     exact: bool = True  # whether `switch_rise` is exact rather than an estimate
     traits: tuple[str, ...] = ()  # the columns that `trait` gives, such as n_leaves and objective
     threshold: Threshold | None = None  # None where each model predicts by its own rule
@@ -62,13 +63,13 @@ class Family(ABC):
     searchable: bool = False  # whether `extremes` finds models in the whole source, held or not
 
     def __len__(self) -> int:
-        return self.total if self.ranks is None else len(self.ranks)
+        return self.total if self.indices is None else len(self.indices)
 
-    def ranks_at(self, positions: IntArray | None) -> IntArray:
-        """The ranks of the models at these positions, or of all that are held."""
+    def indices_at(self, positions: IntArray | None) -> IntArray:
+        """The indices of the models at these positions, or of all that are held."""
         if positions is None:
-            return np.arange(self.total) if self.ranks is None else self.ranks
-        return positions if self.ranks is None else self.ranks[positions]
+            return np.arange(self.total) if self.indices is None else self.indices
+        return positions if self.indices is None else self.indices[positions]
 
     def are_few(self, count: int) -> bool:
         """Whether to `take` this many models before asking about them, rather than ask about all."""
@@ -96,19 +97,19 @@ class Family(ABC):
         """The same models, predicting by this threshold on their scores."""
 
     @abstractmethod
-    def model(self, rank: int) -> Any:
-        """The source's model at this rank, held or not: `predict`, `predict_proba`, `classes_`."""
+    def model(self, index: int) -> Any:
+        """The source's model at this index, held or not: `predict`, `predict_proba`, `classes_`."""
 
-    def describe(self, rank: int) -> ModelView:
-        model = self.model(rank)
-        return ModelView(model, type(model).__name__, f"model {rank} ({type(model).__name__})")
+    def describe(self, index: int) -> ModelView:
+        model = self.model(index)
+        return ModelView(model, type(model).__name__, f"model {index} ({type(model).__name__})")
 
     @abstractmethod
-    def predictions(self, rows: Rows, rank: int) -> IntArray:
+    def predictions(self, rows: Rows, index: int) -> IntArray:
         """The class that one of the source's models gives each row."""
 
     def best(self, k: int) -> IntArray | None:
-        """The ascending ranks of the source's k models of lowest objective, if it has one."""
+        """The ascending indices of the source's k models of lowest objective, if it has one."""
         return None
 
     @abstractmethod
@@ -164,8 +165,8 @@ class Family(ABC):
 
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         """Each model's `predict_proba`, with NaN for a row that it refuses. None for a model without one."""
-        for rank in self.ranks_at(None):
-            model = self.model(int(rank))
+        for index in self.indices_at(None):
+            model = self.model(int(index))
             yield model.predict_proba(rows.table) if hasattr(model, "predict_proba") else None
 
     def mean_loss(self, rows: Rows, loss: Loss, mask: BoolArray) -> FloatArray:
@@ -178,7 +179,7 @@ class Family(ABC):
         return means
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
-        """How the models rank some rows for a class, in batches. Models that have no scores are left out."""
+        """How the models index some rows for a class, in batches. Models that have no scores are left out."""
         y, weight = rows.y[mask], rows.weights()[mask]
         for position, scores in enumerate(self.scores(rows)):
             if scores is not None:
@@ -202,16 +203,16 @@ class Family(ABC):
 
     # The questions of the Effects, Importance and Structure tabs.
 
-    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         """How the models at these ascending positions respond to features, on rows that are `answered`."""
-        models = [self.predictor(int(rank)) for rank in self.ranks_at(positions)]
+        models = [self.predictor(int(index)) for index in self.indices_at(positions)]
         return ByPredictions(models, self.feature_of(rows), self.missing_codes, rows, target)
 
-    def predictor(self, rank: int) -> Predictor:
-        view = self.describe(rank)
+    def predictor(self, index: int) -> Predictor:
+        view = self.describe(index)
         model, label = view.model, view.label
         classify = partial(_classify, model, self.classes, label)
-        return Predictor((self, rank), label, classify, getattr(model, "predict_proba", None))
+        return Predictor((self, index), label, classify, getattr(model, "predict_proba", None))
 
     def extremes(
         self, rows: Rows, features: Sequence[Collection[str]], by_ratio: bool

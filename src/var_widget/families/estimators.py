@@ -62,23 +62,27 @@ class Pool:
         """For each tree, the share of one tree family's memory that it takes. Infinite for other models."""
         return np.array([load(m, self.n_rows) if is_tree(m.estimator) else np.inf for m in self.models])
 
-    def tree_families(self, ranks: IntArray, threshold: Threshold | None) -> Iterator[TreeFamily]:
+    def tree_families(self, indices: IntArray, threshold: Threshold | None) -> Iterator[TreeFamily]:
         """These trees, as many at a time as fit in memory."""
-        batch = np.cumsum(self.loads[ranks]).astype(int)
-        for part in np.split(ranks, np.flatnonzero(np.diff(batch)) + 1) if len(ranks) else ():
+        batch = np.cumsum(self.loads[indices]).astype(int)
+        for part in np.split(indices, np.flatnonzero(np.diff(batch)) + 1) if len(indices) else ():
             yield self.tree_family(part, threshold)
 
-    def tree_family(self, ranks: IntArray, threshold: Threshold | None) -> TreeFamily:
-        family = FittedTrees([self.models[rank] for rank in ranks], self.feature_of, self.missing, self.train)
+    def tree_family(self, indices: IntArray, threshold: Threshold | None) -> TreeFamily:
+        family = FittedTrees(
+            [self.models[index] for index in indices], self.feature_of, self.missing, self.train
+        )
         return family.with_threshold(threshold) if threshold else family
 
 
 class EstimatorFamily(Family):
-    def __init__(self, pool: Pool, ranks: IntArray | None = None, threshold: Threshold | None = None) -> None:
+    def __init__(
+        self, pool: Pool, indices: IntArray | None = None, threshold: Threshold | None = None
+    ) -> None:
         self.threshold, self.missing_codes = threshold, pool.missing
-        self.pool, self.ranks, self.total, self.features = pool, ranks, len(pool.models), pool.features
+        self.pool, self.indices, self.total, self.features = pool, indices, len(pool.models), pool.features
         self.classes, self.layouts = pool.models[0].classes_, pool.models[0].layouts
-        self.held = self.ranks_at(None)
+        self.held = self.indices_at(None)
         self.exact = bool((pool.loads[self.held] <= 1).all())
         sized = any(tree_size(model.estimator, "depth") >= 0 for model in pool.models)
         self.traits = ("n_leaves", "n_tests", "depth") * sized + ("n_features",)
@@ -104,7 +108,7 @@ class EstimatorFamily(Family):
         return rows.derived((self.pool.key, "answered"), find) or rows
 
     def take(self, positions: IntArray) -> "EstimatorFamily":
-        return EstimatorFamily(self.pool, self.ranks_at(positions), self.threshold)
+        return EstimatorFamily(self.pool, self.indices_at(positions), self.threshold)
 
     def with_threshold(self, threshold: Threshold) -> "EstimatorFamily":
         for model in self.pool.models:
@@ -113,27 +117,27 @@ class EstimatorFamily(Family):
                     f"A threshold needs every model's probabilities, and {model.label} has no predict_proba. "
                     "Wrap it in scikit-learn's CalibratedClassifierCV, or leave it out."
                 )
-        return EstimatorFamily(self.pool, self.ranks, threshold)
+        return EstimatorFamily(self.pool, self.indices, threshold)
 
-    def estimators(self, ranks: IntArray) -> list[Estimator]:
-        """The source's models at these ranks, predicting by the threshold if there is one."""
-        return [thresholded(self.pool.models[rank], self.threshold) for rank in ranks]
+    def estimators(self, indices: IntArray) -> list[Estimator]:
+        """The source's models at these indices, predicting by the threshold if there is one."""
+        return [thresholded(self.pool.models[index], self.threshold) for index in indices]
 
-    def model(self, rank: int) -> Any:
-        if is_tree(self.pool.models[rank].estimator):
-            tree = our_tree(self.pool.models[rank], self.pool.feature_of, self.pool.missing, self.pool.train)
+    def model(self, index: int) -> Any:
+        if is_tree(self.pool.models[index].estimator):
+            tree = our_tree(self.pool.models[index], self.pool.feature_of, self.pool.missing, self.pool.train)
             threshold = self.threshold
             return tree.with_threshold(threshold.value, self.classes[threshold.label]) if threshold else tree
-        return self.estimators(np.array([rank]))[0]
+        return self.estimators(np.array([index]))[0]
 
-    def describe(self, rank: int) -> ModelView:
-        own, model = self.pool.models[rank], self.model(rank)
+    def describe(self, index: int) -> ModelView:
+        own, model = self.pool.models[index], self.model(index)
         if is_tree(own.estimator):
             return ModelView(model, "tree", own.label, model)
         return ModelView(model, own.kind, own.label, facts=own.parameters())
 
-    def predictor(self, rank: int) -> Predictor:
-        return predictor(self.pool.models[rank], self.threshold)
+    def predictor(self, index: int) -> Predictor:
+        return predictor(self.pool.models[index], self.threshold)
 
     @property
     def has_trees(self) -> bool:
@@ -145,9 +149,9 @@ class EstimatorFamily(Family):
             self.pool.tree_family(self.held[positions], self.threshold).trees(), positions=positions
         )
 
-    def predictions(self, rows: Rows, rank: int) -> IntArray:
+    def predictions(self, rows: Rows, index: int) -> IntArray:
         """NO_CLASS for a row that the model refuses."""
-        says = unpack(self._stored(rows, np.array([rank]))[rank, :-1], len(rows))
+        says = unpack(self._stored(rows, np.array([index]))[index, :-1], len(rows))
         return np.where(says.any(axis=0), says.argmax(axis=0), NO_CLASS)
 
     def trait(self, name: str) -> Array:
@@ -155,7 +159,7 @@ class EstimatorFamily(Family):
             return self.pool.reads[self.held].sum(axis=1)
         if name == "n_tests":
             return self.trait("n_leaves") - 1
-        models = [self.pool.models[rank] for rank in self.held]
+        models = [self.pool.models[index] for index in self.held]
         if name == "min_leaf_rows":
             train = self.pool.train
             assert train is not None
@@ -213,36 +217,38 @@ class EstimatorFamily(Family):
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         return self._scores(rows, self.held)
 
-    def _scores(self, rows: Rows, ranks: IntArray) -> Iterator[FloatArray | None]:
-        kept = {rank: rows.cache.peek((self.pool.key, "scores", rank)) for rank in ranks.tolist()}
-        scored = {rank for rank in kept if hasattr(self.pool.models[rank], "predict_proba")}
-        wanted = [self.pool.models[rank] for rank in kept if rank in scored and kept[rank] is None]
+    def _scores(self, rows: Rows, indices: IntArray) -> Iterator[FloatArray | None]:
+        kept = {index: rows.cache.peek((self.pool.key, "scores", index)) for index in indices.tolist()}
+        scored = {index for index in kept if hasattr(self.pool.models[index], "predict_proba")}
+        wanted = [self.pool.models[index] for index in kept if index in scored and kept[index] is None]
         fresh = for_each(work.probabilities, wanted, f"Scoring the {rows.what}", self._table(rows))
-        for rank, scores in kept.items():
-            if scores is None and rank in scored:
-                scores = rows.cache.put((self.pool.key, "scores", rank), next(fresh))
+        for index, scores in kept.items():
+            if scores is None and index in scored:
+                scores = rows.cache.put((self.pool.key, "scores", index), next(fresh))
             yield scores
 
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
         dtype = np.int64 if rows.weight is None else np.float64
 
-        def compute(ranks: IntArray) -> Array:
-            rise = np.zeros(len(ranks), dtype)
-            moved = self.pool.reads[ranks][:, [feature in features for feature in self.features]].any(axis=1)
-            exact = self.pool.loads[ranks] <= 1
+        def compute(indices: IntArray) -> Array:
+            rise = np.zeros(len(indices), dtype)
+            moved = self.pool.reads[indices][:, [feature in features for feature in self.features]].any(
+                axis=1
+            )
+            exact = self.pool.loads[indices] <= 1
             if (moved & exact).any():
                 # Each batch gets its own `Rows`, so its cached bitsets are freed when the batch ends.
-                families = self.pool.tree_families(ranks[moved & exact], self.threshold)
+                families = self.pool.tree_families(indices[moved & exact], self.threshold)
                 rise[moved & exact] = np.concatenate(
                     [each.switch_rise(replace(rows), features) for each in families]
                 )
             if (moved & ~exact).any() and len(rows) > 1:
-                rise[moved & ~exact] = self._permuted(rows, features, ranks[moved & ~exact])
+                rise[moved & ~exact] = self._permuted(rows, features, indices[moved & ~exact])
             return rise
 
         return self._kept(rows, frozenset(features), self.held, (), dtype, compute)[self.held]
 
-    def _permuted(self, rows: Rows, features: Collection[str], ranks: IntArray) -> Array:
+    def _permuted(self, rows: Rows, features: Collection[str], indices: IntArray) -> Array:
         """An unbiased estimate of `switch_rise`, from the same permutations for every model."""
         n, table = len(rows), self._table(rows)
         repeats = min(n - 1, max(LEAST_PERMUTATIONS, SWITCHED_ROWS // n))
@@ -258,9 +264,9 @@ class EstimatorFamily(Family):
             taking, giving = rows.swap_weights()
             counts = taking[receivers] * giving[donors]
         what, y = f"Switching {' and '.join(features)}", rows.y[receivers]
-        after = np.array(list(for_each(work.errors, self.estimators(ranks), what, mixed, y, counts)))
+        after = np.array(list(for_each(work.errors, self.estimators(indices), what, mixed, y, counts)))
         by_row = np.bincount(receivers, counts, n)
-        models = EstimatorFamily(self.pool, ranks, self.threshold)
+        models = EstimatorFamily(self.pool, indices, self.threshold)
         before = by_row.sum() - models.sum_over(rows, rows.is_class(len(self.classes)) * by_row)
         rise = (after - before) * (n - 1) / repeats
         return np.floor(rise + 0.5) if rows.weight is None else rows.without_noise(rise)
@@ -277,8 +283,8 @@ class EstimatorFamily(Family):
             table[name] = table[name].mask(np.ones(len(table), bool))
         return table
 
-    def _stored(self, rows: Rows, ranks: IntArray) -> Bits:
-        """[rank, class, word] the rows given each class, with the rows covered as a last class."""
+    def _stored(self, rows: Rows, indices: IntArray) -> Bits:
+        """[index, class, word] the rows given each class, with the rows covered as a last class."""
 
         def compute(wanted: IntArray) -> Bits:
             if self.threshold:
@@ -288,23 +294,23 @@ class EstimatorFamily(Family):
                     assert scores is not None
                     own[:-1] = pack(self.threshold.classify(scores) == np.arange(2)[:, None])
                 return bits
-            table, models = self._table(rows), [self.pool.models[rank] for rank in wanted]
+            table, models = self._table(rows), [self.pool.models[index] for index in wanted]
             gaps, what = work.gaps_of(table, self.pool.missing), f"Predicting the {rows.what}"
             return np.array(list(for_each(work.outcomes, models, what, table, gaps)))
 
         shape = len(self.classes) + 1, -(-len(rows) // 64)
-        return self._kept(rows, "outcomes", ranks, shape, np.uint64, compute)
+        return self._kept(rows, "outcomes", indices, shape, np.uint64, compute)
 
-    def _batches(self, rows: Rows, ranks: IntArray) -> Iterator[tuple[slice, Bits]]:
-        stored = self._stored(rows, ranks)
-        for part in chunks(len(ranks), max(1, (1 << 16) // max(1, stored[0].size))):
-            yield part, stored[ranks[part]]
+    def _batches(self, rows: Rows, indices: IntArray) -> Iterator[tuple[slice, Bits]]:
+        stored = self._stored(rows, indices)
+        for part in chunks(len(indices), max(1, (1 << 16) // max(1, stored[0].size))):
+            yield part, stored[indices[part]]
 
     def _kept(
         self,
         rows: Rows,
         name: object,
-        ranks: IntArray,
+        indices: IntArray,
         shape: tuple[int, ...],
         dtype: type,
         compute: Callable[[IntArray], Array],
@@ -315,7 +321,7 @@ class EstimatorFamily(Family):
             return np.zeros((self.total, *shape), dtype), np.zeros(self.total, bool)
 
         answers, known = rows.derived((self.pool.key, name, self.threshold), empty)
-        wanted = ranks[~known[ranks]]
+        wanted = indices[~known[indices]]
         if len(wanted):
             answers[wanted] = compute(wanted)
             known[wanted] = True

@@ -31,7 +31,7 @@ class LeafSums(Family):
 
     @cached_property
     def folding(self) -> Folding:
-        return fold_all(self.forest) if self.ranks is None else fold_some(self.forest, self.ranks)
+        return fold_all(self.forest) if self.indices is None else fold_some(self.forest, self.indices)
 
     @cached_property
     def literal_feature(self) -> IntArray:
@@ -46,7 +46,7 @@ class LeafSums(Family):
 
     def take(self: F, positions: IntArray) -> F:
         some = self._copy(without=("folding", "_all_leaf_weights"))
-        some.ranks = self.ranks_at(positions)
+        some.indices = self.indices_at(positions)
         return some
 
     def _copy(self: F, without: Collection[str] = ()) -> F:

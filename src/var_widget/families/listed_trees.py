@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from var_widget.arrays import IntArray, offsets
-from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions
 from var_widget.data.rows import Rows
 from var_widget.data.schema import joined_schema
@@ -36,8 +36,8 @@ class ListedTrees(TreeFamily):
         super().__init__(forest, schema.grouped(features), trees[0].classes_, train)
         self._trees, self.layouts = [replace(tree) for tree in trees], trees[0].layouts
 
-    def fitted_tree(self, rank: int) -> Tree:
-        return replace(self._trees[rank])
+    def fitted_tree(self, index: int) -> Tree:
+        return replace(self._trees[index])
 
 
 class FittedTrees(TreeFamily):
@@ -53,12 +53,12 @@ class FittedTrees(TreeFamily):
         super().__init__(forest, nodes.schema, models[0].classes_, train)
         self._models, self._feature_of, self.layouts = models, feature_of, models[0].layouts
 
-    def fitted_tree(self, rank: int) -> Tree:
-        return our_tree(self._models[rank], self._feature_of, self.missing_codes, self.train)
+    def fitted_tree(self, index: int) -> Tree:
+        return our_tree(self._models[index], self._feature_of, self.missing_codes, self.train)
 
-    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         """scikit-learn's trees can cut a feature in thousands of places, and are then quicker to call."""
         if np.bincount(self.schema.feature_of_cut).max() <= MOST_CUTS:
             return super().effects(rows, positions, target)
-        models = [predictor(self._models[rank], self.threshold) for rank in self.ranks_at(positions)]
+        models = [predictor(self._models[index], self.threshold) for index in self.indices_at(positions)]
         return ByPredictions(models, self._feature_of, self.missing_codes, rows, target)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, offsets
-from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import Family, ModelView
 from var_widget.data.rows import Rows
 from var_widget.data.schema import common_schema
 from var_widget.data.scores import Cells, Loss, Threshold
-from var_widget.families.mixed_effects import MixedAnswers
+from var_widget.families.mixed_effects import MixedEffects
 from var_widget.trees.held import HeldTrees
 
 
@@ -55,10 +55,10 @@ class MixedFamily(Family):
         self,
         members: Sequence[Family],
         runs: Sequence[Run],
-        ranks: IntArray | None = None,
+        indices: IntArray | None = None,
         threshold: Threshold | None = None,
     ) -> None:
-        self.members, self.runs, self.ranks, self.threshold = members, runs, ranks, threshold
+        self.members, self.runs, self.indices, self.threshold = members, runs, indices, threshold
         self._starts = offsets(np.array([run.length for run in runs]))
         self.total, self.classes = int(self._starts[-1]), members[0].classes
         self.features = _union(member.features for member in members)
@@ -70,7 +70,7 @@ class MixedFamily(Family):
         self.exact = all(part.family.exact for part in self.parts)
 
     def _parts(self) -> Iterator[Part]:
-        held = self.ranks_at(None)
+        held = self.indices_at(None)
         bounds = np.searchsorted(held, self._starts)
         for number, member in enumerate(self.members):
             own = [(i, run) for i, run in enumerate(self.runs) if run.member == number]
@@ -81,12 +81,12 @@ class MixedFamily(Family):
                 within = [held[bounds[i] : bounds[i + 1]] - self._starts[i] + run.first for i, run in own]
                 yield Part(member.take(np.concatenate(within)), positions)
 
-    def _member(self, rank: int) -> tuple[Family, int]:
-        """The family of the source's model at this rank, and the model's rank there."""
-        number = int(np.searchsorted(self._starts, rank, "right")) - 1
+    def _member(self, index: int) -> tuple[Family, int]:
+        """The family of the source's model at this index, and the model's index there."""
+        number = int(np.searchsorted(self._starts, index, "right")) - 1
         run = self.runs[number]
         member = self.members[run.member]
-        return member, int(member.ranks_at(np.array([rank - self._starts[number] + run.first]))[0])
+        return member, int(member.indices_at(np.array([index - self._starts[number] + run.first]))[0])
 
     def _merged(self, answers: Iterable[Array]) -> Array:
         """One answer for each model, from those of each part."""
@@ -111,22 +111,22 @@ class MixedFamily(Family):
         return set(_union(member.idle for member in self.members)).difference(self.features)
 
     def take(self, positions: IntArray) -> "MixedFamily":
-        return MixedFamily(self.members, self.runs, self.ranks_at(positions), self.threshold)
+        return MixedFamily(self.members, self.runs, self.indices_at(positions), self.threshold)
 
     def with_threshold(self, threshold: Threshold) -> "MixedFamily":
         members = [member.with_threshold(threshold) for member in self.members]
-        return MixedFamily(members, self.runs, self.ranks, threshold)
+        return MixedFamily(members, self.runs, self.indices, threshold)
 
-    def model(self, rank: int) -> Any:
-        member, own = self._member(rank)
+    def model(self, index: int) -> Any:
+        member, own = self._member(index)
         return member.model(own)
 
-    def describe(self, rank: int) -> ModelView:
-        member, own = self._member(rank)
+    def describe(self, index: int) -> ModelView:
+        member, own = self._member(index)
         return member.describe(own)
 
-    def predictions(self, rows: Rows, rank: int) -> IntArray:
-        member, own = self._member(rank)
+    def predictions(self, rows: Rows, index: int) -> IntArray:
+        member, own = self._member(index)
         return member.predictions(rows, own)
 
     def trait(self, name: str) -> Array:
@@ -187,12 +187,12 @@ class MixedFamily(Family):
             [models for _, models in found]
         )
 
-    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         parts = [(family.effects(rows, own, target), which) for family, which, own in self._chosen(positions)]
         # The levels must not depend on the selection, so every member has a say in them.
         first = np.zeros(1, np.int64)
         exact = all(each.effects(rows, first, Target(target.label)).schema for each in self.members)
-        return MixedAnswers(
+        return MixedEffects(
             parts, rows, self.feature_of(rows), self.missing_codes, self.schema if exact else None
         )
 

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray
-from var_widget.core.effects.answers import Answers
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import EffectsBackend
 from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 
 
-class MixedAnswers(Answers):
+class MixedEffects(EffectsBackend):
     def __init__(
         self,
-        parts: Sequence[tuple[Answers, IntArray]],
+        parts: Sequence[tuple[EffectsBackend, IntArray]],
         rows: Rows,
         feature_of: Mapping[str, str],
         missing_codes: MissingCodes,

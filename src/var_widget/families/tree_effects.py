@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
-from var_widget.core.effects.answers import Answers, Target
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
 from var_widget.families.leaf_sums import LeafSums
 from var_widget.trees.bitsets import RowBits, pack, popcount, unpack
 from var_widget.trees.forest import ALWAYS, Forest
 from var_widget.trees.graph import LEAF
-from var_widget.trees.halves import Halves
+from var_widget.trees.root_subtrees import RootSubtrees
 
 
-class ByLeaves(Answers):
+class ByLeaves(EffectsBackend):
     def __init__(self, family: LeafSums, rows: Rows, positions: IntArray | None, target: Target) -> None:
         if positions is not None and family.are_few(len(positions)):
             family, positions = family.take(positions), None
@@ -34,7 +34,7 @@ class ByLeaves(Answers):
             family.feature_of(rows),
         )
         if self.n_models == 1:
-            self.held = _leaves_of(family.forest, int(family.ranks_at(positions)[0]))
+            self.held = _leaves_of(family.forest, int(family.indices_at(positions)[0]))
             holders = np.ones(len(self.held))
         else:
             holders = family.leaf_weights(positions)
@@ -50,8 +50,8 @@ class ByLeaves(Answers):
         return (self.family.leaves.label[leaves] == self.target.label).astype(np.float64)
 
     @cached_property
-    def halves(self) -> Halves:
-        return Halves.of(self.family.folding, self.positions)
+    def halves(self) -> RootSubtrees:
+        return RootSubtrees.of(self.family.folding, self.positions)
 
     def _cuts(self, axis: Axis) -> IntArray:
         return np.flatnonzero([cut.feature == axis.feature for cut in self.family.schema.cuts])
@@ -144,8 +144,8 @@ class ByLeaves(Answers):
         steps = [(low, low + 1) if rising else (low + 1, low) for low in range(axis.n_ordered - 1)]
 
         # A row stays in one half of a tree, unless the step changes the outcome of the root's own cut.
-        forest, ranks = self.family.forest, self.family.ranks_at(self.positions)
-        root_cut = forest.layers[0].cut[forest.options_at(0, ranks)]
+        forest, indices = self.family.forest, self.family.indices_at(self.positions)
+        root_cut = forest.layers[0].cut[forest.options_at(0, indices)]
         crossing = [np.flatnonzero(np.isin(root_cut, cuts[settings[a] != settings[b]])) for a, b in steps]
 
         falls, within = np.zeros(self.n_models, bool), np.zeros(halves.size, bool)
@@ -166,10 +166,10 @@ class ByLeaves(Answers):
         return falls | halves.sums(within, slice(None))
 
 
-def _leaves_of(forest: Forest, rank: int) -> IntArray:
+def _leaves_of(forest: Forest, index: int) -> IntArray:
     """For one tree, a walk is much cheaper than building its folding."""
     leaves: list[int] = []
-    waiting: list[tuple[int, Any]] = [(0, rank)]
+    waiting: list[tuple[int, Any]] = [(0, index)]
     while waiting:
         depth, slot = waiting.pop()
         layer, option = forest.layers[depth], forest.options_at(depth, slot)

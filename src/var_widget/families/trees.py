@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, on_grid, ranges
-from var_widget.core.effects.answers import Answers, Target
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import Extreme, ModelView
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -32,9 +32,15 @@ class TreeFamily(LeafSums):
         schema: Schema,
         classes: Array,
         train: Rows | None,
-        ranks: IntArray | None = None,
+        indices: IntArray | None = None,
     ) -> None:
-        self.forest, self.schema, self.classes, self.train, self.ranks = forest, schema, classes, train, ranks
+        self.forest, self.schema, self.classes, self.train, self.indices = (
+            forest,
+            schema,
+            classes,
+            train,
+            indices,
+        )
         self.leaves, self.total = forest.leaves, forest.size
         self.features, self.layouts, self.missing_codes = schema.features, schema.layouts, schema.missing
         self.traits = ("n_leaves", "n_tests", "depth", "n_features")
@@ -64,15 +70,15 @@ class TreeFamily(LeafSums):
         taken[order] = np.clip(k - (np.cumsum(sizes) - sizes), 0, sizes)
         return ranges(roots.state_start[:-1], taken)
 
-    def model(self, rank: int) -> Tree:
-        tree, threshold = self.fitted_tree(rank), self.threshold
+    def model(self, index: int) -> Tree:
+        tree, threshold = self.fitted_tree(index), self.threshold
         return tree.with_threshold(threshold.value, self.classes[threshold.label]) if threshold else tree
 
-    def fitted_tree(self, rank: int) -> Tree:
+    def fitted_tree(self, index: int) -> Tree:
         """With its own labels, whatever the threshold."""
         labels = self.forest.leaves.label
         cut, yes, no = list[int](), list[int](), list[int]()
-        slots: IntArray = np.array([rank])
+        slots: IntArray = np.array([index])
         for depth, layer in enumerate(self.forest.layers):
             options = self.forest.options_at(depth, slots)
             split = layer.cut[options] != LEAF
@@ -85,20 +91,20 @@ class TreeFamily(LeafSums):
             slots = np.column_stack(self.forest.children(depth, options[split], slots[split])).ravel()
         return Tree.grown(self.schema, self.classes, cut, yes, no, self.train)
 
-    def describe(self, rank: int) -> ModelView:
-        tree = self.model(rank)
-        return ModelView(tree, "tree", f"model {rank}", tree)
+    def describe(self, index: int) -> ModelView:
+        tree = self.model(index)
+        return ModelView(tree, "tree", f"model {index}", tree)
 
-    def predictions(self, rows: Rows, rank: int) -> IntArray:
-        return self.model(rank).classify(rows)
+    def predictions(self, rows: Rows, index: int) -> IntArray:
+        return self.model(index).classify(rows)
 
     def trait(self, name: str) -> Array:
         fold, leaves = self.folding.fold, self.leaves
         if name == "objective":
             assert self.forest.objective is not None
-            if self.ranks is None:
+            if self.indices is None:
                 return np.repeat(self.forest.objective, self.forest.layers[0].state_size)
-            held = np.diff(np.searchsorted(self.ranks, self.forest.layers[0].state_start))
+            held = np.diff(np.searchsorted(self.indices, self.forest.layers[0].state_start))
             return np.repeat(self.forest.objective, held)
         if name == "n_leaves":
             most = min(2 ** int(leaves.depth.max()), len(leaves))
@@ -187,7 +193,7 @@ class TreeFamily(LeafSums):
         models = self.leaf_weights(positions) * self.leaf_tally(row, np.ones((len(self.classes), 1), bool))
         return self.leaf_scores[models > 0, label], models[models > 0]
 
-    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+    def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         return ByLeaves(self, rows, positions, target)
 
     def extremes(
@@ -207,7 +213,7 @@ class TreeFamily(LeafSums):
                 for sign in (1, -1)
             ]
             ends = [
-                Extreme(end.rank, rise[end.leaves].sum(), errors[end.leaves].sum()) for end in found if end
+                Extreme(end.index, rise[end.leaves].sum(), errors[end.leaves].sum()) for end in found if end
             ]
             yield (ends[0], ends[1]) if len(ends) == 2 else None
 
@@ -217,7 +223,7 @@ class TreeFamily(LeafSums):
 
     def trees(self) -> HeldTrees:
         forest = replace(self.forest, leaves=self.leaves)
-        return HeldTrees(forest, self.schema, self.classes, self.ranks, self.folding, slice(None))
+        return HeldTrees(forest, self.schema, self.classes, self.indices, self.folding, slice(None))
 
 
 def _narrow(values: IntArray) -> IntArray:

@@ -24,7 +24,7 @@ from var_widget.names import check_columns, listing
 from var_widget.sources.source import MODEL_TYPE, Options, Source, is_collection, named_entries
 
 
-def accepts(source: object) -> bool:
+def accepts(source: Any) -> bool:
     if not is_collection(source):
         return _is_model(source)
     return not len(source) or any(

@@ -124,7 +124,7 @@ def _joined(
 
     runs = list(_runs(members))
     family = members[0].family
-    if len(members) > 1 or family.ranks is not None or family.threshold:
+    if len(members) > 1 or family.indices is not None or family.threshold:
         family = MixedFamily([member.family for member in members], runs)
     splits = [rows for rows in (shared.train, shared.test) if rows is not None]
     known = [*family.features, *(name for rows in splits for name in rows.table.columns)]
@@ -183,8 +183,8 @@ def _same_classes(labelled: Sequence[tuple[Array, int]], titles: Sequence[str]) 
     for own, entry in rest:
         if own.tolist() != classes.tolist():
             raise ValueError(
-                f"The models must share their labels, but {titles[first]} has {listing(classes.tolist())} and "
-                f"{titles[entry]} has {listing(own.tolist())}. Fit them on the same y."
+                f"The models must share their labels, but {titles[first]} has {listing(classes.tolist())} "
+                f"and {titles[entry]} has {listing(own.tolist())}. Fit them on the same y."
             )
     return classes
 
@@ -206,7 +206,7 @@ def _runs(members: Sequence[Member]) -> Iterator[Run]:
 def _model_types(member: Member) -> Any:
     if MODEL_TYPE in member.source.columns:
         return pd.Series(member.source.columns[MODEL_TYPE], dtype=TEXT)
-    kind = member.family.describe(int(member.family.ranks_at(np.zeros(1, np.intp))[0])).kind
+    kind = member.family.describe(int(member.family.indices_at(np.zeros(1, np.intp))[0])).kind
     return pd.Series([kind], dtype=TEXT).take(np.zeros(len(member.family), np.intp))
 
 
@@ -214,5 +214,5 @@ def _names(member: Member, names: Sequence[str]) -> Any:
     """The models of a set are called after it, with their index in it: `trees[17]`."""
     if not member.is_set:
         return pd.Series([names[entry] for entry in member.entries], dtype=TEXT)
-    indices: IntArray = member.family.ranks_at(None)
+    indices: IntArray = member.family.indices_at(None)
     return f"{names[member.entries[0]]}[" + pd.Series(indices).astype(TEXT) + "]"

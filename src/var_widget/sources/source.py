@@ -48,13 +48,13 @@ class Options:
 
 @dataclass(frozen=True)
 class Source:
-    """All of a source's models. Arrays have one value for each, by rank."""
+    """All of a source's models. Arrays have one value for each, in order."""
 
     total: int
     family: Family | None = None  # None where the models are known only by their metrics
     train: Rows | None = None
     test: Rows | None = None
-    index: IntArray | None = None  # the models' own indices, ascending, where they are not their ranks
+    index: IntArray | None = None  # the models' own indices, ascending, where they are not 0, 1, 2 and so on
     names: Array | None = None
     columns: Mapping[str, pd.Series] = field(default_factory=dict)  # numbers or text that come with it
     notes: tuple[str, ...] = ()  # what the user must know to read the set rightly

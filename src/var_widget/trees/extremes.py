@@ -13,7 +13,7 @@ from var_widget.trees.graph import LEAF
 
 @dataclass(frozen=True)
 class Found:
-    rank: int
+    index: int
     leaves: list[int]
 
 
@@ -52,7 +52,7 @@ class Search:
         leaves: list[int] = []
 
         def descend(depth: int, state: int, row: int) -> int:
-            """The rank of the best subtree among those of its state."""
+            """The index of the best subtree among those of its state."""
             layer = self.forest.layers[depth]
             option = int(
                 layer.first[state] + totals[depth][row, layer.first[state] : layer.first[state + 1]].argmin()

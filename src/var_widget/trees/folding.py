@@ -89,9 +89,9 @@ def fold_all(forest: Forest) -> Folding:
     return Folding(tuple(map(_whole_step, forest.layers, belows)), len(forest.leaves))
 
 
-def fold_some(forest: Forest, ranks: IntArray) -> Folding:
-    """The folding of the trees at these ranks, at a cost that does not depend on the size of the forest."""
-    steps, slots = list[Step](), ranks
+def fold_some(forest: Forest, indices: IntArray) -> Folding:
+    """The folding of the trees at these indices, at a cost that does not depend on the size of the forest."""
+    steps, slots = list[Step](), indices
     while len(slots):
         step, slots = _step_of_some(forest, len(steps), slots)
         steps.append(step)

@@ -18,7 +18,7 @@ class HeldTrees:
     forest: Forest  # its leaves have the labels that the trees now predict
     schema: Schema
     classes: Array
-    ranks: IntArray | None  # of the trees held, ascending; None for all
+    indices: IntArray | None  # of the trees held, ascending; None for all
     folding: Folding
     positions: IntArray | slice  # of these trees, among all the models of their family
 
@@ -34,9 +34,9 @@ class HeldTrees:
         forests = [part.forest for part in parts]
         forest = open_graph(_graph(forests, [[number[cut] for cut in part.schema.cuts] for part in parts]))
         starts = offsets(np.array([each.size for each in forests]))
-        held = (np.arange(part.forest.size) if part.ranks is None else part.ranks for part in parts)
-        ranks = np.concatenate([start + own for start, own in zip(starts[:-1], held, strict=True)])
-        return cls(forest, schema, parts[0].classes, ranks, fold_some(forest, ranks), positions)
+        held = (np.arange(part.forest.size) if part.indices is None else part.indices for part in parts)
+        indices = np.concatenate([start + own for start, own in zip(starts[:-1], held, strict=True)])
+        return cls(forest, schema, parts[0].classes, indices, fold_some(forest, indices), positions)
 
 
 def _graph(forests: Sequence[Forest], cut_numbers: Sequence[Sequence[int]]) -> Graph:
@@ -51,5 +51,10 @@ def _graph(forests: Sequence[Forest], cut_numbers: Sequence[Sequence[int]]) -> G
             cut.append(np.array([*numbers, LEAF])[layer.cut])
             yes.append(np.where(is_leaf, forest.leaves.label[layer.yes * is_leaf], n_nodes + layer.yes))
             no.append(n_nodes + layer.no)
-    columns = (np.concatenate(column) for column in (cut, yes, no, roots))
-    return Graph(offsets(np.concatenate(lengths)), *columns)
+    return Graph(
+        offsets(np.concatenate(lengths)),
+        np.concatenate(cut),
+        np.concatenate(yes),
+        np.concatenate(no),
+        np.concatenate(roots),
+    )

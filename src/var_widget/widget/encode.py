@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, finite_range
-from var_widget.rashomon import RashomonSet
+from var_widget.model_table import ModelTable
 from var_widget.surface import Surface
 from var_widget.widget.marks import Extent, Marks
 from var_widget.widget.messages import AxisData, MarksData, Packed, SurfaceData, TextData
@@ -54,26 +54,28 @@ def shortened(text: str, most: int = LONGEST_TEXT, gap: str = "…") -> str:
     return text if len(text) <= most else text[: most - len(gap) - tail] + gap + text[len(text) - tail :]
 
 
-def categories(rs: RashomonSet, name: str) -> list[str] | None:
-    known = rs.info(name).categories
+def categories(table: ModelTable, name: str) -> list[str] | None:
+    known = table.info(name).categories
     return None if known is None else [shortened(each) for each in known[:MOST_CATEGORIES]]
 
 
-def marks(rs: RashomonSet, view: View, drawn: Marks, extent: Extent, budget: int = MARKS_BYTES) -> MarksData:
+def marks(
+    table: ModelTable, view: View, drawn: Marks, extent: Extent, budget: int = MARKS_BYTES
+) -> MarksData:
     tally, precise = drawn.tally, len(drawn.x) * FULL_PRECISION_BYTES <= budget
     x, y, mean, low, high = arrays = [
         pack(each, precise) for each in (drawn.x, drawn.y, tally.mean, tally.low, tally.high)
     ]
-    count, first = pack_whole(tally.count), pack_whole(rs.indices(tally.first))
+    count, first = pack_whole(tally.count), pack_whole(table.indices(tally.first))
     room = budget - sum(len(each["data"]) for each in [*arrays, count, first])
-    wanted, texts = _texts(rs, tally.first), []
+    wanted, texts = _texts(table, tally.first), []
     for text in wanted:
         size = len(json.dumps(text["values"])) + len(text["codes"]["data"])
         if size <= room:
             room -= size
             texts.append(text)
     x_axis, y_axis, color_axis = (
-        AxisData(name=name, categories=categories(rs, name)) for name in (view.x, view.y, view.color)
+        AxisData(name=name, categories=categories(table, name)) for name in (view.x, view.y, view.color)
     )
     return MarksData(
         key=next_key(),
@@ -94,14 +96,14 @@ def marks(rs: RashomonSet, view: View, drawn: Marks, extent: Extent, budget: int
     )
 
 
-def _texts(rs: RashomonSet, first: Array) -> list[TextData]:
+def _texts(table: ModelTable, first: Array) -> list[TextData]:
     def text(name: str | None, values: list[Any], codes: Array) -> TextData:
         return TextData(name=name, values=[shortened(str(each)) for each in values], codes=pack_whole(codes))
 
-    found = [] if rs.names is None else [text(None, list(rs.names[first]), np.arange(len(first)))]
-    for name in rs.columns:
-        if (known := rs.info(name).categories) is not None:
-            codes, used = pd.factorize(rs.numbers(name)[first])
+    found = [] if table.names is None else [text(None, list(table.names[first]), np.arange(len(first)))]
+    for name in table.columns:
+        if (known := table.info(name).categories) is not None:
+            codes, used = pd.factorize(table.numbers(name)[first])
             found.append(text(name, [known[int(code)] for code in used], codes))
     return found
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, by_chunks, chunks, count_codes, finite_range
+from var_widget.model_table import ModelTable
 from var_widget.names import listing
-from var_widget.rashomon import RashomonSet
 from var_widget.widget.brush import within
 from var_widget.widget.settings import OPEN, Limit, View
 
@@ -21,28 +21,28 @@ class Histogram:
     counts: Array
 
 
-def shown_models(rs: RashomonSet, view: View) -> BoolArray | None:
+def shown_models(table: ModelTable, view: View) -> BoolArray | None:
     """The models within `max_models` and every filter, or None when nothing hides any."""
     shown = None
-    if view.max_models is not None and view.max_models < len(rs):
-        shown = _best(rs, view.max_models)
+    if view.max_models is not None and view.max_models < len(table):
+        shown = _best(table, view.max_models)
     for name, limit in view.filters.items():
         if limit != OPEN:
-            passes = _passing(rs, name, limit)
+            passes = _passing(table, name, limit)
             shown = passes if shown is None else shown & passes
     return shown
 
 
-def _passing(rs: RashomonSet, name: str, limit: Limit) -> BoolArray:
-    known = rs.info(name).categories
+def _passing(table: ModelTable, name: str, limit: Limit) -> BoolArray:
+    known = table.info(name).categories
     if isinstance(limit, tuple) and known is None:
-        return within(rs.numbers(name), *limit)
+        return within(table.numbers(name), *limit)
     if isinstance(limit, tuple) or known is None:
         # The column was replaced by one of the other kind, so no model has such a value.
-        return np.zeros(len(rs), bool)
+        return np.zeros(len(table), bool)
     wanted = set(limit)
     kept = np.array([each in wanted for each in (*known, None)])
-    return kept[_value_codes(rs.numbers(name), len(known))]
+    return kept[_value_codes(table.numbers(name), len(known))]
 
 
 def _value_codes(numbers: Array, size: int) -> Array:
@@ -64,22 +64,22 @@ def describe_filter(name: str, limit: Limit) -> str:
     return f"{name} = {low:g}" if low == high else f"{low:g} ≤ {name} ≤ {high:g}"
 
 
-def _best(rs: RashomonSet, count: int) -> BoolArray:
+def _best(table: ModelTable, count: int) -> BoolArray:
     """The best by objective. Ties, and a table with no objective of known direction, go by order."""
-    if "objective" in rs.columns and (better := rs.info("objective").better):
-        objective = -rs.numbers("objective") if better == "higher" else rs.numbers("objective")
+    if "objective" in table.columns and (better := table.info("objective").better):
+        objective = -table.numbers("objective") if better == "higher" else table.numbers("objective")
         last = np.partition(objective, count - 1)[count - 1]
         best = ~np.isnan(objective) if np.isnan(last) else objective < last
         tied = np.flatnonzero(~best if np.isnan(last) else objective == last)
         best[tied[: count - np.count_nonzero(best)]] = True
     else:
-        best = np.zeros(len(rs), bool)
+        best = np.zeros(len(table), bool)
         best[:count] = True
     return best
 
 
-def histogram(rs: RashomonSet, name: str) -> Histogram:
-    values, known = rs.numbers(name), rs.info(name).categories
+def histogram(table: ModelTable, name: str) -> Histogram:
+    values, known = table.numbers(name), table.info(name).categories
     if known is not None:
         # A bin for each value, and a last one for the models that have none.
         codes, places = _value_codes(values, len(known)), np.arange(len(known) + 1)

@@ -34,7 +34,7 @@ def undominated(x: Array, y: Array) -> Positions:
 def front_spots(scene: Scene, better: Mapping[str, str]) -> Positions:
     signs = []
     for name in (scene.view.x, scene.view.y):
-        info = scene.rs.info(name)
+        info = scene.table.info(name)
         if info.categories is not None:
             raise ValueError(f"A Pareto front needs numbers on both axes, and {name!r} is text.")
         if (direction := better.get(name, info.better)) is None:
@@ -55,7 +55,7 @@ def front_models(scene: Scene, better: Mapping[str, str]) -> BoolArray:
 
 def overlay_data(scene: Scene, style: Style) -> OverlayData:
     axes = {scene.view.x: scene.layout.x, scene.view.y: scene.layout.y}
-    infos = [scene.rs.info(name) for name in axes]
+    infos = [scene.table.info(name) for name in axes]
     front = None
     if style.show_pareto and all(c.categories is None and style.better.get(c.name, c.better) for c in infos):
         spots = front_spots(scene, style.better)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from var_widget.arrays import BoolArray, Positions
+from var_widget.model_table import ModelTable
 from var_widget.rashomon import RashomonSet
 from var_widget.widget.scene import Scene
 from var_widget.widget.settings import View
@@ -46,13 +47,14 @@ class Download:
 class Context:
     """What a tab sees, and what its actions can change.
 
-    Models are given as positions, ascending, in the order of `rs.index`; `rs.indices` turns them
+    Models are given as positions, ascending, in the order of `rs.index`; `table.indices` turns them
     into model indices. An action's changes take effect together when it returns, or not at all.
     """
 
     def __init__(self, state: State, params: Params, memory: dict[str, Any], in_app: bool = False) -> None:
         self.scene: Scene = state.loaded
-        self.rs: RashomonSet = self.scene.rs
+        self.rs: RashomonSet = self.scene.rs  # what a user would call
+        self.table: ModelTable = self.scene.table  # and the columns, rows and family behind it
         self.view: View = state.view
         self.selected: Positions = state.selection.positions
         self.params = params
@@ -91,7 +93,7 @@ class Panel:
     name: str
     title: str
     compute: Callable[[Context, Params], Any]
-    available: Callable[[RashomonSet], bool] = lambda _: True
+    available: Callable[[ModelTable], bool] = lambda _: True
     defaults: Mapping[str, Any] = field(default_factory=dict)
     actions: Mapping[str, Callable[[Context, Params], Any]] = field(default_factory=dict)
     # The fields of the view that `compute` reads. Every tab follows the selection, filters and columns.

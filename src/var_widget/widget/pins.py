@@ -57,7 +57,7 @@ def _pin(main: Scene, view: View) -> Pin:
     marks = find_marks(scene.layout, scene.tally, extent, PIN_MARKS)
     data = PinData(
         caption=_caption(view, fitted is not None),
-        marks=encode.marks(scene.rs, view, marks, extent, PIN_MARKS_BYTES),
+        marks=encode.marks(scene.table, view, marks, extent, PIN_MARKS_BYTES),
         surface=None if fitted is None else encode.surface(fitted, PIN_RESOLUTION, extent, PIN_SUPPORT),
     )
     return Pin((view,), scene.shown, replace(scene.layout, codes={}), marks, fitted, data)
@@ -65,12 +65,12 @@ def _pin(main: Scene, view: View) -> Pin:
 
 def _difference(main: Scene, a: Pin, b: Pin) -> Pin:
     """One surface less the other, under the models that both show."""
-    rs, first, second = main.rs, a.views[0], b.views[0]
+    table, first, second = main.table, a.views[0], b.views[0]
     shown = b.shown if a.shown is None else a.shown if b.shown is None else a.shown & b.shown
     x0, x1, y0, y1 = zip(a.data["marks"]["extent"], b.data["marks"]["extent"], strict=True)
     extent = min(x0), max(x1), min(y0), max(y1)
     with np.errstate(invalid="ignore"):
-        values = np.subtract(rs.numbers(first.color), rs.numbers(second.color), dtype=float)
+        values = np.subtract(table.numbers(first.color), table.numbers(second.color), dtype=float)
     marks = find_marks(a.layout, tally_models(a.layout, values, shown), extent, PIN_MARKS)
     name, image = f"{first.color} \N{MINUS SIGN} {second.color}", None
     if a.surface is not None and b.surface is not None:
@@ -82,7 +82,7 @@ def _difference(main: Scene, a: Pin, b: Pin) -> Pin:
         if first.color == second.color or replace(first, color=second.color) != second:
             marks = _read_off(grid, extent, marks)
             name = f"difference in fitted {first.color}" if first.color == second.color else f"fitted {name}"
-    drawn = encode.marks(rs, first, marks, extent, PIN_MARKS_BYTES)
+    drawn = encode.marks(table, first, marks, extent, PIN_MARKS_BYTES)
     drawn["colorAxis"] = AxisData(name=name, categories=None)
     data = PinData(caption=_contrast(first, second), marks=drawn, surface=image)
     return Pin((first, second), shown, a.layout, marks, None, data)

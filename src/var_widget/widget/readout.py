@@ -24,7 +24,7 @@ MOST_LISTED_VALUES = 1000  # of a text column: those in its filter, and then the
 def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
     if state.scene is None:
         return None
-    rs = state.scene.rs
+    table = state.scene.table
     columns = [
         ColumnData(
             name=c.name,
@@ -33,14 +33,14 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
             better=c.better,
             text=c.categories is not None,
         )
-        for c in map(rs.info, rs.columns)
+        for c in map(table.info, table.columns)
     ]
     return SourceData(
-        key=id(rs),
-        size=len(rs),
-        summary=rs.summary,
-        positive=None if rs.positive_label in (None, 1) else str(rs.positive_label),
-        notes=list(rs.notes),
+        key=id(table),
+        size=len(table),
+        summary=table.summary,
+        positive=None if table.positive_label in (None, 1) else str(table.positive_label),
+        notes=list(table.notes),
         columns=columns,
         kernels=[
             KernelData(name=name, label=each.label, formula=each.formula) for name, each in KERNELS.items()
@@ -89,7 +89,7 @@ def counts_data(state: State) -> CountsData | None:
 
 
 def _histogram_data(scene: Scene, name: str, selected: Positions) -> HistogramData:
-    bins, known = scene.histograms[name], scene.rs.info(name).categories
+    bins, known = scene.histograms[name], scene.table.info(name).categories
     chosen = count_codes(bins.bin, len(bins.lows) + 1, selected)
     places, values, unlisted = np.arange(len(bins.lows)), None, 0
     if known is not None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from var_widget.rashomon import RashomonSet
+from var_widget.rashomon import RashomonSet, table_of
 from var_widget.widget import brush
 from var_widget.widget.carry_over import carried, continues
 from var_widget.widget.messages import (
@@ -92,5 +92,9 @@ def read_upload(content: bytes, name: str) -> RashomonSet:
 
 def open_upload(state: State, rs: RashomonSet, name: str) -> State:
     original = state.original or (state if state.scene and state.upload is None else None)
-    new = carried(state, rs) if state.scene and continues(state.scene.rs, rs) else opened(state, rs, {})
+    new = (
+        carried(state, rs)
+        if state.scene and continues(state.scene.table, table_of(rs))
+        else opened(state, rs, {})
+    )
     return replace(new, upload=name, original=original)

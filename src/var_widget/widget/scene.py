@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, Positions, look_up
-from var_widget.rashomon import RashomonSet
+from var_widget.model_table import ModelTable
+from var_widget.rashomon import RashomonSet, table_of
 from var_widget.surface import Surface, fit_surface, pool
 from var_widget.widget import encode
 from var_widget.widget.brush import Shape
@@ -42,6 +43,10 @@ class Scene:
     picture: Picture
     histograms: dict[str, Histogram]
 
+    @property
+    def table(self) -> ModelTable:
+        return table_of(self.rs)
+
     @cached_property
     def shown_count(self) -> int:
         return len(self.rs) if self.shown is None else int(np.count_nonzero(self.shown))
@@ -68,7 +73,7 @@ class Scene:
         marks, data = self.picture.marks, self.picture.marks_data
         if not data["complete"]:
             marks = find_marks(self.layout, self.tally, extent)
-            data = encode.marks(self.rs, self.view, marks, extent)
+            data = encode.marks(self.table, self.view, marks, extent)
         return Picture(extent, marks, data, _image(self.surface, self.view, extent))
 
 
@@ -89,6 +94,7 @@ def build_scene(
     """Compute a view, taking from `old` each part that neither the change nor a `stale` column touches."""
     if old is not None and (old.rs is not rs or columns_of(old.view) & set(stale)):
         old = None
+    table = table_of(rs)
 
     def kept(*names: str) -> Scene | None:
         return old if old and all(getattr(old.view, name) == getattr(view, name) for name in names) else None
@@ -96,7 +102,7 @@ def build_scene(
     if (same := kept("max_models")) and _limits(same.view) == _limits(view):
         shown = same.shown
     else:
-        shown = shown_models(rs, view)
+        shown = shown_models(table, view)
     if same := kept("x", "y"):
         layout = same.layout
     else:
@@ -104,28 +110,28 @@ def build_scene(
         if old is not None:
             axes = {old.view.x: old.layout.x, old.view.y: old.layout.y}
             known = known_codes(old.layout, {name: axes[name] for name in {view.x, view.y} & axes.keys()})
-        layout = lay_out(view.x, rs.numbers(view.x), view.y, rs.numbers(view.y), known)
+        layout = lay_out(view.x, table.numbers(view.x), view.y, table.numbers(view.y), known)
 
     if (same := kept("x", "y", "color")) and same.shown is shown:
         tally, extent = same.tally, same.picture.extent
         marks, marks_data = same.picture.marks, same.picture.marks_data
     else:
-        tally = tally_models(layout, rs.numbers(view.color), shown)
+        tally = tally_models(layout, table.numbers(view.color), shown)
         extent = frame(layout, tally)
         marks = find_marks(layout, tally, extent)
-        marks_data = encode.marks(rs, view, marks, extent)
+        marks_data = encode.marks(table, view, marks, extent)
 
     if (same := kept("kernel", "smoothing")) and same.tally is tally:
         surface = same.surface
     else:
-        surface = None if rs.info(view.color).categories is not None else fit_marks(marks, view)
+        surface = None if table.info(view.color).categories is not None else fit_marks(marks, view)
     if (same := kept("resolution")) and same.surface is surface:
         surface_data = same.picture.surface_data
     else:
         surface_data = _image(surface, view, extent)
 
     old_histograms = old.histograms if old else {}
-    histograms = {name: old_histograms.get(name) or histogram(rs, name) for name in view.filters}
+    histograms = {name: old_histograms.get(name) or histogram(table, name) for name in view.filters}
     picture = Picture(extent, marks, marks_data, surface_data)
     return Scene(rs, view, shown, layout, tally, surface, picture, histograms)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, Positions
-from var_widget.rashomon import RashomonSet
+from var_widget.model_table import ModelTable
 
 
 def frozen(values: Positions) -> Positions:
@@ -42,13 +42,13 @@ class Chosen:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    rs: RashomonSet | None = None
+    table: ModelTable | None = None
     positions: Positions = field(default_factory=lambda: NONE)
     chosen: Chosen = Chosen()  # those at `positions`, and those that come back when a filter is loosened
 
     @cached_property
     def indices(self) -> Positions:
-        return NONE if self.rs is None else frozen(self.rs.indices(self.positions))
+        return NONE if self.table is None else frozen(self.table.indices(self.positions))
 
     def becoming(self, selected: BoolArray, chosen: Chosen) -> "Selection":
         """Whatever stays equal stays the same object, which is how the tabs know that it is unchanged."""
@@ -57,4 +57,4 @@ class Selection:
         chosen = self.chosen if chosen.equals(self.chosen) else chosen
         if positions is self.positions and chosen is self.chosen:
             return self
-        return Selection(self.rs, positions, chosen)
+        return Selection(self.table, positions, chosen)

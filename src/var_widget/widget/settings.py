@@ -10,8 +10,8 @@ import numpy as np
 from ipywidgets import Color
 from traitlets import TraitError
 
+from var_widget.model_table import ModelTable
 from var_widget.names import listing, one_of, unknown, whole_number
-from var_widget.rashomon import RashomonSet
 from var_widget.surface import KERNELS
 from var_widget.widget.messages import Guide
 
@@ -69,17 +69,17 @@ VIEW_NAMES = tuple(each.name for each in fields(View))
 STYLE_NAMES = tuple(each.name for each in fields(Style))
 
 
-def changed_view(view: View, changes: Mapping[str, Any], rs: RashomonSet | None) -> View:
+def changed_view(view: View, changes: Mapping[str, Any], table: ModelTable | None) -> View:
     """The view with those of the changes that concern it, checked."""
 
     def column(_: str, value: Any) -> str:
-        return _column(rs, value)
+        return _column(table, value)
 
     def filters(name: str, value: Any) -> dict[str, Limit]:
         if not isinstance(value, Mapping | None):
             raise TypeError(f"filters must be a dict such as {{'n_leaves': (None, 5)}}, not {value!r}.")
         given = {column(name, key): limit for key, limit in (value or {}).items()}
-        return {key: _limit(rs, key, limit, view.filters.get(key)) for key, limit in given.items()}
+        return {key: _limit(table, key, limit, view.filters.get(key)) for key, limit in given.items()}
 
     checks: dict[str, Callable[[str, Any], Any]] = {
         "x": column,
@@ -94,7 +94,7 @@ def changed_view(view: View, changes: Mapping[str, Any], rs: RashomonSet | None)
     return replace(view, **{name: checks[name](name, changes[name]) for name in checks if name in changes})
 
 
-def changed_style(style: Style, changes: Mapping[str, Any], rs: RashomonSet | None, view: View) -> Style:
+def changed_style(style: Style, changes: Mapping[str, Any], table: ModelTable | None, view: View) -> Style:
     checks: dict[str, Callable[[str, Any], Any]] = {
         "mode": lambda name, value: one_of(name, value, MODES),
         "marker_size": lambda name, value: _number(name, value, 1, 40),
@@ -102,15 +102,15 @@ def changed_style(style: Style, changes: Mapping[str, Any], rs: RashomonSet | No
         "colormap": _colormap,
         "color_range": lambda name, value: None if value is None else check_range(name, value),
         "height": lambda name, value: whole_number(name, value, 200, 4000),
-        "guides": lambda _, value: _guides(rs, value),
+        "guides": lambda _, value: _guides(table, value),
         "show_pareto": _switch,
-        "better": lambda _, value: _better(rs, value),
-        "pinned": lambda _, value: _pinned(rs, view, value),
+        "better": lambda _, value: _better(table, value),
+        "pinned": lambda _, value: _pinned(table, view, value),
         "share_color_range": _switch,
     }
     new = replace(style, **{name: checks[name](name, changes[name]) for name in checks if name in changes})
     if "pinned_difference" in changes:
-        return replace(new, pinned_difference=_pair(rs, new.pinned, changes["pinned_difference"]))
+        return replace(new, pinned_difference=_pair(table, new.pinned, changes["pinned_difference"]))
     if style.pinned_difference and new.pinned != style.pinned:
         # The difference follows its two views to their new places, and goes when either does.
         both = [style.pinned[place] for place in style.pinned_difference]
@@ -135,12 +135,12 @@ def check_range(name: str, value: Any) -> Range:
     return (None if math.isinf(low) else low, None if math.isinf(high) else high)
 
 
-def _limit(rs: RashomonSet | None, column: str, value: Any, present: Limit | None) -> Limit:
+def _limit(table: ModelTable | None, column: str, value: Any, present: Limit | None) -> Limit:
     """A range for a column of numbers; for text, the values to keep, in the column's order."""
     # A filter in force stays valid after its column is replaced by one that lacks some of its values.
     if present is not None and isinstance(value, list | tuple) and _same(value, present):
         return present
-    known = None if rs is None else rs.info(column).categories
+    known = None if table is None else table.info(column).categories
     if known is None:
         return check_range(f"The filter on {column!r}", value)
     given = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
@@ -162,15 +162,15 @@ def _same(given: Iterable[Any], limit: Limit) -> bool:
     return all(isinstance(each, str | float | int | None) for each in items) and items == list(limit)
 
 
-def _column(rs: RashomonSet | None, name: Any) -> str:
+def _column(table: ModelTable | None, name: Any) -> str:
     # Some columns exist only once they are named, so the set is asked and its list is not.
-    if rs is None:
+    if table is None:
         return one_of("column", name, ())
-    rs.registry.keep(name)  # a column that its name alone defines joins the menus once it is plotted
+    table.registry.keep(name)  # a column that its name alone defines joins the menus once it is plotted
     return name
 
 
-def _guides(rs: RashomonSet | None, value: Any) -> list[Guide]:
+def _guides(table: ModelTable | None, value: Any) -> list[Guide]:
     given = [] if value is None else value
     if not isinstance(given, list | tuple) or not all(
         isinstance(g, Mapping) and "column" in g for g in given
@@ -185,7 +185,7 @@ def _guides(rs: RashomonSet | None, value: Any) -> list[Guide]:
     for each in given:
         for key in each:
             one_of("field of a guide", key, Guide.__annotations__)
-        column = _column(rs, each["column"])
+        column = _column(table, each["column"])
         low, high = check_range(f"The guide on {column!r}", (each.get("low"), each.get("high")))
         label = each.get("label", column)
         if not isinstance(label, str) or len(label) > LONGEST_LABEL:
@@ -194,35 +194,35 @@ def _guides(rs: RashomonSet | None, value: Any) -> list[Guide]:
     return guides
 
 
-def _better(rs: RashomonSet | None, value: Any) -> dict[str, str]:
+def _better(table: ModelTable | None, value: Any) -> dict[str, str]:
     if not isinstance(value, Mapping | None):
         raise TypeError(f"better must be a dict such as {{'age_importance': 'lower'}}, not {value!r}.")
     return {
-        _column(rs, name): one_of("direction", way, ("higher", "lower"))
+        _column(table, name): one_of("direction", way, ("higher", "lower"))
         for name, way in (value or {}).items()
     }
 
 
-def _pinned(rs: RashomonSet | None, view: View, value: Any) -> list[dict[str, Any]]:
+def _pinned(table: ModelTable | None, view: View, value: Any) -> list[dict[str, Any]]:
     """Each pin's fields in full. Those left out are as in `view`."""
     given = [] if value is None else value
     if not isinstance(given, list | tuple) or not all(isinstance(each, Mapping) for each in given):
         raise TypeError(f"pinned must be a list of dicts such as [{{'color': 'n_leaves'}}], not {value!r}.")
     if len(given) > MOST_PINS:
         raise ValueError(f"At most {MOST_PINS} views can be pinned, not {len(given):,}. Unpin one first.")
-    if given and rs is None:
+    if given and table is None:
         raise ValueError("There are no models to pin a view of. Pass a source to VARWidget.")
     for each in given:
         for key in each:
             one_of("field of a pinned view", key, PIN_NAMES)
-    views = [changed_view(view, each, rs) for each in given]
+    views = [changed_view(view, each, table) for each in given]
     return [{name: getattr(each, name) for name in PIN_NAMES} for each in views]
 
 
-def _pair(rs: RashomonSet | None, pinned: list[dict[str, Any]], value: Any) -> tuple[int, int] | None:
+def _pair(table: ModelTable | None, pinned: list[dict[str, Any]], value: Any) -> tuple[int, int] | None:
     if value is None:
         return None
-    if rs is None or len(pinned) < 2:
+    if table is None or len(pinned) < 2:
         raise ValueError("pinned_difference needs two pinned views. Set pinned first.")
     if not isinstance(value, list | tuple) or len(value) != 2 or value[0] == value[1]:
         raise ValueError(f"pinned_difference must be two places in pinned, such as (0, 1), not {value!r}.")
@@ -230,7 +230,7 @@ def _pair(rs: RashomonSet | None, pinned: list[dict[str, Any]], value: Any) -> t
     if any(pinned[a][axis] != pinned[b][axis] for axis in "xy"):
         raise ValueError("Only two pinned views with the same x and y have a difference.")
     for name in (pinned[a]["color"], pinned[b]["color"]):
-        if rs.info(name).categories is not None:
+        if table.info(name).categories is not None:
             raise ValueError(f"A difference needs colours that are numbers, and {name!r} is text.")
     return a, b
 

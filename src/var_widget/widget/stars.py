@@ -16,16 +16,18 @@ def stars_data(state: State, starred: Collection[int]) -> list[StarData]:
     if not starred:
         return []
     scene, found = state.loaded, []
-    rs, everyone = scene.rs, scene.rs.positions(sorted(starred))
+    table, everyone = scene.table, scene.table.positions(sorted(starred))
     plots: list[tuple[int | None, BoolArray | None, Layout]] = [(None, scene.shown, scene.layout)]
     plots += [(pin.data["marks"]["key"], pin.shown, pin.layout) for pin in state.pins]
     for key, shown, layout in plots:
         positions = only_shown(shown, everyone)
         xs, ys = (axis[layout.spot[positions]].tolist() for axis in (layout.x, layout.y))
-        names = [None] * len(positions) if rs.names is None else [str(each) for each in rs.names[positions]]
+        names = (
+            [None] * len(positions) if table.names is None else [str(each) for each in table.names[positions]]
+        )
         found += [
             StarData(pin=key, model=index, name=name, x=x, y=y)
-            for index, name, x, y in zip(rs.indices(positions).tolist(), names, xs, ys, strict=True)
+            for index, name, x, y in zip(table.indices(positions).tolist(), names, xs, ys, strict=True)
             if np.isfinite([x, y]).all()
         ]
     return found

@@ -8,7 +8,7 @@ import numpy as np
 
 from var_widget.arrays import BoolArray, Positions
 from var_widget.names import one_of, unknown
-from var_widget.rashomon import RashomonSet
+from var_widget.rashomon import RashomonSet, table_of
 from var_widget.widget.history import History, Step
 from var_widget.widget.messages import OverlayData
 from var_widget.widget.overlay import overlay_data
@@ -63,12 +63,15 @@ class State:
 
 def opened(state: State, rs: RashomonSet, changes: Mapping[str, Any]) -> State:
     """The state for another set: its default axes, with the look of this one."""
-    x, y, color = rs.default_view()
-    view = changed_view(replace(state.view, x=x, y=y, color=color, filters={}, max_models=None), changes, rs)
+    table = table_of(rs)
+    x, y, color = table.default_view()
+    view = changed_view(
+        replace(state.view, x=x, y=y, color=color, filters={}, max_models=None), changes, table
+    )
     style = replace(state.style, color_range=None, guides=[], better={}, pinned=[], pinned_difference=None)
-    if rs.names is not None and len(rs) <= MOST_NAMED:
+    if table.names is not None and len(rs) <= MOST_NAMED:
         style = replace(style, show_labels=True)
-    return changed(State(view, style, Selection(rs), build_scene(rs, view)), changes)
+    return changed(State(view, style, Selection(table), build_scene(rs, view)), changes)
 
 
 def changed(state: State, changes: Mapping[str, Any], stale: Collection[str] = ()) -> State:
@@ -77,11 +80,11 @@ def changed(state: State, changes: Mapping[str, Any], stale: Collection[str] = (
         if name not in TRAIT_NAMES:
             raise TypeError(unknown("trait", name, TRAIT_NAMES))
     old = state.scene
-    rs = old.rs if old else None
-    view = changed_view(state.view, changes, rs)
+    table = old.table if old else None
+    view = changed_view(state.view, changes, table)
     # A range that suits one column would paint another in a single colour.
     style = state.style if view.color == state.view.color else replace(state.style, color_range=None)
-    state = replace(state, view=view, style=changed_style(style, changes, rs, view))
+    state = replace(state, view=view, style=changed_style(style, changes, table, view))
     if old and (stale or view != old.view or list(view.filters) != list(old.view.filters)):
         scene = build_scene(old.rs, view, old, stale)
         same = (
@@ -104,7 +107,7 @@ def changed(state: State, changes: Mapping[str, Any], stale: Collection[str] = (
 
 def _positions(state: State, indices: Any) -> Positions:
     wanted = np.atleast_1d(sorted(indices) if isinstance(indices, Set | Iterator) else indices)
-    return NONE if indices is None or not wanted.size else state.loaded.rs.positions(wanted)
+    return NONE if indices is None or not wanted.size else state.loaded.table.positions(wanted)
 
 
 def with_positions(state: State, models: Positions | BoolArray, combine: str = "replace") -> State:

@@ -31,7 +31,7 @@ MOST_LABELLED, LABEL_WIDTH = 60, 110
 def still(state: State, stars: list[StarData]) -> bytes:
     """The plot as a PNG."""
     scene, style = state.loaded, state.style
-    marks, categories = scene.picture.marks, encode.categories(scene.rs, state.view.color)
+    marks, categories = scene.picture.marks, encode.categories(scene.table, state.view.color)
     least, greatest = finite_range(np.concatenate([marks.tally.low, marks.tally.high])) or (0.0, 0.0)
     low, high = domain(style.color_range or (None, None), least, greatest)
     surface = scene.picture.surface_data if style.mode == "heatmap" else None
@@ -59,7 +59,7 @@ def still(state: State, stars: list[StarData]) -> bytes:
     shown, selected = scene.shown_count, len(state.selection.positions)
     undrawn = shown - int(marks.tally.count.sum())
     counts = [(shown, "shown")] * (scene.shown is not None) + [(selected, "selected"), (undrawn, "not drawn")]
-    title = ", ".join([scene.rs.summary, *(f"{count:,} {what}" for count, what in counts if count)])
+    title = ", ".join([scene.table.summary, *(f"{count:,} {what}" for count, what in counts if count)])
     words.write((LEFT, 8), title, "la", WIDTH - LEFT)
     if surface and surface["stray"]:
         caution = f"{surface['stray']:.0%} of this surface is far in colour from the models near it."
@@ -123,10 +123,10 @@ def _placed(state: State, x: Array, y: Array) -> tuple[Array, Array]:
 
 def _names(words: Words, state: State, stars: list[StarData]) -> None:
     """The stars with their names, and the labels of a few dots, each where it meets no other."""
-    rs, marks = state.loaded.rs, state.loaded.picture.marks
+    table, marks = state.loaded.table, state.loaded.picture.marks
     labels = [(star["x"], star["y"], star["name"] or f"Model {star['model']}") for star in stars]
     if state.style.show_labels and len(marks.x) <= MOST_LABELLED:
-        names = rs.indices(marks.tally.first) if rs.names is None else rs.names[marks.tally.first]
+        names = table.indices(marks.tally.first) if table.names is None else table.names[marks.tally.first]
         texts = [
             f"{name} +{n - 1:,}" if n > 1 else str(name)
             for name, n in zip(names, marks.tally.count, strict=True)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from var_widget.model_table import ModelTable
 from var_widget.names import one_of
-from var_widget.rashomon import RashomonSet
 from var_widget.widget import panels
 from var_widget.widget.encode import plain, shortened
 from var_widget.widget.messages import Needs, TabData, TabTitle
@@ -43,14 +43,14 @@ def check_params(params: Params, defaults: Mapping[str, Any]) -> None:
 
 
 class Tabs:
-    def __init__(self, rs: RashomonSet, in_app: bool = False) -> None:
-        self.rs, self.in_app = rs, in_app
+    def __init__(self, table: ModelTable, in_app: bool = False) -> None:
+        self.table, self.in_app = table, in_app
         self.open: Panel | None = None
         self.params: dict[str, Params] = defaultdict(dict)
         self.memory: dict[str, dict[str, Any]] = defaultdict(dict)
 
     def available(self) -> dict[str, Panel]:
-        return {panel.name: panel for panel in panels.registered() if panel.available(self.rs)}
+        return {panel.name: panel for panel in panels.registered() if panel.available(self.table)}
 
     def titles(self) -> list[TabTitle]:
         return [TabTitle(name=name, title=panel.title) for name, panel in self.available().items()]

@@ -138,7 +138,7 @@ class VARWidget(Wired):
     def shortlist(self) -> pd.DataFrame:
         """The models starred in the Models tab: each one's note, then its metrics."""
         self._threads.catch_up()
-        return shortlist_table(self.models, self._tabs[id(self.models)].memory["models"])
+        return shortlist_table(self._state.loaded.table, self._tabs[id(self.models)].memory["models"])
 
     def select_box(self, x: Range | None = None, y: Range | None = None, *, combine: str = "replace") -> None:
         """Select the shown models in a box, edges included.

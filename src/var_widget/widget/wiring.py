@@ -11,7 +11,7 @@ import traitlets
 from traitlets.utils.bunch import Bunch
 
 from var_widget.names import one_of
-from var_widget.rashomon import RashomonSet
+from var_widget.rashomon import RashomonSet, table_of
 from var_widget.widget import requests
 from var_widget.widget.carry_over import carried_shortlist, continues, losses
 from var_widget.widget.encode import next_key
@@ -157,10 +157,10 @@ class Wired(anywidget.AnyWidget):
         drawn: dict[str, Any] = {}
         if scene is not None:
             other_set = old.scene is None or old.scene.rs is not scene.rs
-            tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.rs, self._in_app)
-            if old.scene and id(scene.rs) not in self._tabs and continues(old.scene.rs, scene.rs):
+            tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.table, self._in_app)
+            if old.scene and id(scene.rs) not in self._tabs and continues(old.scene.table, scene.table):
                 tabs.memory["models"]["shortlist"] = carried_shortlist(
-                    self._shortlist, old.scene.rs, scene.rs
+                    self._shortlist, old.scene.table, scene.table
                 )
             if other_set or columns:
                 drawn["_source"] = source_data(new, tabs.titles())
@@ -177,7 +177,7 @@ class Wired(anywidget.AnyWidget):
             if other_set:
                 drawn["_tab"] = None
                 if id(scene.rs) not in self._tabs:
-                    scene.rs.watch(self._columns_changed)
+                    scene.table.registry.watch(self._columns_changed)
                 original = id(new.original.loaded.rs) if new.original else None
                 kept = {key: each for key, each in self._tabs.items() if key == original}
                 self._tabs = kept | {id(scene.rs): tabs}
@@ -232,7 +232,7 @@ class Wired(anywidget.AnyWidget):
         """Open an upload; or, if that would lose some of the user's work for good, give a question to ask."""
         state = self._state
         # A set from Python is kept whole, to go back to.
-        if state.upload is not None and (lost := losses(state, self._shortlist, rs)):
+        if state.upload is not None and (lost := losses(state, self._shortlist, table_of(rs))):
             self._upload.offered = rs, name
             return {"value": f"Opening {name} would lose {lost}."}
         self._open(rs, name)

@@ -11,13 +11,13 @@ from var_widget.analysis.effects import lines as line_tools
 from var_widget.analysis.effects.clusters import cluster
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.separating import separating
-from var_widget.analysis.effects.study import Study, answers_of
-from var_widget.core.effects.answers import Target
+from var_widget.analysis.effects.study import Study, effects_of
+from var_widget.core.effects.backend import Target
 from var_widget.core.effects.lines import Lines, trend
 
 
 def study_of(rs):
-    return Study(answers_of(rs.family, rs.train, None, Target(1)))
+    return Study(effects_of(rs._table.family, rs.train, None, Target(1)))
 
 
 @pytest.fixture(autouse=True)

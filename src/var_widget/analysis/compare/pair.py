@@ -111,7 +111,7 @@ class Pair:
 def pair_up(
     family: Family, a: int, b: int, names: Mapping[int, str], part: Part, missing: MissingCodes
 ) -> Pair:
-    sides = {rank: _side(family, rank, names[rank], part) for rank in {a, b}}
+    sides = {index: _side(family, index, names[index], part) for index in {a, b}}
     columns = frozenset(family.features).union(*family.layouts)
     pair = Pair(sides[a], sides[b], part, family.classes, columns, missing)
     if not pair.answered.any():

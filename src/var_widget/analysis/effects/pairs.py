@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from var_widget.arrays import FloatArray, IntArray
-from var_widget.core.effects.answers import Answers
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import EffectsBackend
 from var_widget.core.effects.lines import TOLERANCE, Lines, sample
 
 ROWS_TO_GUESS_FROM = 2000
@@ -25,7 +25,7 @@ class Pair:
     deviation: float  # the prediction's standard deviation
 
 
-def pair(answers: Answers, first: Axis, second: Axis) -> Pair:
+def pair(answers: EffectsBackend, first: Axis, second: Axis) -> Pair:
     shape = (len(first), len(second))
     prediction = answers.mean([first, second]).reshape(shape)
     cells = np.ravel_multi_index((first.level_of_row, second.level_of_row), shape)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.effects.study import answers_of
+from var_widget.analysis.effects.study import effects_of
 from var_widget.arrays import BoolArray, IntArray
-from var_widget.core.effects.answers import Target
+from var_widget.core.effects.backend import Target
 from var_widget.core.effects.lines import TOLERANCE, band
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows, choose_class
@@ -47,7 +47,7 @@ def partial_dependence(
     if individual and len(names) == 2:
         raise ValueError('kind="individual" is for one feature, not a pair.')
 
-    answers = answers_of(family, rows, positions, target)
+    answers = effects_of(family, rows, positions, target)
     first, *second = axes = [answers.axis(name) for name in names]
     index, levels = first.index.rename(first.feature), first.level_of_value
     if individual:
@@ -65,7 +65,7 @@ def monotonicity_column(
     name = _read_by_models(family, feature)
     rising = one_of("direction", direction, ("increasing", "decreasing")) == "increasing"
     each_row = one_of("value for on=", on, ("rows", "average")) == "rows"
-    axis = answers_of(family, rows, np.arange(1), Target(label)).axis(name)
+    axis = effects_of(family, rows, np.arange(1), Target(label)).axis(name)
     if not axis.n_ordered:
         raise ValueError(f"The values of {name!r} have no order, so nothing can rise or fall with them.")
     return Monotonicity(rows, name, tuple(family.classes.tolist()), label, rising, each_row, axis.note)
@@ -100,7 +100,7 @@ class Monotonicity(ColumnSpec):
         )
 
     def compute(self, family: Family) -> BoolArray:
-        answers = answers_of(family, self.rows, None, Target(self.label))
+        answers = effects_of(family, self.rows, None, Target(self.label))
         axis = answers.axis(self.feature)
         if self.each_row:
             return ~answers.ever_falls(axis, self.rising)

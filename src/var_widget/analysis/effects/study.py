@@ -8,8 +8,8 @@ from var_widget.analysis.effects.pairs import Pair, likely_pairs, pair
 from var_widget.analysis.effects.ruler import Ruler, ruler
 from var_widget.arrays import IntArray
 from var_widget.cache import Cache
-from var_widget.core.effects.answers import Answers, Target
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines, Summary, summarise
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
@@ -21,7 +21,7 @@ Kind = Literal["models", "rows"]  # what each line belongs to
 MOST_CANDIDATES = 30  # features among which likely pairs are sought
 
 
-def answers_of(family: Family, rows: Rows, positions: IntArray | None, target: Target) -> Answers:
+def effects_of(family: Family, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
     """For the models at these ascending positions, or for all.
 
     Rows that some model refuses are left out, since they would pass for negative predictions.
@@ -31,7 +31,7 @@ def answers_of(family: Family, rows: Rows, positions: IntArray | None, target: T
 
 
 class Study:
-    def __init__(self, answers: Answers) -> None:
+    def __init__(self, answers: EffectsBackend) -> None:
         self.answers, self.features = answers, answers.features
         self._cache = Cache()
 

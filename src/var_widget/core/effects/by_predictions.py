@@ -10,8 +10,8 @@ import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.batches import for_each
-from var_widget.core.effects.answers import Answers, Target
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes
@@ -29,7 +29,7 @@ class Predictor:
     predict_proba: Callable[[pd.DataFrame], FloatArray] | None
 
 
-class ByPredictions(Answers):
+class ByPredictions(EffectsBackend):
     def __init__(
         self,
         models: Sequence[Predictor],

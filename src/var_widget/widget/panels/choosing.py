@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
-from var_widget.analysis.spread import Some
 from var_widget.arrays import Positions
 from var_widget.core.family import Family
-from var_widget.rashomon import RashomonSet
+from var_widget.core.subset import ModelSubset
+from var_widget.model_table import ModelTable
 from var_widget.trees.describe import tree_data
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
@@ -16,12 +16,12 @@ from var_widget.widget.panel import Context, Params
 T = TypeVar("T")
 
 
-def has_rows(rs: RashomonSet) -> bool:
-    return rs.family is not None and bool(rs.splits)
+def has_rows(table: ModelTable) -> bool:
+    return table.family is not None and bool(table.splits)
 
 
 def family_of(context: Context) -> Family:
-    return context.rs.require_family("This tab")
+    return context.table.require_family("This tab")
 
 
 def _remembered(context: Context, slot: str, models: object, key: Hashable, compute: Callable[[], T]) -> T:
@@ -45,29 +45,29 @@ def for_scope(context: Context, key: Hashable, compute: Callable[[], T]) -> T:
     return _remembered(context, "selected", context.selected, key, compute)
 
 
-def shown(context: Context) -> Some:
+def shown(context: Context) -> ModelSubset:
     return for_shown(
         context,
         "models",
-        lambda: Some.of(family_of(context), None if context.scene.shown is None else context.shown),
+        lambda: ModelSubset.of(family_of(context), None if context.scene.shown is None else context.shown),
     )
 
 
-def scope(context: Context) -> Some:
+def scope(context: Context) -> ModelSubset:
     if not len(context.selected):
         return shown(context)
-    return for_scope(context, "models", lambda: Some.of(family_of(context), context.selected))
+    return for_scope(context, "models", lambda: ModelSubset.of(family_of(context), context.selected))
 
 
 def about(context: Context) -> dict[str, Any]:
     """Which models and rows a tab's numbers cover."""
-    rs, selected = context.rs, len(context.selected)
+    table, selected = context.table, len(context.selected)
     return {
         "count": selected or context.scene.shown_count,
         "which": "selected" if selected else "shown",
-        "held": rs.summary if len(rs) < rs.total else None,
-        "split": rs.split,
-        "rows": len(rs.rows),
+        "held": table.summary if len(table) < table.total else None,
+        "split": table.split,
+        "rows": len(table.rows),
     }
 
 
@@ -75,15 +75,15 @@ def read_index(context: Context, text: Any) -> int:
     """Indices travel as text, since those of a vast set are too long for the browser's numbers."""
     if not str(text).isdecimal():
         raise ValueError(f"A model's index is a whole number from 0, not {text!r}.")
-    return context.rs.rank(int(text))
+    return context.table.check_index(int(text))
 
 
-def model_names(rs: RashomonSet, indices: Iterable[Any]) -> dict[str, str]:
+def model_names(table: ModelTable, indices: Iterable[Any]) -> dict[str, str]:
     """By index, the names of those of these models that have one. None among the indices is passed over."""
-    if rs.names is None:
+    if table.names is None:
         return {}
-    held = sorted({int(index) for index in indices if index is not None and int(index) in rs})
-    names = rs.names[rs.positions(held)]
+    held = sorted({int(index) for index in indices if index is not None and int(index) in table})
+    names = table.names[table.positions(held)]
     return {str(index): str(name)[:LONGEST_TEXT] for index, name in zip(held, names, strict=True)}
 
 
@@ -91,33 +91,33 @@ def card(context: Context, index: Any) -> dict[str, Any] | None:
     """Any model of the source, held or not."""
     if index is None:
         return None
-    rs, family, rank = context.rs, family_of(context), read_index(context, index)
-    view, position = family.describe(rank), _position(rs, rank)
+    table, family, index = context.table, family_of(context), read_index(context, index)
+    view, position = family.describe(index), _position(table, index)
     return {
-        "index": str(rank),
+        "index": str(index),
         "held": len(position) > 0,
         "shown": len(context.scene.only_shown(position)) > 0,
         "tree": tree_data(view.tree) if view.tree else None,
-        "name": model_names(rs, [rank]).get(str(rank)),
+        "name": model_names(table, [index]).get(str(index)),
         "label": None if view.tree else view.label,
         "accuracy": {
-            name: (family.predictions(rows, rank) == rows.y).mean() for name, rows in rs.splits.items()
+            name: (family.predictions(rows, index) == rows.y).mean() for name, rows in table.splits.items()
         },
     }
 
 
-def _position(rs: RashomonSet, index: int) -> Positions:
+def _position(table: ModelTable, index: int) -> Positions:
     """Empty for a model that is not held."""
-    return rs.positions([index] if index in rs else [])
+    return table.positions([index] if index in table else [])
 
 
 def plot(context: Context, args: Params) -> None:
     """Put columns on any of x, y and color. Naming a missing pattern's column adds it."""
-    context.set(**{each: context.rs.info(args[each]).name for each in ("x", "y", "color") if each in args})
+    context.set(**{each: context.table.info(args[each]).name for each in ("x", "y", "color") if each in args})
 
 
 def select_model(context: Context, args: Params) -> None:
-    context.select(_position(context.rs, read_index(context, args["index"])))
+    context.select(_position(context.table, read_index(context, args["index"])))
 
 
 def with_filter(

@@ -7,7 +7,8 @@ import numpy as np
 from var_widget.analysis.compare import Comparison
 from var_widget.analysis.votes import differences
 from var_widget.arrays import Positions
-from var_widget.rashomon import RashomonSet
+from var_widget.core.subset import ModelSubset
+from var_widget.model_table import ModelTable
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params
 from var_widget.widget.panels.compare_view import DEFAULTS, calls, chosen_class, view
 from var_widget.widget.panels.models_details import export
@@ -17,13 +18,13 @@ SPLITS = {"test": "Test rows", "train": "Training rows"}
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
-    rs = context.rs
-    if not rs.splits:
-        raise NeedsArgument("Comparing models needs rows.", opened_with(rs, "test"))
+    table = context.table
+    if not table.splits:
+        raise NeedsArgument("Comparing models needs rows.", opened_with(table, "test"))
     comparison = _comparison(context, params)
     part = comparison.pair.part
-    choices: list[tuple[str, str | None]] = [(data, None) for data in SPLITS if data in rs.splits]
-    choices += [(rs.split, name) for name in rs.subsets]
+    choices: list[tuple[str, str | None]] = [(data, None) for data in SPLITS if data in table.splits]
+    choices += [(table.split, name) for name in table.dataset().subsets]
     return {
         "view": view(comparison, params),
         "calls": calls(comparison, SET),
@@ -47,47 +48,47 @@ def add_payoff(context: Context, args: Params) -> str:
 
 def _comparison(context: Context, params: Params) -> Comparison:
     """Kept while only the bins, the class, the payoff or the time change."""
-    rs, a, b = context.rs, params["a"], params["b"]
+    table, a, b = context.table, params["a"], params["b"]
     if a is None:
         a = _best(context, unlike=b)
     if b is None:
         b = _best(context, unlike=a)
     # The mask itself is kept too, since a subset can be replaced under its name.
-    key, mask = (rs.rank(a), rs.rank(b), params["data"], params["subset"]), rs.subsets.get(params["subset"])
+    key, mask = (
+        (table.check_index(a), table.check_index(b), params["data"], params["subset"]),
+        table.dataset().subsets.get(params["subset"]),
+    )
     kept = context.memory.get("kept")
     if kept is None or kept[0] != key or kept[1] is not mask:
-        made = rs.compare(a, b, data=params["data"], subset=params["subset"])
+        made = context.rs.compare(a, b, data=params["data"], subset=params["subset"])
         kept = context.memory["kept"] = (key, mask, made)
     return kept[2]
 
 
 def _best(context: Context, unlike: int | None) -> int:
     """The most accurate model in scope; beside another, the most accurate that predicts otherwise."""
-    rs = context.rs
-    other = None if unlike is None else rs.rank(unlike)
+    table = context.table
+    other = None if unlike is None else table.check_index(unlike)
     for positions in (context.scope, context.shown):
-        if len(positions) > 1 or (len(positions) == 1 and rs.indices(positions)[0] != other):
-            return _best_of(rs, positions, other)
-    return _best_of(rs, np.arange(len(rs)), other)
+        if len(positions) > 1 or (len(positions) == 1 and table.indices(positions)[0] != other):
+            return _best_of(table, positions, other)
+    return _best_of(table, np.arange(len(table)), other)
 
 
-def _best_of(rs: RashomonSet, positions: Positions, other: int | None) -> int:
-    family = rs.require_family("Compare")
-    if len(positions) * 16 < len(rs):  # then it is quicker to score only these
-        family = family.take(positions)
-    among = slice(None) if len(positions) == len(family) else positions
-    merit = rs.scorer().right(family)[among].astype(np.int32) + 1
+def _best_of(table: ModelTable, positions: Positions, other: int | None) -> int:
+    some, rows = ModelSubset.of(table.require_family("Compare"), positions), table.rows
+    merit = some.pick(table.dataset().whole.accuracy(some.family))
     if other is not None:
-        np.add(merit, len(rs.rows) + 1, out=merit, where=differences(family, rs.rows, other)[among] > 0)
-        merit[rs.indices(positions) == other] = 0
-    return int(rs.indices(positions[[merit.argmax()]])[0])
+        merit += 2 * (some.pick(differences(some.family, rows, other)) > 0)
+        merit[table.indices(positions) == other] = -1
+    return some.index_at(int(merit.argmax()))
 
 
 PANEL = Panel(
     "compare",
     "Compare",
     compute,
-    available=lambda rs: rs.family is not None,
+    available=lambda table: table.family is not None,
     defaults={"a": None, "b": None, "data": None, "subset": None, **DEFAULTS},
     actions={"add_payoff": add_payoff, "export": export},
     follows=(),

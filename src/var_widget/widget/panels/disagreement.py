@@ -52,25 +52,29 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "colored": _colored(context),
         "case": _case(context) if typing or params["row"] is not None else None,
     }
-    return data | {"modelNames": choosing.model_names(context.rs, [summary["reference"]])}
+    return data | {"modelNames": choosing.model_names(context.table, [summary["reference"]])}
 
 
 def _survey(context: Context) -> tuple[dict[str, Any], IntArray, IntArray, IntArray]:
     """The summary; the votes; a row of each contested kind, most contested first; and the kinds' sizes."""
-    some, family, rows = choosing.scope(context), family_of(context), context.rs.rows
+    some, family, rows = choosing.scope(context), family_of(context), context.table.rows
     if "reference" not in context.memory:
-        context.memory["reference"] = votes.reference_rank(family, context.rs.train or rows)
+        context.memory["reference"] = votes.reference_index(family, context.table.train or rows)
         context.memory["kinds"] = np.unique(
             profiles.kinds(family, rows), return_index=True, return_counts=True
         )
     reference, (_, first, sizes) = context.memory["reference"], context.memory["kinds"]
-    counts, right = some.family.votes(rows, some.positions), some.pick(context.rs.scorer().right(some.family))
+    counts, right = (
+        some.family.votes(rows, some.positions),
+        some.pick(context.table.dataset().whole.right(some.family)),
+    )
     dissent = (counts.sum(axis=0) - counts.max(axis=0))[first]
     order = np.lexsort([first, -dissent])[: np.count_nonzero(dissent)]
     summary = votes.about_votes(some, counts, rows, reference) | {
         "reference": str(reference),
         "referenceBy": votes.reference_rule(family),
-        "referenceAmong": reference in context.rs and context.rs.positions(reference)[0] in context.scope,
+        "referenceAmong": reference in context.table
+        and context.table.positions(reference)[0] in context.scope,
         "bestAcc": right.max() / len(rows),
         "meanAcc": right.mean() / len(rows),
         "contested": sizes[order].sum(),
@@ -79,8 +83,8 @@ def _survey(context: Context) -> tuple[dict[str, Any], IntArray, IntArray, IntAr
 
 
 def _opened(context: Context, position: int) -> dict[str, Any]:
-    family, row = family_of(context), profiles.one_row(context.rs.rows, position)
-    values = list(profiles.values(family, row, context.rs.missing_codes).items())[:MOST_COLUMNS]
+    family, row = family_of(context), profiles.one_row(context.table.rows, position)
+    values = list(profiles.values(family, row, context.table.missing_codes).items())[:MOST_COLUMNS]
     return {
         "label": as_text(family.classes[row.y[0]]),
         "values": [[name, text] for name, (text, _) in values],
@@ -88,15 +92,15 @@ def _opened(context: Context, position: int) -> dict[str, Any]:
 
 
 def _splits(context: Context) -> list[Rows]:
-    rs = context.rs
-    return [rs.rows, *(rows for name, rows in rs.splits.items() if name != rs.split)]
+    table = context.table
+    return [table.rows, *(rows for name, rows in table.splits.items() if name != table.split)]
 
 
 def _row(context: Context) -> Rows:
     """The profile if one is open, or else the picked row."""
     if (typed := context.params["profile"]) is not None:
         return profiles.read_profile(family_of(context), _splits(context), typed)
-    return profiles.one_row(context.rs.rows, context.params["row"])
+    return profiles.one_row(context.table.rows, context.params["row"])
 
 
 def _take_case(context: Context, args: Params) -> None:
@@ -136,7 +140,7 @@ def _colored(context: Context) -> dict[str, Any] | None:
 def _case(context: Context) -> dict[str, Any]:
     some, row = choosing.scope(context), _row(context)
     counts = some.family.votes(row, some.positions)[:, 0]
-    label = int(counts.argmax()) if context.rs.positive is None else context.rs.positive
+    label = int(counts.argmax()) if context.table.positive is None else context.table.positive
     scores = None
     if (found := some.family.row_scores(row, label, some.positions)) is not None and len(found[0]):
         values, models = found
@@ -165,7 +169,7 @@ def edit(context: Context, _: Params) -> None:
         contested = for_scope(context, "votes", partial(_survey, context))[2]
         position = int(contested[0]) if len(contested) else 0
     values = profiles.values(
-        family_of(context), profiles.one_row(context.rs.rows, position), context.rs.missing_codes
+        family_of(context), profiles.one_row(context.table.rows, position), context.table.missing_codes
     )
     context.open("disagreement", profile={name: typed for name, (_, typed) in values.items()})
 
@@ -174,9 +178,9 @@ def color(context: Context, args: Params) -> None:
     _take_case(context, args)
     row = _row(context)
     if (typed := context.params["profile"]) is not None and _number(context) is None:
-        free = next(n for n in count(1) if _column(f"profile {n}") not in context.rs.columns)
+        free = next(n for n in count(1) if _column(f"profile {n}") not in context.table.columns)
         _numbered(context)[free] = typed
-    (name,) = context.rs.define([profiles.prediction_column(family_of(context), row, _name(context))])
+    (name,) = context.table.define([profiles.prediction_column(family_of(context), row, _name(context))])
     context.set(color=name)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.study import Kind, Study
-from var_widget.core.effects.answers import Target
 from var_widget.core.effects.axes import Axis
+from var_widget.core.effects.backend import Target
 from var_widget.core.effects.lines import sample, similarity, trend
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import as_text, one_or_many
@@ -47,17 +47,17 @@ class Effects:
     """One reading of the tab's params."""
 
     def __init__(self, context: Context) -> None:
-        if context.rs.train is None:
+        if context.table.train is None:
             raise NeedsArgument(
                 "Effects are averages over the training rows, which this set does not have.",
-                opened_with(context.rs, "train"),
+                opened_with(context.table, "train"),
             )
         self.context, self.params, self.memory = context, context.params, Memory.of(context)
         for name, known in CHOICES.items():
             one_of(f"value for {name}", self.params[name], known)
-        self.family = context.rs.require_family("Effects")
+        self.family = context.table.require_family("Effects")
         self.kind: Kind = self.params["lines"]
-        label = choose_class(self.family.classes, context.rs.positive, self.params["label"])
+        label = choose_class(self.family.classes, context.table.positive, self.params["label"])
         self.target = Target(label, self.params["response"] == "proba")
         detail = self.params["detail"] or []
         self.detail = [one_of("feature", str(each), self.family.features) for each in one_or_many(detail)]
@@ -77,11 +77,11 @@ class Effects:
 
     def line_names(self, most: int) -> list[str] | None:
         """The name of each model whose line is drawn, if the models have names or are few."""
-        rs = self.context.rs
-        if self.kind != "models" or (rs.names is None and len(self.scope) > MOST_NUMBERED):
+        table = self.context.table
+        if self.kind != "models" or (table.names is None and len(self.scope) > MOST_NUMBERED):
             return None
-        indices = rs.indices(self.scope[sample(len(self.scope), most)]).tolist()
-        names = model_names(rs, indices)
+        indices = table.indices(self.scope[sample(len(self.scope), most)]).tolist()
+        names = model_names(table, indices)
         return [names.get(str(index), f"Model {index}") for index in indices]
 
     def wanted(self) -> list[list[Axis]]:
@@ -117,7 +117,7 @@ class Effects:
             body = self.feature() if self.detail else self.features()
         else:
             body = self.pair() if self.detail else self.pairs()
-        left_out = len(self.context.rs.rows_of("train")) - len(answers.rows)
+        left_out = len(self.context.table.rows_of("train")) - len(answers.rows)
         return head | {
             "models": answers.n_models,
             "rows": len(answers.rows),
@@ -250,10 +250,10 @@ def pick_cluster(context: Context, which: Params) -> None:
 
 def require(context: Context, what: Params) -> dict[str, Any]:
     """Add a monotonicity column for a feature, and filter on it unless that would hide every model."""
-    tab, rs = Effects(context), context.rs
+    tab, table = Effects(context), context.table
     label = tab.family.classes[tab.target.label]
-    column = rs.add_monotonicity(what["feature"], what["direction"], on=what["on"], label=label)
-    meets = rs.numbers(column) == 1
+    column = context.rs.add_monotonicity(what["feature"], what["direction"], on=what["on"], label=label)
+    meets = table.numbers(column) == 1
     shown, selected = (
         {"meet": meets[each].sum(), "of": len(each)} for each in (context.shown, context.selected)
     )
@@ -266,7 +266,7 @@ PANEL = Panel(
     name="effects",
     title="Effects",
     compute=lambda context, _: Effects(context).data(),
-    available=lambda rs: rs.family is not None and bool(rs.family.features),
+    available=lambda table: table.family is not None and bool(table.family.features),
     defaults=DEFAULTS | OTHER_DEFAULTS,
     actions={
         "predict": predict,

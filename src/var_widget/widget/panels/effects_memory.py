@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.analysis.effects.study import Kind, Study, answers_of
+from var_widget.analysis.effects.study import Kind, Study, effects_of
 from var_widget.arrays import IntArray
-from var_widget.core.effects.answers import Target
+from var_widget.core.effects.backend import Target
 from var_widget.widget.panel import Context
 from var_widget.widget.panels.effects_plots import Highlighted
 
@@ -48,8 +48,8 @@ class Memory:
         for known, of_target, study in self.studies:
             if of_target == target and np.array_equal(known, scope):
                 return study
-        family, rows = context.rs.require_family("Effects"), context.rs.rows_of("train")
-        study = Study(answers_of(family, rows, scope, target))
+        family, rows = context.table.require_family("Effects"), context.table.rows_of("train")
+        study = Study(effects_of(family, rows, scope, target))
         self.studies = [(scope, target, study), *self.studies[:1]]
         return study
 

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from var_widget.analysis.groups import Survey, survey
-from var_widget.rashomon import RashomonSet
+from var_widget.analysis.metrics import Scorer
+from var_widget.model_table import ModelTable
 from var_widget.widget.panel import Context, Panel, Params
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import for_scope
@@ -17,62 +16,69 @@ SUBSETS = ""  # stands in for a grouping's name, for the subsets of `add_subset`
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
-    rs, about, known = context.rs, choosing.about(context), _groupings(context.rs)
+    table, about, known = context.table, choosing.about(context), _groupings(context.table)
     name = params["grouping"] if params["grouping"] in known else next(iter(known), None)
     data: dict[str, Any] = {
         "about": about,
         "groupings": list(known),
         "grouping": name,
         "offered": [each for each in _few_valued(context) if each not in known][:MOST_OFFERED],
-        "positive": None if rs.positive is None else str(choosing.family_of(context).classes[rs.positive]),
+        "positive": None
+        if table.positive is None
+        else str(choosing.family_of(context).classes[table.positive]),
         "groups": [],
         "gaps": [],
         "modelNames": {},
-        "code": f'{SET}.add_groups("sex", {for_rows("values", rs.rows, rs.split)})',
+        "code": f'{SET}.add_groups("sex", {for_rows("values", table.rows, table.split)})',
         "card": choosing.card(context, params["model"]),
     }
     if name is None or not about["count"]:
         return data
-    some, scorers = choosing.scope(context), [rs.scorer(rs.subsets[subset]) for subset in known[name]]
-    # Adding a grouping again replaces its masks, which the scorers in the cache keep from being reused.
-    key = tuple(id(scorer.mask) for scorer in scorers)
-    found: Survey = for_scope(context, key, lambda: (survey(scorers, some), scorers))[0]
-    columns = set(rs.columns)
+    some, scorers = choosing.scope(context), known[name]
+    found: Survey = for_scope(context, scorers, lambda: survey(scorers, some))
+    columns = set(table.columns)
     data["groups"] = [
         {
             "label": subset.removeprefix(f"{name}=") if name else subset,
             "rows": len(scorer),
             "baseRate": None
-            if rs.positive is None
-            else np.mean(rs.rows.y[rs.subsets[subset]] == rs.positive),
+            if table.positive is None
+            else table.rows.weight_of(scorer.included & (table.rows.y == table.positive)) / scorer.total,
             "rates": {
                 rate: {"spread": spread, "column": column if column in columns else None}
                 for rate, spread in rates.items()
-                for column in [f"{rs.split}_{rate}[{subset}]"]
+                for column in [f"{table.split}_{rate}[{subset}]"]
             },
         }
-        for subset, scorer, rates in zip(known[name], scorers, found.rates, strict=True)
+        for subset, scorer, rates in zip(
+            (each.subset.name for each in scorers if each.subset), scorers, found.rates, strict=True
+        )
     ]
     if name != SUBSETS:
         data["gaps"] = [
-            {"name": gap, "column": f"{name}_{gap}", "spread": spread, "best": str(some.rank(spread.best))}
+            {
+                "name": gap,
+                "column": f"{name}_{gap}",
+                "spread": spread,
+                "best": str(some.index_at(spread.best)),
+            }
             for gap, spread in found.gaps.items()
         ]
-    return data | {"modelNames": choosing.model_names(rs, (gap["best"] for gap in data["gaps"]))}
+    return data | {"modelNames": choosing.model_names(table, (gap["best"] for gap in data["gaps"]))}
 
 
-def _groupings(rs: RashomonSet) -> dict[str, list[str]]:
-    own = [name for name in rs.subsets if rs.info(f"{rs.split}_acc[{name}]").group == "Subsets"]
-    return rs.groups | ({SUBSETS: own} if own else {})
+def _groupings(table: ModelTable) -> dict[str, tuple[Scorer, ...]]:
+    found = sorted(table.dataset().groupings.items(), key=lambda each: each[0] is None)
+    return {name or SUBSETS: groups for name, groups in found}
 
 
 def _few_valued(context: Context) -> list[str]:
     if "few" not in context.memory:
-        table = context.rs.rows.table
+        X = context.table.rows.table
         # The head rules out most columns cheaply. Text comes first, as the likeliest to name groups.
-        few = [name for name in table if table[name].head(200).astype(str).nunique() <= MOST_VALUES]
-        few = [name for name in few if 2 <= table[name].astype(str).nunique(dropna=False) <= MOST_VALUES]
-        context.memory["few"] = sorted(few, key=lambda name: table[name].dtype.kind in "iuf")
+        few = [name for name in X if X[name].head(200).astype(str).nunique() <= MOST_VALUES]
+        few = [name for name in few if 2 <= X[name].astype(str).nunique(dropna=False) <= MOST_VALUES]
+        context.memory["few"] = sorted(few, key=lambda name: X[name].dtype.kind in "iuf")
     return context.memory["few"]
 
 
@@ -83,7 +89,7 @@ def add(context: Context, args: Params) -> None:
 
 def trade_off(context: Context, args: Params) -> None:
     """A gap against accuracy, with the Pareto front."""
-    accuracy = "train_acc" if context.rs.test is None else "test_acc_all"
+    accuracy = "train_acc" if context.table.test is None else "test_acc_all"
     context.set(x=args["column"], y=accuracy, show_pareto=True)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from var_widget.analysis import mcr
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import Reliance, read_features, read_kind
-from var_widget.analysis.spread import Some
 from var_widget.arrays import IntArray
+from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
 from var_widget.names import one_of
 from var_widget.widget.messages import Guide
@@ -43,8 +43,8 @@ class Question:
     def __init__(self, context: Context, params: Params | None = None) -> None:
         self.context, self.family = context, family_of(context)
         self.params = params = params or context.params
-        self.data: str = params["data"] or ("test" if context.rs.train is None else "train")
-        self.rows: Rows = context.rs.rows_of(self.data)
+        self.data: str = params["data"] or ("test" if context.table.train is None else "train")
+        self.rows: Rows = context.table.rows_of(self.data)
         self.kind, self.loss = read_kind(params["kind"]), LOSS[self.data]
         self.sets = list(dict.fromkeys(map(self.features, [*params["sets"], *self.family.features])))
 
@@ -52,12 +52,12 @@ class Question:
         return tuple(sorted(read_features(given, self.family), key=self.family.features.index))
 
     def column(self, features: Features) -> Reliance:
-        return Reliance.of(self.family, self.context.rs.dataset(self.data).whole, features, self.kind)
+        return Reliance.of(self.family, self.context.table.dataset(self.data).whole, features, self.kind)
 
     def defined(self, given: Any) -> str:
-        column, rs = self.column(self.features(given)), self.context.rs
-        if column.info.name not in rs.columns:
-            rs.define([column])
+        column, table = self.column(self.features(given)), self.context.table
+        if column.info.name not in table.columns:
+            table.define([column])
         return column.info.name
 
     def error_range(self) -> tuple[int, int]:
@@ -80,24 +80,24 @@ class Question:
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
-    asked, rs = Question(context), context.rs
+    asked, table = Question(context), context.table
     one_of("kind of bound", params["bound"], BOUNDS)
     n, count = len(asked.rows), context.scene.shown_count
-    whole = count == len(rs) and asked.bound is None and mcr.covers_source(asked.family, None)
+    whole = count == len(table) and asked.bound is None and mcr.covers_source(asked.family, None)
     waiting = not asked.family.exact and asked.data not in params["estimated"]
-    features = [] if waiting or not count else _rows(asked, whole and len(rs) < rs.total)
+    features = [] if waiting or not count else _rows(asked, whole and len(table) < table.total)
     ends = [row["all"][end] for row in features if row["all"] for end in ("lowerModel", "upperModel")]
     return {
         "data": asked.data,
-        "splits": list(rs.splits),
+        "splits": list(table.splits),
         "rows": n,
         "neutral": NEUTRAL[asked.kind],
         "exact": asked.family.exact,
         "waiting": waiting,
         "shown": count,
         "selected": len(context.selected),
-        "covers": rs.total if whole else count,
-        "held": rs.summary if len(rs) < rs.total else None,
+        "covers": table.total if whole else count,
+        "held": table.summary if len(table) < table.total else None,
         "whole": whole,
         "flawless": _flawless(asked),
         "errors": asked.error_range(),
@@ -106,7 +106,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "names": asked.family.features,
         "otherBound": _other_bound(asked),
         "features": features,
-        "modelNames": choosing.model_names(rs, [*ends, params["reference"]]),
+        "modelNames": choosing.model_names(table, [*ends, params["reference"]]),
         "card": choosing.card(context, params["model"]),
     }
 
@@ -143,7 +143,7 @@ def _rows(asked: Question, beyond_held: bool) -> list[dict[str, Any]]:
     return [rows[i] for i in order]
 
 
-def _measure(asked: Question, some: Some, over: list[mcr.Interval] | None) -> list[Measured]:
+def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None) -> list[Measured]:
     """For each set of features, these models' interval, and their histogram over that or a wider one."""
     found = []
     for i, values in enumerate(mcr.reliances(some, asked.rows, asked.sets, asked.kind)):
@@ -170,7 +170,7 @@ def _flawless(asked: Question) -> int:
     """How many of the models shown get no row wrong, and so have no ratio."""
     if asked.kind != "ratio" or asked.error_range()[0]:
         return 0
-    return int(np.count_nonzero(asked.context.rs.numbers(asked.loss)[asked.context.shown] == 0))
+    return int(np.count_nonzero(asked.context.table.numbers(asked.loss)[asked.context.shown] == 0))
 
 
 def narrow(context: Context, args: Params) -> None:
@@ -229,14 +229,14 @@ def _guide(asked: Question, features: Features) -> None:
     guides: list[Guide] = []
     if bound is None or bound >= least / n:
         top = most / n if bound is None else bound
-        table = context.rs.mcr(data=asked.data, kind=asked.kind, max_loss=bound, features=[features])
+        ends = context.rs.mcr(data=asked.data, kind=asked.kind, max_loss=bound, features=[features])
         label = f"ε band, ε = {top - base:.3g}" if top >= base else f"ε band, loss ≤ {top:.4g}"
         guides.append(
             {"column": asked.loss, "low": base if top >= base else least / n, "high": top, "label": label}
         )
-        lower, upper = table[["lower", "upper"]].iloc[0].tolist()
+        lower, upper = ends[["lower", "upper"]].iloc[0].tolist()
         if not np.isnan(lower):
-            caveat = f" ({table.columns.name})" if table.columns.name else ""
+            caveat = f" ({ends.columns.name})" if ends.columns.name else ""
             label = f"MCR {lower:.4g} to {upper:.4g}{caveat}"
             guides.append(
                 {"column": asked.column(features).info.name, "low": lower, "high": upper, "label": label}

@@ -8,8 +8,9 @@ import numpy as np
 
 from var_widget.analysis import missing
 from var_widget.analysis.reliance import read_features
-from var_widget.analysis.spread import Some, spread, spread_of
+from var_widget.analysis.spread import spread, spread_of
 from var_widget.arrays import BoolArray, IntArray
+from var_widget.core.subset import ModelSubset
 from var_widget.widget.panel import Context, Panel, Params, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
@@ -23,8 +24,8 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     family, about = family_of(context), choosing.about(context)
     focus, without = _features(context, params["focus"]), _features(context, params["without"])
     if "patterns" not in context.memory:
-        context.memory["patterns"] = missing.patterns(family, context.rs.rows)
-        context.memory["blocks"] = missing.blocks(family, context.rs.rows)
+        context.memory["patterns"] = missing.patterns(family, context.table.rows)
+        context.memory["blocks"] = missing.blocks(family, context.table.rows)
     found, blocks = context.memory["patterns"], context.memory["blocks"]
     listed = missing.related(found, blocks, focus) if focus else found
     page, paging = page_of(listed if blocks and about["count"] else [], params["page"], PAGE)
@@ -43,7 +44,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "names": family.features,
         "whatIf": what_if,
         "modelNames": choosing.model_names(
-            context.rs, (row["scores"]["best"] for row in rows if row["scores"])
+            context.table, (row["scores"]["best"] for row in rows if row["scores"])
         ),
         "card": choosing.card(context, params["model"]),
     }
@@ -56,7 +57,7 @@ def _features(context: Context, given: Sequence[str]) -> Features:
 
 
 def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> dict[str, Any]:
-    some, whole = choosing.scope(context), context.rs.scorer()
+    some, whole = choosing.scope(context), context.table.dataset().whole
     scorer = missing.scorer_for(some.family, whole, kind, pattern.features)
     row: dict[str, Any] = {
         "features": pattern.features,
@@ -69,15 +70,15 @@ def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> dict[str,
         coverage, acc = (
             spread(some.pick(count(some.family)), len(scorer)) for count in (scorer.covered, scorer.right)
         )
-        row["scores"] = {"coverage": coverage, "acc": acc, "best": str(some.rank(acc.best))}
+        row["scores"] = {"coverage": coverage, "acc": acc, "best": str(some.index_at(acc.best))}
     return row
 
 
 def _fates(
-    context: Context, some: Some, features: Features
+    context: Context, some: ModelSubset, features: Features
 ) -> tuple[IntArray, IntArray, dict[str, BoolArray]]:
     """Without the features: the rows that each model covers, those that it gets right, and its fate."""
-    whole = context.rs.scorer()
+    whole = context.table.dataset().whole
     hidden = missing.scorer_for(some.family, whole, missing.WITHOUT, features)
     before, after = (some.pick(scorer.covered(some.family)) for scorer in (whole, hidden))
     works = after > 0
@@ -92,10 +93,10 @@ def _what_if(context: Context, features: Features) -> dict[str, Any]:
     for fate, mask in fates.items():
         places, scores = np.flatnonzero(mask), None
         if len(places) and fate != "broken":
-            best = some.rank(int(places[right[places].argmax()]))
+            best = some.index_at(int(places[right[places].argmax()]))
             acc = spread_of(right[places] / covered[places])
             scores = {
-                "coverage": spread(covered[places], len(context.rs.rows)),
+                "coverage": spread(covered[places], len(context.table.rows)),
                 "acc": acc,
                 "best": str(best),
             }

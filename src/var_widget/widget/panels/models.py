@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import IntArray
+from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
-from var_widget.rashomon import RashomonSet
 from var_widget.widget.panel import Context, Download, Panel, Params, page_of
 from var_widget.widget.panels.models_details import details, export
 from var_widget.widget.panels.models_table import (
@@ -38,10 +38,10 @@ def _shortlist(memory: dict[str, Any]) -> Shortlist:
     return memory.setdefault("shortlist", Shortlist())
 
 
-def shortlist_table(rs: RashomonSet, memory: dict[str, Any]) -> pd.DataFrame:
+def shortlist_table(table: ModelTable, memory: dict[str, Any]) -> pd.DataFrame:
     """The starred models' notes and metrics, from the tab's memory."""
     kept = _shortlist(memory)
-    return with_notes(rs.metrics(models=sorted(kept.stars)), kept.notes)
+    return with_notes(table.metrics(models=sorted(kept.stars)), kept.notes)
 
 
 def starred(memory: dict[str, Any]) -> set[int]:
@@ -51,7 +51,7 @@ def starred(memory: dict[str, Any]) -> set[int]:
 def compute(context: Context, params: Params) -> dict[str, Any]:
     _follow_scope(context, params)
     among = _listed(context)
-    total = len(context.rs) if among is None else len(among)
+    total = len(context.table) if among is None else len(among)
     page = params["page"] = page_of(range(total), params["page"], PAGE_ROWS)[1]["page"]
     rows = table_rows(context, ordered(context, among, page * PAGE_ROWS, (page + 1) * PAGE_ROWS))
     model = params["model"] if params["model"] is not None else rows[0]["model"] if rows else None
@@ -65,8 +65,8 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "descending": descending,
         "columns": table_columns(context),
         "rows": rows,
-        "details": None if model is None else details(context.rs, _model(context, model)),
-        "listed": model is None or among is None or context.rs.positions(model)[0] in among,
+        "details": None if model is None else details(context.table, _model(context, model)),
+        "listed": model is None or among is None or context.table.positions(model)[0] in among,
         "stars": sorted(kept.stars),
         "notes": kept.notes,
     }
@@ -76,7 +76,7 @@ def offline_data(context: Context, most: int = OFFLINE_MODELS) -> dict[str, Any]
     """The tab's data for a page with no Python: it pages, sorts and picks among the first `most` models."""
     data = compute(context, context.params)
     rows = table_rows(context, ordered(context, _listed(context), 0, most))
-    held = {str(row["model"]): details(context.rs, int(row["model"])) for row in rows}
+    held = {str(row["model"]): details(context.table, int(row["model"])) for row in rows}
     return data | {"offline": {"rows": rows, "details": held}}
 
 
@@ -92,14 +92,14 @@ def _follow_scope(context: Context, params: Params) -> None:
 def _listed(context: Context) -> IntArray | None:
     """The ascending positions in the table, or None for every model."""
     if context.params["starred"]:
-        return context.rs.positions(sorted(_shortlist(context.memory).stars))
+        return context.table.positions(sorted(_shortlist(context.memory).stars))
     return None if context.scene.shown is None and not len(context.selected) else context.scope
 
 
 def _model(context: Context, value: Any) -> int:
     """The index of a model that is held."""
     index = whole_number("A model's index", value, 0)
-    context.rs.positions(index)
+    context.table.positions(index)
     return index
 
 
@@ -122,7 +122,7 @@ def save_csv(context: Context, args: Params) -> Download:
     """The table's models or, for the header's menu, those in scope even while the shortlist is listed."""
     among = None if args.get("scope") else _listed(context)
     positions, notes = context.scope if among is None else among, _shortlist(context.memory).notes
-    noted = context.rs.positions([model for model, text in notes.items() if text])
+    noted = context.table.positions([model for model, text in notes.items() if text])
     starred = context.params["starred"] and not args.get("scope")
     wanted = starred or np.isin(positions, noted).any()
     return download_csv(context, positions, bool(args.get("every")), notes if wanted else None)
@@ -131,7 +131,7 @@ def save_csv(context: Context, args: Params) -> Download:
 def go_to(context: Context, args: Params) -> None:
     """Open a model, and turn to its page if the table lists it."""
     model = _model(context, args.get("model"))
-    page = page_holding(context, _listed(context), int(context.rs.positions(model)[0]))
+    page = page_holding(context, _listed(context), int(context.table.positions(model)[0]))
     context.open("models", model=model, page=context.params["page"] if page is None else page)
 
 

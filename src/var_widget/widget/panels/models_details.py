@@ -8,7 +8,7 @@ import numpy as np
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS
-from var_widget.rashomon import RashomonSet
+from var_widget.model_table import ModelTable
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.tree import Tree
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download, Params
@@ -27,15 +27,19 @@ MOST_FACTS = 300
 MOST_CLASSES = 40
 
 
-def details(rs: RashomonSet, index: int) -> dict[str, Any]:
+def details(table: ModelTable, index: int) -> dict[str, Any]:
     """Counts and the model itself, never a row of the user's data."""
-    position = int(rs.positions(index)[0])
+    position = int(table.positions(index)[0])
     found: dict[str, Any] = dict.fromkeys(("kind", "tree", "rules", "exports", "facts"))
-    found |= {"model": index, "name": None if rs.names is None else str(rs.names[position]), "confusion": []}
-    if rs.family is None:
-        row = rs.metrics(models=index).astype(object).iloc[0]
+    found |= {
+        "model": index,
+        "name": None if table.names is None else str(table.names[position]),
+        "confusion": [],
+    }
+    if table.family is None:
+        row = table.metrics(models=index).astype(object).iloc[0]
         return found | {"facts": _facts(row.to_dict())}
-    view = rs.describe(index)
+    view = table.describe(index)
     if model := view.tree:
         found |= {"tree": tree_data(model), "rules": rules(model, MOST_RULES, rounded=True)}
         if model.n_leaves <= MOST_DRAWN:
@@ -44,10 +48,10 @@ def details(rs: RashomonSet, index: int) -> dict[str, Any]:
             found["exports"] = exports if sum(map(len, exports.values())) <= MOST_SENT_EXPORTS else None
     else:
         found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
-    if len(rs.family.classes) <= MOST_CLASSES:
-        splits = {"Test rows": rs.test, "Training rows": rs.train}
+    if len(table.family.classes) <= MOST_CLASSES:
+        splits = {"Test rows": table.test, "Training rows": table.train}
         found["confusion"] = [
-            {"rows": title, **_confusion(rs.family, rows, index)} for title, rows in splits.items() if rows
+            {"rows": title, **_confusion(table.family, rows, index)} for title, rows in splits.items() if rows
         ]
     return found
 
@@ -58,9 +62,9 @@ def _facts(values: dict[Any, Any]) -> list[tuple[str, Any]]:
     return facts[:MOST_FACTS] + [("…", f"and {more:,} more")] * (more > 0)
 
 
-def _confusion(family: Family, rows: Rows, rank: int) -> dict[str, Any]:
+def _confusion(family: Family, rows: Rows, index: int) -> dict[str, Any]:
     """[actual, predicted], with one more column if the model gives some rows no prediction."""
-    size, predicted = len(family.classes), family.predictions(rows, rank).astype(np.intp)
+    size, predicted = len(family.classes), family.predictions(rows, index).astype(np.intp)
     cells = rows.y.astype(np.intp) * (size + 1) + np.where(predicted == NO_CLASS, size, predicted)
     counts = np.bincount(cells, minlength=size * (size + 1)).reshape(size, size + 1)
     return {
@@ -70,8 +74,8 @@ def _confusion(family: Family, rows: Rows, rank: int) -> dict[str, Any]:
 
 
 def export(context: Context, args: Params) -> Copy | Download:
-    index, extension = context.rs.rank(args.get("model")), args.get("format")
-    model = context.rs.describe(index).tree
+    index, extension = context.table.check_index(args.get("model")), args.get("format")
+    model = context.table.describe(index).tree
     if model is None or not isinstance(extension, str) or extension not in FORMATS:
         raise ValueError("Only a tree can be exported, as rules, SQL, Python or JSON.")
     write, mime = FORMATS[extension]

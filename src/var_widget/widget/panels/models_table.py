@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.known import first_order
+from var_widget.analysis.column_inference import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 def table_columns(context: Context) -> list[str]:
     """Those chosen, or else those of the plot and the model's size."""
-    chosen, view, known = context.params["columns"], context.view, context.rs.columns
+    chosen, view, known = context.params["columns"], context.view, context.table.columns
     if chosen is None:
         chosen = [view.x, view.y, view.color, "n_leaves"]
     if not isinstance(chosen, list):
@@ -34,23 +34,23 @@ def table_columns(context: Context) -> list[str]:
 
 def sort_of(context: Context) -> tuple[str, bool]:
     """The key ("index", "name" or "column:<name>") and whether it descends. By default, best score first."""
-    sort, rs = context.params["sort"], context.rs
+    sort, table = context.params["sort"], context.table
     keys = [
         "index",
-        *["name"] * (rs.names is not None),
+        *["name"] * (table.names is not None),
         *(f"column:{name}" for name in table_columns(context)),
     ]
     if sort in keys:
         return sort, bool(context.params["descending"])
-    name, descending = first_order(*map(rs.info, (context.view.x, context.view.y, context.view.color)))
+    name, descending = first_order(*map(table.info, (context.view.x, context.view.y, context.view.color)))
     return (f"column:{name}", descending) if f"column:{name}" in keys else ("index", False)
 
 
 def ordered(context: Context, among: IntArray | None, start: int, stop: int) -> IntArray:
     """The positions at these ranks in the table's order, of `among` or else of all models."""
-    rs, (sort, descending) = context.rs, sort_of(context)
+    table, (sort, descending) = context.table, sort_of(context)
     if sort == "index":
-        size = len(rs) if among is None else len(among)
+        size = len(table) if among is None else len(among)
         ranks = np.arange(start, min(stop, size))
         ranks = size - 1 - ranks if descending else ranks
         return ranks if among is None else among[ranks]
@@ -59,7 +59,7 @@ def ordered(context: Context, among: IntArray | None, start: int, stop: int) -> 
 
 def page_holding(context: Context, among: IntArray | None, position: int) -> int | None:
     """The page of the table that lists a model, if one does."""
-    size, (sort, descending) = len(context.rs if among is None else among), sort_of(context)
+    size, (sort, descending) = len(context.table if among is None else among), sort_of(context)
     place = position if among is None else int(np.searchsorted(among, position))
     if among is not None and (place == size or among[place] != position):
         return None
@@ -70,22 +70,22 @@ def page_holding(context: Context, among: IntArray | None, position: int) -> int
 
 def _sort_values(context: Context, sort: str) -> Array:
     if sort != "name":
-        return context.rs.numbers(sort.removeprefix("column:"))
+        return context.table.numbers(sort.removeprefix("column:"))
     if "name order" not in context.memory:
-        context.memory["name order"] = pd.factorize(pd.Series(context.rs.names).astype(str), sort=True)[0]
+        context.memory["name order"] = pd.factorize(pd.Series(context.table.names).astype(str), sort=True)[0]
     return context.memory["name order"]
 
 
 def table_rows(context: Context, positions: IntArray) -> list[dict[str, Any]]:
-    rs, view = context.rs, context.view
-    indices = rs.indices(positions)
-    found = rs.metrics(table_columns(context), models=indices)
+    table, view = context.table, context.view
+    indices = table.indices(positions)
+    found = table.metrics(table_columns(context), models=indices)
     columns = [found[name].tolist() for name in found]
-    x, y = rs.numbers(view.x)[positions], rs.numbers(view.y)[positions]
+    x, y = table.numbers(view.x)[positions], table.numbers(view.y)[positions]
     return [
         {
             "model": indices[row],
-            "name": None if rs.names is None else str(rs.names[position])[:LONGEST_CELL],
+            "name": None if table.names is None else str(table.names[position])[:LONGEST_CELL],
             "values": [cell(column[row]) for column in columns],
             "dot": [x[row], y[row]] if np.isfinite([x[row], y[row]]).all() else None,
         }
@@ -100,12 +100,12 @@ def cell(value: Any) -> Any:
     return value[:LONGEST_CELL] if isinstance(value, str) else value
 
 
-def as_csv(table: pd.DataFrame) -> str:
+def as_csv(frame: pd.DataFrame) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers stay numbers."""
-    safe = table.copy(deep=False)
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = table[name].map(_inert, na_action="ignore")
-    safe.columns = pd.Index([_inert(name) for name in table.columns])
+    safe = frame.copy(deep=False)
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
+        safe[name] = frame[name].map(_inert, na_action="ignore")
+    safe.columns = pd.Index([_inert(name) for name in frame.columns])
     return safe.to_csv(quoting=csv.QUOTE_NONNUMERIC)
 
 
@@ -116,17 +116,17 @@ def _inert(value: Any) -> str:
 
 def metrics_table(context: Context, columns: list[str], positions: IntArray) -> pd.DataFrame:
     """These columns, after the models' names unless one of them holds those."""
-    rs = context.rs
-    table = rs.metrics(columns, models=rs.indices(positions))
-    if rs.names is None or "name" in columns:
-        return table
-    return pd.concat([pd.Series(rs.names[positions], table.index, name="name"), table], axis=1)
+    table = context.table
+    frame = table.metrics(columns, models=table.indices(positions))
+    if table.names is None or "name" in columns:
+        return frame
+    return pd.concat([pd.Series(table.names[positions], frame.index, name="name"), frame], axis=1)
 
 
-def with_notes(table: pd.DataFrame, notes: Mapping[int, str]) -> pd.DataFrame:
+def with_notes(frame: pd.DataFrame, notes: Mapping[int, str]) -> pd.DataFrame:
     """The table, with each model's note as its first column."""
-    column = pd.Series(notes, dtype=object, name="note").reindex(table.index, fill_value="")
-    return pd.concat([column, table.rename(columns={"note": "note (column)"})], axis=1)
+    column = pd.Series(notes, dtype=object, name="note").reindex(frame.index, fill_value="")
+    return pd.concat([column, frame.rename(columns={"note": "note (column)"})], axis=1)
 
 
 def _sorting_code(context: Context) -> str:
@@ -138,12 +138,12 @@ def _sorting_code(context: Context) -> str:
 
 def download_csv(context: Context, scope: IntArray, every: bool, notes: Mapping[int, str] | None) -> Download:
     """These models in the table's order, with its columns or with every column, and with any notes."""
-    rs = context.rs
-    columns = rs.columns if every else table_columns(context)
+    table = context.table
+    columns = table.columns if every else table_columns(context)
 
     def write(positions: IntArray) -> str:
-        table = metrics_table(context, columns, positions)
-        return as_csv(table if notes is None else with_notes(table, notes))
+        frame = metrics_table(context, columns, positions)
+        return as_csv(frame if notes is None else with_notes(frame, notes))
 
     trial = scope[:: max(1, len(scope) // CSV_TRIAL_ROWS)]
     size = len(write(trial).encode()) * len(scope) / max(len(trial), 1)
@@ -157,7 +157,7 @@ def download_csv(context: Context, scope: IntArray, every: bool, notes: Mapping[
     )
     if context.in_app:
         raise ValueError(f"{refusal} Select fewer models, or choose fewer columns.")
-    arguments = ([] if every else [repr(columns)]) + ["models=w.selected"] * (len(scope) < len(rs))
-    first = "w.select_box(); " if len(scope) < len(rs) and not len(context.selected) else ""
+    arguments = ([] if every else [repr(columns)]) + ["models=w.selected"] * (len(scope) < len(table))
+    first = "w.select_box(); " if len(scope) < len(table) and not len(context.selected) else ""
     code = f'{first}w.models.metrics({", ".join(arguments)}){_sorting_code(context)}.to_csv("models.csv")'
     raise ValueError(f"{refusal} Save it from Python:\n{code}")

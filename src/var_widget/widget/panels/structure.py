@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, IntArray
+from var_widget.model_table import ModelTable
 from var_widget.names import one_of, whole_number
-from var_widget.rashomon import RashomonSet
 from var_widget.trees.describe import conditions
 from var_widget.trees.forest import ALWAYS
 from var_widget.trees.gaps import complete_columns
@@ -89,7 +89,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
             "text": words(paths, zoomed_items)[0] if last - first < len(paths.feature_of) - 1 else None,
         },
         "parts": drawn,
-        "rules": [_rule(context.rs, paths, int(leaves[i])) | {"models": counts[i]} for i in listed],
+        "rules": [_rule(context.table, paths, int(leaves[i])) | {"models": counts[i]} for i in listed],
         "rulePage": paging,
     }
 
@@ -112,11 +112,11 @@ def select_filtered(context: Context, _: Params) -> None:
 def undo(context: Context, _: Params) -> None:
     if _can_undo(context):
         before = _trees(context).history.pop()[0]
-        context.select(np.unpackbits(before, count=len(context.rs)).view(bool))
+        context.select(np.unpackbits(before, count=len(context.table)).view(bool))
 
 
 def _select(context: Context, having: BoolArray) -> None:
-    scope, mask = _scope(context), np.zeros(len(context.rs), bool)
+    scope, mask = _scope(context), np.zeros(len(context.table), bool)
     mask[scope.trees.where] = having & scope.chosen
     if not mask.any():
         raise ValueError("None of the models in scope has that any more.")
@@ -133,16 +133,16 @@ def _can_undo(context: Context) -> bool:
 
 
 def _packed_selection(context: Context) -> Array:
-    mask = np.zeros(len(context.rs), bool)
+    mask = np.zeros(len(context.table), bool)
     mask[context.selected] = True
     return np.packbits(mask)
 
 
-def _rule(rs: RashomonSet, paths: Paths, leaf: int) -> dict[str, Any]:
+def _rule(table: ModelTable, paths: Paths, leaf: int) -> dict[str, Any]:
     leaves, cuts = paths.forest.leaves, paths.trees.schema.cuts
     steps = [(cuts[each // 2], bool(each % 2)) for each in leaves.literals[leaf] if each != ALWAYS]
     tested = replace(paths.trees.schema, cuts=tuple(cut for cut, _ in steps))
-    complete = complete_columns(tested, rs.splits.values())
+    complete = complete_columns(tested, table.splits.values())
     return {
         "leaf": leaf,
         "conditions": conditions(steps, complete, rounded=True),
@@ -182,7 +182,7 @@ def _scope(context: Context) -> Scope:
     kept: Scope | None = context.memory.get("scope")
     if kept and kept.of[0] is of[0] and kept.of[1] is of[1] and kept.filters == filters:
         return kept
-    mask = np.full(len(context.rs), not len(context.selected) and context.scene.shown is None)
+    mask = np.full(len(context.table), not len(context.selected) and context.scene.shown is None)
     if not mask[0]:
         mask[context.scope] = True
     chosen = mask[trees.where]
@@ -196,7 +196,7 @@ def _scope(context: Context) -> Scope:
 
 def _trees(context: Context) -> Trees:
     if "trees" not in context.memory:
-        held = context.rs.require_family("Structure").trees()
+        held = context.table.require_family("Structure").trees()
         rules = rule_of_leaves(held.forest.leaves, held.schema)
         context.memory["trees"] = Trees(Paths(held), held.positions, rules)
     trees: Trees = context.memory["trees"]
@@ -207,7 +207,7 @@ PANEL = Panel(
     "structure",
     "Structure",
     compute,
-    available=lambda rs: rs.family is not None and rs.family.has_trees,
+    available=lambda table: table.family is not None and table.family.has_trees,
     defaults={"zoom": {"path": []}, "filters": [], "depth": 1, "page": 0},
     actions={action.__name__: action for action in (select_part, select_rule, select_filtered, undo)},
     follows=(),

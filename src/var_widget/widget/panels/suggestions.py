@@ -3,7 +3,7 @@
 import pandas as pd
 
 from var_widget.data.rows import Rows
-from var_widget.rashomon import RashomonSet
+from var_widget.model_table import ModelTable
 
 SET = "w.models"
 
@@ -16,9 +16,9 @@ def for_rows(series: str, rows: Rows, split: str, owner: str = SET) -> str:
     return f"{series}.loc[{owner}.{split}.table.index]"
 
 
-def opened_with(rs: RashomonSet, split: str) -> str:
+def opened_with(table: ModelTable, split: str) -> str:
     """Code that opens the set's source again, with the rows that it has and with one more split."""
     given = [
-        f"{name}=(X_{name}, y_{name})" for name in ("train", "test") if name == split or name in rs.splits
+        f"{name}=(X_{name}, y_{name})" for name in ("train", "test") if name == split or name in table.splits
     ]
     return f"VARWidget(source, {', '.join(given)})"

@@ -19,18 +19,18 @@ def count_to_keep(best: Any, sample: Any) -> int | None:
     return None if count is None else whole_number(f"{name}=", count, 1)
 
 
-def choose_ranks(source: Source, keep: int | None, by_sample: bool, seed: int) -> IntArray | None:
-    """The ascending ranks of the models to hold, or None for all."""
+def choose_positions(source: Source, keep: int | None, by_sample: bool, seed: int) -> IntArray | None:
+    """The ascending positions in the source of the models to hold, or None for all."""
     if keep is None or keep >= source.total:
         return None
     if by_sample:
         return np.sort(np.random.default_rng(seed).choice(source.total, keep, replace=False, shuffle=False))
     if source.family is None:
         return best_rows(source, keep)
-    ranks = source.family.best(keep)
-    if ranks is None:
+    best = source.family.best(keep)
+    if best is None:
         raise ValueError("best= needs an objective to rank by, and these models have none. Use sample=.")
-    return ranks
+    return best
 
 
 @dataclass(frozen=True)

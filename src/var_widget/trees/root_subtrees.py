@@ -12,7 +12,7 @@ from var_widget.trees.folding import Folding
 
 
 @dataclass(frozen=True)
-class Halves:
+class RootSubtrees:
     """A tree that is only a leaf has that leaf as one half, and nothing as the other."""
 
     below: Folding
@@ -22,7 +22,7 @@ class Halves:
     no: IntArray
 
     @classmethod
-    def of(cls, folding: Folding, positions: IntArray | None) -> "Halves":
+    def of(cls, folding: Folding, positions: IntArray | None) -> "RootSubtrees":
         """The halves of the folding's trees at these positions."""
         root, *steps = folding.steps
         yes, no = root.sides()

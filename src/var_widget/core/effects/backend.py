@@ -22,7 +22,7 @@ class Target:
     proba: bool = False
 
 
-class Answers(ABC):
+class EffectsBackend(ABC):
     """With two axes, the levels are every pair of theirs, the first axis changing slowest.
 
     In a mixed set the axes are made for all its models, so they may be finer than these models need, be of
