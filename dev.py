@@ -65,7 +65,8 @@ def test(arguments: list[str]) -> None:
     run("mypy")
     run("npm", "run", "--silent", "check")
     run("npm", "run", "--silent", "test")
-    run("pytest", *arguments)
+    # A file stays on one process, so that its servers and builds are made once.
+    run("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
 
 
 def bench(arguments: list[str]) -> None:

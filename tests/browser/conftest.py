@@ -1,13 +1,31 @@
-import pytest
+from functools import partial
 
-from tests.browser.harness import Bridged, chromium
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.harness import FIREFOX, Bridged, BridgedToFirefox, launch_chromium, launch_firefox
 from tests.browser.lab import Notebook, jupyterlab
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with chromium() as launched:
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with launch_chromium(playwright) as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def in_firefox(playwright, tmp_path_factory):
+    if FIREFOX is None:
+        pytest.skip("firefox-esr is not installed")
+    downloads = tmp_path_factory.mktemp("downloads")
+    with launch_firefox(playwright, downloads) as launched:
+        yield partial(BridgedToFirefox, launched, downloads)
 
 
 @pytest.fixture(scope="session")
@@ -29,9 +47,15 @@ def _screens(make):
 
 
 @pytest.fixture
-def show(browser):
-    """`show(widget, theme="dark", width=500)` gives a screen. An error in the page fails the test."""
-    yield from _screens(lambda widget, **options: Bridged(browser, widget, **options))
+def show(request):
+    """`show(widget, theme="dark", width=500)` gives a screen. An error in the page fails the test.
+
+    It is in Chromium, unless the test is marked with `in_both_browsers`.
+    """
+    if getattr(request, "param", None) == "firefox":
+        yield from _screens(request.getfixturevalue("in_firefox"))
+    else:
+        yield from _screens(partial(Bridged, request.getfixturevalue("browser")))
 
 
 @pytest.fixture

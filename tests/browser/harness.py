@@ -1,11 +1,12 @@
-"""The real bundle in Chromium, joined to a real VARWidget in this process. See docs/panels.md."""
+"""The real bundle in a browser, joined to a real VARWidget in this process. See docs/panels.md."""
 
 import base64
 import json
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from tests.browser.wire import Wire
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
+FIREFOX = shutil.which("firefox-esr")
 
 SETTLED = """async (roots) => {
   const busy = () => roots.some((root) => root.isConnected && root.ariaBusy === "true");
@@ -29,16 +31,23 @@ SETTLED = """async (roots) => {
 }"""
 
 
-@contextmanager
-def chromium():
+def launch_chromium(playwright):
     """Chromium from PATH, or else Playwright's own."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        try:
-            yield browser
-        finally:
-            browser.close()
+    return closing(playwright.chromium.launch(executable_path=path))
+
+
+def launch_firefox(playwright, downloads):
+    """An ordinary Firefox, driven through WebDriver BiDi."""
+    return closing(
+        playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX, downloads_path=downloads)
+    )
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        yield browser
 
 
 @cache
@@ -82,9 +91,13 @@ class Screen:
 
     def export(self, item):
         """The file that an item of the Export menu saves."""
-        with self.page.expect_download() as saved:
-            self.choose("Export", item)
-        return saved.value.path().read_bytes()
+        return self.saved("Export", item).read_bytes()
+
+    def saved(self, menu, item):
+        """The path of the file that an item of a menu saves."""
+        with self.page.expect_download() as download:
+            self.choose(menu, item)
+        return download.value.path()
 
     def open_tab(self, title):
         self.root.get_by_role("tab", name=title, exact=True).click()
@@ -149,7 +162,9 @@ class Bridged(Screen):
         self.context = browser.new_context(
             viewport={"width": width + 16, "height": 1400},
             device_scale_factor=scale,
-            permissions=["clipboard-read", "clipboard-write"],
+            permissions=["clipboard-read", "clipboard-write"]
+            if browser.browser_type.name == "chromium"
+            else [],
         )
         super().__init__(self.context.new_page())
         self.widget, self.wire = widget, Wire(widget)
@@ -202,6 +217,25 @@ class Bridged(Screen):
     def close(self):
         self.context.close()
         assert not self.errors, "\n".join(self.errors)
+
+
+class BridgedToFirefox(Bridged):
+    """Playwright hears of no download from Firefox, so files are taken from the folder that it saves to."""
+
+    def __init__(self, browser, downloads, widget, **options):
+        super().__init__(browser, widget, **options)
+        self._downloads = downloads
+
+    def saved(self, menu, item):
+        before, deadline = set(self._downloads.iterdir()), time.monotonic() + 20
+        self.choose(menu, item)
+        while time.monotonic() < deadline:
+            # Until a download ends, its file is empty and has a ".part" beside it.
+            match list(set(self._downloads.iterdir()) - before):
+                case [path] if path.suffix != ".part" and path.stat().st_size:
+                    return path
+            self.page.wait_for_timeout(50)
+        raise TimeoutError(f"{item!r} saved no file.")
 
 
 def _encoded(text, buffers):

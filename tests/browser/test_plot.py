@@ -5,18 +5,20 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.figures import in_both_browsers
 from tests.browser.tables import AXES, in_box, metrics, scattered
 from var_widget.widget import VARWidget
 
 TABLE = metrics()
 BOX = [(0.615, 0.515), (0.655, 0.565)]
+pytestmark = in_both_browsers
 
 
 def extent(screen):
     return json.loads(screen.plot.get_attribute("data-frame"))[4:]
 
 
-def test_a_box_counts_while_dragged_and_shift_alt_click_and_escape_change_it(show):
+def test_a_box_counts_while_dragged_and_shift_alt_a_click_and_the_chip_change_it(show):
     w = VARWidget(TABLE, **AXES)
     screen, expected = show(w), set(in_box(TABLE, BOX))
     chip = screen.root.get_by_role("status", name="Selection")
@@ -33,7 +35,7 @@ def test_a_box_counts_while_dragged_and_shift_alt_click_and_escape_change_it(sho
     assert set(w.selected) == expected
     screen.click_at((0.61, 0.59))
     assert w.selected.tolist() == in_box(TABLE, [(0.61, 0.59)])
-    screen.page.keyboard.press("Escape")
+    chip.get_by_role("button").click()
     screen.settle()
     assert not len(w.selected)
     expect(chip).to_be_empty()
@@ -100,9 +102,7 @@ def test_the_png_is_sharp_themed_and_in_the_models_own_colours(show):
     w = VARWidget(table, **AXES, mode="dots", colormap=["#00ff00", "#ff00ff"])
     screen = show(w, scale=2)
     screen.set_theme("dark")
-    with screen.page.expect_download() as saved:
-        screen.choose("Export", "Plot as PNG")
-    image = Image.open(io.BytesIO(saved.value.path().read_bytes())).convert("RGB")
+    image = Image.open(io.BytesIO(screen.export("Plot as PNG"))).convert("RGB")
     box = screen.plot.bounding_box()
     assert image.size == (2 * box["width"], 2 * box["height"])
     assert max(image.getpixel((1, 1))) < 50

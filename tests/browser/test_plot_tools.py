@@ -1,37 +1,15 @@
-"""The Pareto front, guides, previews, pinned views, figures and the keyboard, in Chromium."""
-
-from xml.etree import ElementTree
+"""The Pareto front, guides, previews, pinned views, figures and the keyboard."""
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.harness import Screen
+from tests.browser.figures import SVG, in_both_browsers, small_plot, svg_of, texts
 from tests.browser.tables import AXES, in_box, metrics, pareto
 from var_widget import VARWidget
 
 TABLE = metrics()
-SVG = "{http://www.w3.org/2000/svg}"
-
-
-def saved(screen, menu, item):
-    with screen.page.expect_download() as download:
-        screen.choose(menu, item)
-    return download.value.path()
-
-
-def svg_of(screen, menu="Export", item="Plot as SVG"):
-    return ElementTree.parse(saved(screen, menu, item)).getroot()
-
-
-def texts(svg):
-    return [each.text for each in svg.iter(f"{SVG}text")]
-
-
-def small_plot(screen, name):
-    other = Screen(screen.page)
-    other.plot = screen.root.get_by_role("application", name=name)
-    return other
+pytestmark = in_both_browsers
 
 
 def test_the_front_asks_for_a_direction_and_one_click_selects_it(show):
@@ -114,7 +92,7 @@ def test_pinned_views_are_brushed_compared_saved_opened_and_removed(show):
     screen.choose("Difference", "View 2 \N{MINUS SIGN} view 1")
     assert w.pinned_difference == (1, 0)
     width = small_plot(screen, "Difference of two views").plot.bounding_box()["width"]
-    assert Image.open(saved(screen, "Save figure", "Pinned views as PNG")).width == 2 * 3 * width
+    assert Image.open(screen.saved("Save figure", "Pinned views as PNG")).width == 2 * 3 * width
 
     screen.click("Open pinned view 1")
     assert (w.x, w.color, w.filters) == ("acc", "leaves", {"leaves": (None, 5)})
