@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -42,8 +43,33 @@ assert "Plot of models" in w.get_state()["_esm"]
 w.to_html("page.html")
 assert "Plot of models" in pathlib.Path("page.html").read_text(encoding="utf-8")
 w.selection.to_csv("metrics.csv")
+assert len(RashomonSet(w.selection.assign(kind="tree", rate="1e-3"))) == len(w.selected)
+assert "CASE" in rs[0].to_sql(dialect="mysql")
 print(rs.report.settings.loc["engine", "value"])
 """
+
+# What Colab has installed. Replacing any of these would break its front end or its own packages.
+COLAB = "ipywidgets==7.7.1 traitlets==5.7.1 ipython==7.34.0 ipykernel==6.17.1 pandas==2.2.2 sqlglot==25.20.2"
+
+IN_A_KERNEL = """
+from jupyter_client.manager import run_kernel
+import sys
+
+messages = []
+with run_kernel() as client:
+    reply = client.execute_interactive(sys.argv[1], output_hook=messages.append, timeout=300)
+assert reply["content"]["status"] == "ok", reply["content"]
+for kind in ("comm_open", "comm_msg"):
+    assert any(each["buffers"] for each in messages if each["msg_type"] == kind), kind
+(shown,) = (each["content"]["data"] for each in messages if each["msg_type"] == "execute_result")
+assert "application/vnd.jupyter.widget-view+json" in shown
+"""
+
+PLATFORMS = [
+    f"{machine}-{system}"
+    for machine in ("x86_64", "aarch64")
+    for system in ("unknown-linux-gnu", "apple-darwin", "pc-windows-msvc")
+]
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="PATH is rebuilt from symbolic links")
 
@@ -174,8 +200,40 @@ def test_the_sdist_runs_on_the_newest_python_to_hand(dist, pythons, install):
     assert "voila" not in install(pythons[max(pythons)], dist[".gz"])
 
 
-def test_a_git_url_installs_and_fits_where_treefarms_has_no_build(checkout, install, tmp_path):
-    (tmp_path / "overrides.txt").write_text("treefarms; sys_platform == 'none'")
-    assert "treefarms" not in install(
-        sys.executable, f"git+{checkout.as_uri()}", "--overrides", "overrides.txt"
+def test_a_git_url_installs_and_fits_with_none_of_what_windows_on_arm_lacks(checkout, install, tmp_path):
+    lacking = {"treefarms", "pyarrow"}
+    (tmp_path / "overrides.txt").write_text("".join(f"{name}; sys_platform == 'none'\n" for name in lacking))
+    versions = install(sys.executable, f"git+{checkout.as_uri()}", "--overrides", "overrides.txt")
+    assert not (lacking | {"openpyxl", "pooch", "tree-praxis"}) & versions.keys()
+    done = subprocess.run(
+        [tmp_path / "env/bin/var-widget", "metrics.csv", "--html", "a.html"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
     )
+    assert "Reading a file needs pyarrow" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_widget_runs_in_a_kernel_at_colabs_pins(dist, pythons, install, tmp_path, no_node):
+    if not (usable := [minor for minor in pythons if OLDEST <= minor <= 12]):
+        pytest.skip("Colab's pins need Python 3.12 or older: uv python install 3.12")
+    install(pythons[max(usable)], dist[".whl"], *COLAB.split())
+    cell = f"{MAIN_JOB}w.update(color='train_acc', pinned=[{{}}])\nw"
+    own_kernel = no_node | {"JUPYTER_DATA_DIR": str(tmp_path), "IPYTHONDIR": str(tmp_path)}
+    run(tmp_path / "env/bin/python", "-c", IN_A_KERNEL, cell, cwd=tmp_path, env=own_kernel)
+
+
+def test_every_platform_and_python_has_wheels_for_all_dependencies():
+    def failure(cell):
+        platform, minor = cell
+        target = ["--python-platform", platform, "--python-version", f"3.{minor}", "--only-binary", ":all:"]
+        own = ["--python", sys.executable, "--no-python-downloads"]
+        command = [find_uv_bin(), "pip", "compile", ROOT / "pyproject.toml", "--quiet", *own, *target]
+        done = subprocess.run(command, capture_output=True, text=True)
+        return done.stderr if done.returncode else None
+
+    cells = [(platform, minor) for platform in PLATFORMS for minor in range(OLDEST, 15)]
+    # Python itself has no installer for Windows on ARM before 3.11, and NumPy no wheel.
+    cells.remove(("aarch64-pc-windows-msvc", 10))
+    with ThreadPoolExecutor(8) as pool:
+        assert not {cell: why for cell, why in zip(cells, pool.map(failure, cells), strict=True) if why}

@@ -50,7 +50,9 @@ class Settings:
         one_of("loss", self.loss, ("auto", "error", "squared"))
         if self.engine is not None and not is_installed(one_of("engine", self.engine, ENGINES)):
             package = "tree-praxis" if self.engine == "praxis" else self.engine
-            raise ImportError(f"{package} is not installed. engine='builtin' gives the same trees.")
+            raise ImportError(
+                f"{package} is not installed (pip install {package}). engine='builtin' gives the same trees."
+            )
         if len(wide := [name for name in _BOUNDS if getattr(self, name)]) > 1:
             raise ValueError(f"Pass only one of {' and '.join(wide)}: each sets the bound of the set.")
 
