@@ -90,13 +90,14 @@ class ColumnReader:
         """Whether its digits would lose a zero, merge or run together if they were read as numbers."""
         if direction(name) or text.empty or _is(text.head(200), MEASUREMENT).any():
             return False
-        longer = text[_is(text, r"\d+\.\d?[1-9]0")]
+        longer = text[text.str.endswith("0")].loc[lambda cells: _is(cells, r"\d+\.\d?[1-9]0")]
         if len(longer) and len(twins := longer[longer.str[:-1].isin(text.unique())]):
             self.notes.append(f"{self._cell(name, twins)} beside {twins.iloc[0][:-1]!r}, so it is text.")
             return True
         sizes = r"|\(?\d+([ ,]\d\d\d)+\)?" * bool(is_parameter(name) or re.search("(?i)layer|hidden", name))
         # A ZIP code, layer sizes such as 128,256, or an identifier with more digits than a float holds.
-        return bool(_is(text, r"0\d+(\.\d+)?" + sizes).any() or _is(text.head(1000), r"\d{16,}").all())
+        odd = text if sizes else text[text.str.startswith("0") & ~text.str.startswith("0.")]  # for speed
+        return bool(_is(odd, r"0\d+(\.\d+)?" + sizes).any() or _is(text.head(1000), r"\d{16,}").all())
 
     def _undecorated(self, name: str, tidy: pd.Series) -> pd.Series:
         tidy = tidy.str.replace("[−–]", "-", regex=True).str.replace(_DECORATION, r"\1\2", regex=True)

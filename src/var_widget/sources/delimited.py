@@ -75,7 +75,7 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     table = parse([_likely_type(names[j], [row[j] for row in rows]) for j in range(width)])
     check_shape(*table.shape)
     notes += [note for line, note in remarks.items() if any(map(str.isalnum, line))][:3]
-    if quoted and any(_holds(column, "\n") for column in table.columns):
+    if quoted and any(pc.any(pc.match_substring(each, "\n")).as_py() for each in _texts(*table.columns)):
         _check_lines(lines(strict=True), width, separator)  # Arrow lets an open quote swallow the rows below
     marks = decimal_marks(cell for row in rows for cell in row[:50])
     cells = pd.DataFrame(dict(enumerate(map(_stripped, table.columns))), copy=False)
@@ -114,13 +114,14 @@ def _likely_type(name: str, first_cells: list[str]) -> Any:
     return pa.dictionary(pa.int32(), pa.string()) if repeats else pa.large_string()
 
 
-def _holds(column: Any, pattern: str) -> bool:
-    texts = (getattr(chunk, "dictionary", chunk) for chunk in column.chunks if chunk.type != pa.float64())
-    return any(pc.any(pc.match_substring_regex(each, pattern)).as_py() for each in texts)
+def _texts(*columns: Any) -> Iterator[Any]:
+    """The arrays of text that the columns are made of."""
+    chunks = (chunk for column in columns if column.type != pa.float64() for chunk in column.chunks)
+    return (getattr(chunk, "dictionary", chunk) for chunk in chunks)
 
 
 def _stripped(column: Any) -> pd.Series:
-    if _holds(column, r"^[\s\pZ]|[\s\pZ]$"):
+    if any(pc.utf8_trim_whitespace(each) != each for each in _texts(column)):
         column = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
         column = pc.if_else(pc.equal(column, ""), None, column)
     return column.to_pandas()
