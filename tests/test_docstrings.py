@@ -4,12 +4,12 @@ Examples may use `X` and `y` (loans), `rs` (a set fitted to them), `tree` (its f
 of it) and `both` (a comparison of two of its models), with the package's public names.
 """
 
-from pathlib import Path
 import doctest
 import inspect
 import pickle
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -51,18 +51,27 @@ def test_a_public_name_is_documented_and_its_example_runs(name, tmp_path, monkey
     if not inspect.isclass(function):
         heads = " ".join(re.findall(r"(?m)^(\S.*)$", text.partition("Parameters\n")[2].partition("\n\n")[0]))
         signature = inspect.signature(function)
-        assert [each for each in signature.parameters if each != "self" and each not in re.findall(r"\w+", heads)] == []
+        assert [
+            each for each in signature.parameters if each != "self" and each not in re.findall(r"\w+", heads)
+        ] == []
         assert signature.return_annotation is None or "\nReturns\n" in text
 
     X, y, saved = fitted()
     rs = pickle.loads(saved)
-    names = {each: PUBLIC[each] for each in PUBLIC if "." not in each} | {"X": X, "y": y, "rs": rs, "tree": rs[0]}
+    names = {each: PUBLIC[each] for each in PUBLIC if "." not in each} | {
+        "X": X,
+        "y": y,
+        "rs": rs,
+        "tree": rs[0],
+    }
     names |= {"w": VARWidget(rs, resolution=50)} if re.search(r"\bw\b", text) else {}
     names |= {"both": rs.compare(0, len(rs) - 1)} if "both." in text else {}
     monkeypatch.chdir(tmp_path)
     example, output = doctest.DocTestParser().get_doctest(text, names, name, None, 0), []
     assert example.examples
-    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, out=output.append).failed, "".join(output)
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, out=output.append).failed, (
+        "".join(output)
+    )
 
 
 def test_a_set_shows_only_the_names_that_the_reference_lists():

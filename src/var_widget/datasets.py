@@ -26,6 +26,23 @@ def make_loans(n_rows: int = 6000, seed: int = 0) -> Labelled:
 
     Several features measure the same hidden risk, so quite different trees do equally well.
     `credit_score` and `income` are sometimes missing, and `region` shifts income and housing.
+
+    Parameters
+    ----------
+    n_rows : int
+        The number of applications.
+    seed : int
+        Another seed gives other applicants from the same population.
+
+    Returns
+    -------
+    X, y : DataFrame and Series
+
+    Examples
+    --------
+    >>> X, y = make_loans(100)
+    >>> X.shape
+    (100, 7)
     """
     rng = np.random.default_rng(seed)
     risk, means = rng.normal(size=(2, n_rows))
@@ -55,6 +72,14 @@ def fetch_compas() -> Labelled:
     """6,907 defendants and whether each was arrested again within two years.
 
     ProPublica collected and labelled the records. See `fetch_fico` for where the file is kept.
+
+    Returns
+    -------
+    X, y : DataFrame and Series
+
+    Examples
+    --------
+    >>> X, y = fetch_compas()  # doctest: +SKIP
     """
     return _fetch("compas.csv")
 
@@ -64,6 +89,14 @@ def fetch_fico() -> Labelled:
 
     The file is read from the folder that VAR_WIDGET_DATA names, or else downloaded once to the
     user's cache. Either way it is checked by its hash.
+
+    Returns
+    -------
+    X, y : DataFrame and Series
+
+    Examples
+    --------
+    >>> X, y = fetch_fico()  # doctest: +SKIP
     """
     return _fetch("fico.csv")
 

@@ -57,9 +57,12 @@ class RashomonSet:
 
     Examples
     --------
-    >>> rs = RashomonSet(rset, test=(X_test, y_test))
-    >>> best = rs.metrics(["test_acc_all"])["test_acc_all"].idxmax()
-    >>> rs[best].predict(X_new)
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> numbers = X[["credit_score", "debt_ratio"]]
+    >>> models = [DecisionTreeClassifier(max_depth=d).fit(numbers[:1000], y[:1000]) for d in (1, 2, 3)]
+    >>> rs = RashomonSet(models, test=(numbers[1000:], y[1000:]))
+    >>> rs.column("depth").tolist()
+    [1, 2, 3]
     """
 
     def __init__(
@@ -205,37 +208,113 @@ class RashomonSet:
 
     @property
     def index(self) -> IntArray:
-        """The indices in the source of the models held, ascending."""
+        """The indices in the source of the models held, ascending.
+
+        Returns
+        -------
+        ndarray of int64
+            Model `i` is `rs[i]`, and is the source's own model `i`.
+
+        Examples
+        --------
+        >>> rs.index[:3].tolist()
+        [0, 1, 2]
+        """
         return self._table.index
 
     @property
     def total(self) -> int:
-        """The number of models in the source, held or not."""
+        """The number of models in the source, held or not.
+
+        Returns
+        -------
+        int
+            More than `len(rs)` only after `best=` or `sample=`.
+
+        Examples
+        --------
+        >>> rs.total == len(rs)
+        True
+        """
         return self._table.total
 
     @property
     def summary(self) -> str:
-        """The count of models, in words."""
+        """The count of models, in words.
+
+        Returns
+        -------
+        str
+            Such as "1,476 models" or "1,000 best of 6,000,000".
+
+        Examples
+        --------
+        >>> rs.summary == f"{len(rs):,} models"
+        True
+        """
         return self._table.summary
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What one must know about the source to read the set rightly."""
+        """What one must know about the source to read the set rightly.
+
+        Returns
+        -------
+        tuple of str
+            Whole sentences, which the widget shows in its header.
+
+        Examples
+        --------
+        >>> for note in rs.notes:
+        ...     print(note)
+        """
         return self._table.notes
 
     @property
     def report(self) -> Any:
-        """What `fit` chose, and why. None for a set from another source."""
+        """What `fit` chose, and why. None for a set from another source.
+
+        Returns
+        -------
+        Report or None
+            It prints as text, and has the DataFrames `settings` and `features`.
+
+        Examples
+        --------
+        >>> "depth_budget" in rs.report.settings.index
+        True
+        """
         return self._table.report
 
     @property
     def positive_label(self) -> Any:
-        """The label that F1, precision, recall and the like are about. None above two classes."""
+        """The label that F1, precision, recall and the like are about. None above two classes.
+
+        Returns
+        -------
+        label or None
+            The one given as `positive=`, or else the default.
+
+        Examples
+        --------
+        >>> rs.positive_label in set(y)
+        True
+        """
         return self._table.positive_label
 
     @property
     def train(self) -> Rows | None:
-        """The training rows, whose `table` is their X."""
+        """The training rows, whose `table` is their X.
+
+        Returns
+        -------
+        Rows or None
+
+        Examples
+        --------
+        >>> X_train = rs.train.table
+        >>> y_train = y[X_train.index]
+        """
         return self._table.train
 
     @train.setter
@@ -244,7 +323,17 @@ class RashomonSet:
 
     @property
     def test(self) -> Rows | None:
-        """The test rows, whose `table` is their X."""
+        """The test rows, whose `table` is their X. To score other rows, use `add_data`.
+
+        Returns
+        -------
+        Rows or None
+
+        Examples
+        --------
+        >>> X_test = rs.test.table
+        >>> y_test = y[X_test.index]
+        """
         return self._table.test
 
     @test.setter
@@ -253,13 +342,39 @@ class RashomonSet:
 
     @property
     def threshold(self) -> float | None:
-        """The score from which every model predicts the positive label, or None for each one's own rule."""
+        """The score from which every model predicts the positive label, or None for each one's own rule.
+
+        Returns
+        -------
+        float or None
+
+        Examples
+        --------
+        >>> rs.with_threshold(0.2).threshold
+        0.2
+        """
         return self._table.threshold
 
     def with_threshold(self, threshold: float | None) -> "RashomonSet":
         """The same models and indices, predicting the positive label from a score of `threshold`.
 
-        None is each model's own rule. Columns, groups and data added to either set belong to both.
+        Every column, model and export follows it. The result is a view: columns, groups and data that
+        are added to either set belong to both.
+
+        Parameters
+        ----------
+        threshold : float or None
+            From 0 to 1. None gives each model its own rule back.
+
+        Returns
+        -------
+        RashomonSet
+
+        Examples
+        --------
+        >>> cautious = rs.with_threshold(0.1)
+        >>> bool((cautious.column("test_recall_all") >= rs.column("test_recall_all")).all())
+        True
         """
         view = copy(self)
         view._table = self._table.with_threshold(threshold)
@@ -267,25 +382,96 @@ class RashomonSet:
 
     @property
     def columns(self) -> list[str]:
-        """The names of the columns."""
+        """The names of the columns. Each can be an axis, the colour or a filter.
+
+        Returns
+        -------
+        list of str
+
+        Examples
+        --------
+        >>> "test_auc_all" in rs.columns
+        True
+        """
         return self._table.columns
 
     def info(self, name: str) -> ColumnInfo:
-        """What a column means."""
+        """What a column means.
+
+        Parameters
+        ----------
+        name : str
+            The column's name.
+
+        Returns
+        -------
+        ColumnInfo
+            Its `description`, its `group`, and whether higher or lower is `better`.
+
+        Examples
+        --------
+        >>> rs.info("test_brier_all").better
+        'lower'
+        """
         return self._table.info(name)
 
     def column(self, name: str) -> Array:
-        """One column, as a read-only array in the order of `index`."""
+        """One column, computed on first use.
+
+        Parameters
+        ----------
+        name : str
+            The column's name.
+
+        Returns
+        -------
+        ndarray
+            One value for each model, in the order of `index`. It is read-only.
+
+        Examples
+        --------
+        >>> small = rs.index[rs.column("n_leaves") <= 4]
+        """
         return self._table.column(name)
 
     def metrics(self, columns: str | Iterable[str] | None = None, models: Any = None) -> pd.DataFrame:
-        """The given columns (by default all) of the given model indices (by default all held)."""
+        """A table of some columns for some models.
+
+        Parameters
+        ----------
+        columns : str or list of str, optional
+            By default, all of them.
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+
+        Returns
+        -------
+        DataFrame
+            One row for each model, under its index.
+
+        Examples
+        --------
+        >>> rs.metrics(["test_acc_all", "n_leaves"], models=[0, 1]).shape
+        (2, 2)
+        """
         return self._table.metrics(columns, models)
 
     def add_column(self, name: str, values: Any) -> None:
-        """Add or replace a column of your own: numbers or text, one value a model.
+        """Add or replace a column of your own.
 
-        A dict or Series by model index is matched by it; anything else goes in the order of `index`.
+        Parameters
+        ----------
+        name : str
+            The column's name.
+        values : array, Series or dict
+            Numbers or text, one for each model. A Series or dict is matched by model index, and anything
+            else goes in the order of `index`.
+
+        Examples
+        --------
+        >>> rs.add_column("cost", 10 * rs.column("n_features"))
+        >>> rs.info("cost").group
+        'Your columns'
         """
         self._table.add_column(name, values)
 
@@ -294,31 +480,96 @@ class RashomonSet:
 
         It adds `<name>_acc`, `<name>_auc` and the other scores, and `data=name` then works wherever "test"
         does. It replaces earlier data of this name.
+
+        Parameters
+        ----------
+        name : str
+            Any name but "train" and "test".
+        X, y
+            The rows, matched by column name, and their labels.
+        sample_weight : array, optional
+            How much each row counts.
+
+        Examples
+        --------
+        >>> rs.add_data("march", *make_loans(500, seed=1))
+        >>> rs.metrics(["test_auc_all", "march_auc"], models=[0]).shape
+        (1, 2)
         """
         self._table.add_data(name, (X, y, sample_weight))
 
     def add_subset(self, name: str, mask: Any, *, data: str | None = None) -> None:
-        """Add `test_acc[name]`, `test_f1[name]` and `test_coverage[name]` for part of the test rows.
+        """Score every model on part of the rows.
 
-        With no test rows, the mask is over the training rows and the columns start with `train_`.
+        It adds `test_acc[name]`, `test_f1[name]` and `test_coverage[name]`. Any other score can be asked
+        for in the same form.
+
+        Parameters
+        ----------
+        name : str
+            The subset's name.
+        mask : array of bool
+            True for each row of the subset.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+
+        Examples
+        --------
+        >>> rs.add_subset("renters", rs.test.table["housing"] == "rents")
+        >>> "test_acc[renters]" in rs.columns
+        True
         """
         self._table.add_subset(name, mask, data)
 
     def add_groups(self, name: str, values: Any = None, *, data: str | None = None) -> None:
-        """Add a subset for each group of the test rows (else the training rows), and the gaps between them.
+        """Score every model on each group of the rows, and add the gaps between the groups.
 
-        `values` gives each row's group, or names the column that does; by default, the column `name`.
-        A column groups the set's other data too. It replaces an earlier grouping of this name.
+        It replaces an earlier grouping of this name.
+
+        Parameters
+        ----------
+        name : str
+            The grouping's name.
+        values : str or array, optional
+            Each row's group, or the name of the column that gives it; by default, the column `name`. A
+            column also groups the set's other data.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+
+        Examples
+        --------
+        >>> rs.add_groups("region")
+        >>> {"region_odds_gap", "test_acc[region=north]"} <= set(rs.columns)
+        True
         """
         self._table.add_groups(name, values, data)
 
     def missing_patterns(
         self, *, models: Any = None, at_least: bool = False, data: str | None = None
     ) -> pd.DataFrame:
-        """One row for each pattern of missing features in the test rows (else the training rows).
+        """How the models fare on each pattern of missing features.
 
-        It gives the pattern's rows, the spread of coverage and accuracy on them, and the most accurate
-        model. With `at_least`, a pattern also takes in the rows that miss further features.
+        Parameters
+        ----------
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+        at_least : bool
+            Whether a pattern also takes in the rows that miss further features.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+
+        Returns
+        -------
+        DataFrame
+            For each pattern: its rows, the spread of coverage and accuracy on them, and the best model.
+
+        Examples
+        --------
+        >>> "missing=credit_score" in rs.missing_patterns().index
+        True
         """
         table = self._table
         family = table.require_family("missing_patterns")
@@ -329,7 +580,28 @@ class RashomonSet:
     def reliance(
         self, features: str | Iterable[str], *, data: str = "train", kind: str = "ratio"
     ) -> FloatArray:
-        """Each model's reliance on a feature, or on several switched together, in the order of `index`."""
+        """How much each model's loss grows when the rows swap their values of a feature.
+
+        Parameters
+        ----------
+        features : str or list of str
+            One feature, or several to swap together.
+        data : str
+            The rows to use: "train", "test" or a name given to `add_data`.
+        kind : {"ratio", "difference"}
+            Divide the loss after swapping by the loss before, or subtract it.
+
+        Returns
+        -------
+        ndarray
+            One value for each model, in the order of `index`.
+
+        Examples
+        --------
+        >>> unused = rs.column("debt_ratio_used") == 0
+        >>> bool((rs.reliance("debt_ratio")[unused] == 1).all())
+        True
+        """
         family = self._table.require_family("reliance")
         together = reliance.read_features(features, family)
         return reliance.reliance(family, self._table.rows_of(data), together, reliance.read_kind(kind))
@@ -345,11 +617,37 @@ class RashomonSet:
         models: Any = None,
         features: Iterable[str | Iterable[str]] | None = None,
     ) -> pd.DataFrame:
-        """Model class reliance: the least and greatest reliance on each feature, and the models that have it.
+        """Model class reliance: the least and greatest reliance on each feature among good models.
 
-        Only models count whose loss on `data` is at most `max_loss`, and at most `epsilon` above that of
-        `reference` (by default the lowest). With no bound and no `models`, it covers every tree of the
-        source, held or not. An entry of `features` may be a list, to switch together.
+        With no bound and no `models`, it covers every tree of the source, held or not.
+
+        Parameters
+        ----------
+        data : str
+            The rows to use: "train", "test" or a name given to `add_data`.
+        kind : {"ratio", "difference"}
+            Divide the loss after swapping by the loss before, or subtract it.
+        epsilon : float, optional
+            Count only the models whose loss is at most this much above that of `reference`.
+        reference : int, optional
+            A model's index. By default, the model of lowest loss.
+        max_loss : float, optional
+            Count only the models whose loss is at most this.
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+        features : list, optional
+            By default, all. An entry may itself be a list, to swap together.
+
+        Returns
+        -------
+        DataFrame
+            For each feature: `lower`, `upper`, and the models that have them.
+
+        Examples
+        --------
+        >>> ends = rs.mcr(epsilon=0.01)
+        >>> bool((ends["lower"] <= ends["upper"]).all())
+        True
         """
         table = self._table
         family, rows, positions = table.require_family("mcr"), table.rows_of(data), table.scope(models)
@@ -367,9 +665,29 @@ class RashomonSet:
         return found if mcr.covers_source(family, positions) else self._captioned(found, models)
 
     def votes(self, X: Any = None, *, models: Any = None, data: str | None = None) -> pd.DataFrame:
-        """Rows (by default the test rows) by class labels: the share of the models that predict each.
+        """For each row, the share of the models that predict each label.
 
         A classifier that refuses a row predicts none, so that row's shares add up to less than 1.
+
+        Parameters
+        ----------
+        X : table, optional
+            New rows, in place of the set's own.
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+
+        Returns
+        -------
+        DataFrame
+            Rows by labels.
+
+        Examples
+        --------
+        >>> rs.votes(X[:2]).sum(axis=1).round(9).tolist()
+        [1.0, 1.0]
         """
         table = self._table
         family, positions = table.require_family("votes"), table.scope(models)
@@ -382,10 +700,28 @@ class RashomonSet:
     def multiplicity(
         self, *, models: Any = None, reference: int | None = None, data: str | None = None
     ) -> pd.Series:
-        """`ambiguity`, `discrepancy` and `majority_acc` of the models, on the test rows (else training rows).
+        """How far equally good models disagree.
 
-        Ambiguity is the share of rows on which any of them differs from `reference` (by default the model
-        of best objective), and discrepancy the most that one of them differs.
+        Parameters
+        ----------
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+        reference : int, optional
+            The model to measure against. By default, the one of best objective.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+
+        Returns
+        -------
+        Series
+            `ambiguity` is the share of rows on which any model differs from the reference, `discrepancy`
+            is the most that one model differs, and `majority_acc` is the accuracy of their vote.
+
+        Examples
+        --------
+        >>> float(rs.multiplicity(models=[0], reference=0)["ambiguity"])
+        0.0
         """
         table = self._table
         family, rows = table.require_family("multiplicity"), table.dataset(data).rows
@@ -408,10 +744,32 @@ class RashomonSet:
         kind: str = "average",
         data: str = "train",
     ) -> pd.DataFrame:
-        """The share of training rows predicted positive when a feature, or a pair, is set to each value.
+        """The share of rows predicted positive when a feature is set to each of its values in turn.
 
-        Gives its `mean`, `min` and `max` over the models. `response="proba"` gives the rows' mean score, and
-        `label` names another class. `kind="individual"` gives ICE: rows by values, averaged over the models.
+        Parameters
+        ----------
+        feature : str or (str, str)
+            One feature, or a pair.
+        models : list of int, optional
+            The indices of the models to cover, such as `w.selected`. By default, all that are held.
+        response : {"label", "proba"}
+            Average the predicted label, or the score.
+        label : optional
+            The class that the result is about. By default, the positive one.
+        kind : {"average", "individual"}
+            With "individual", one line for each row (ICE), averaged over the models.
+        data : str
+            The rows to use: "train", "test" or a name given to `add_data`.
+
+        Returns
+        -------
+        DataFrame
+            For each value: the `mean`, `min` and `max` over the models. For ICE, rows by values.
+
+        Examples
+        --------
+        >>> list(rs.partial_dependence("late_payments"))
+        ['mean', 'min', 'max']
         """
         table = self._table
         family, rows = table.require_family("partial_dependence"), table.rows_of(data)
@@ -422,10 +780,28 @@ class RashomonSet:
     def add_monotonicity(
         self, feature: str, direction: str = "increasing", *, on: str = "rows", label: Any = None
     ) -> str:
-        """Add a column that is 1 for models whose prediction never falls as a feature rises, and name it.
+        """Add a column that is 1 for the models that move only one way as a feature rises.
 
-        `direction="decreasing"` asks that it never rises. It must hold for every training row, or with
-        `on="average"` only for the partial dependence. `label` names a class other than the positive one.
+        Parameters
+        ----------
+        feature : str
+            A feature whose values have an order.
+        direction : {"increasing", "decreasing"}
+            Whether the prediction may never fall, or never rise.
+        on : {"rows", "average"}
+            Whether that must hold for every training row, or only for the partial dependence.
+        label : optional
+            The class that the result is about. By default, the positive one.
+
+        Returns
+        -------
+        str
+            The new column's name.
+
+        Examples
+        --------
+        >>> rs.add_monotonicity("late_payments")
+        'late_payments_increasing'
         """
         table = self._table
         family, rows = table.require_family("add_monotonicity"), table.rows_of("train")
@@ -442,10 +818,32 @@ class RashomonSet:
         label: Any = None,
         time: Any = None,
     ) -> Comparison:
-        """Two models side by side, on the test rows (else the training rows) or those that `data` names.
+        """Two models side by side, on the same rows.
 
-        `subset` is a subset's name or a mask over those rows. `label` is the class for the curves, by default
-        the positive or last one. `time` is a column's name, or a time for each row.
+        Parameters
+        ----------
+        a, b : int
+            The models' indices.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+        subset : str or array of bool, optional
+            The name of a subset or a group, or a mask over the rows.
+        label : optional
+            The class that the result is about. By default, the positive one.
+        time : str or array, optional
+            A column's name, or a time for each row, for `Comparison.over_time`.
+
+        Returns
+        -------
+        Comparison
+            In a notebook, it shows as the Compare tab does.
+
+        Examples
+        --------
+        >>> both = rs.compare(0, 1)
+        >>> both.metrics.loc["auc", "better"]
+        'higher'
         """
         table = self._table
         family, part = (
@@ -465,9 +863,27 @@ class RashomonSet:
         subset: Any = None,
         label: Any = None,
     ) -> None:
-        """Add or replace a column of each model's total payoff, such as `{"tp": 5, "fp": -1}` a row.
+        """Add or replace a column of what each model's decisions would earn in all.
 
-        `data`, `subset` and `label` are as in `compare`.
+        Parameters
+        ----------
+        payoff : dict or 2 × 2 array
+            What one row earns, by outcome: `{"tp": 5, "fp": -1}`, or `[[tn, fp], [fn, tp]]`.
+        name : str
+            The column's name.
+        data : str, optional
+            "train", "test" or a name given to `add_data`. By default the test rows, else the training
+            rows.
+        subset : str or array of bool, optional
+            The name of a subset or a group, or a mask over the rows.
+        label : optional
+            The class that the result is about. By default, the positive one.
+
+        Examples
+        --------
+        >>> rs.add_payoff({"tp": 5, "fp": -1}, "gain")
+        >>> rs.info("gain").better
+        'higher'
         """
         table = self._table
         classes, scorer = table.require_family("add_payoff").classes, table.dataset(data).part(subset)

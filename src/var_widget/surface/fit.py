@@ -167,6 +167,11 @@ def fit_surface(
     counts : array-like, optional
         How many models each point stands for; by default one.
 
+    Returns
+    -------
+    Surface
+        Call it at positions, or ask for its `grid`.
+
     Examples
     --------
     >>> surface = fit_surface([0, 1, 0, 1], [0, 0, 1, 1], [2, 3, 3, 4], smoothing=0)

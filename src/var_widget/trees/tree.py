@@ -27,10 +27,9 @@ class Tree(TreeNodes):
 
     Examples
     --------
-    >>> tree = rs[247]
-    >>> tree.predict(X_new)
-    >>> print(tree.rules())
-    >>> Tree.from_json(tree.to_json())
+    >>> tree = rs[0]
+    >>> len(tree.predict(X)) == len(X)
+    True
     """
 
     @classmethod
@@ -68,16 +67,67 @@ class Tree(TreeNodes):
         return f"<Tree: {counted(self.n_leaves, 'leaf', 'leaves')}, depth {self.depth}{on}>"
 
     def predict(self, X: Any) -> Array:
-        """The label of each row of a binary or raw table."""
+        """The label of each row.
+
+        Parameters
+        ----------
+        X : table or array
+            Raw or binary rows. A table's columns are matched by name.
+
+        Returns
+        -------
+        ndarray
+            Labels as they were in y.
+
+        Examples
+        --------
+        >>> set(tree.predict(X)) <= set(y)
+        True
+        """
         labels = self.classes_[np.where(self.cut == LEAF, self.yes, 0)]
         return labels.take(leaves_reached(self, rows_for(self, X)))
 
     def predict_proba(self, X: Any) -> FloatArray:
-        """[row, class]: each class's share of the training rows of the row's leaf, or of their weight."""
+        """Each class's share of the training rows in the row's leaf, or of their weight.
+
+        Parameters
+        ----------
+        X : table or array
+            Raw or binary rows. A table's columns are matched by name.
+
+        Returns
+        -------
+        ndarray
+            Rows by `classes_`.
+
+        Examples
+        --------
+        >>> tree.predict_proba(X[:3]).shape
+        (3, 2)
+        """
         return self.leaf_probabilities().take(leaves_reached(self, rows_for(self, X)), axis=0)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows predicted right."""
+        """The share of rows predicted right.
+
+        Parameters
+        ----------
+        X : table or array
+            Raw or binary rows. A table's columns are matched by name.
+        y : array
+            Each row's true label.
+        sample_weight : array, optional
+            How much each row counts.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> tree.score(X, tree.predict(X))
+        1.0
+        """
         from sklearn.metrics import accuracy_score
 
         return float(accuracy_score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
@@ -93,6 +143,15 @@ class Tree(TreeNodes):
             A number from 0 to 1.
         positive
             One of the tree's two labels.
+
+        Returns
+        -------
+        Tree
+
+        Examples
+        --------
+        >>> set(tree.with_threshold(0, rs.positive_label).predict(X)) == {rs.positive_label}
+        True
         """
         if len(self.classes_) != 2:
             raise ValueError(f"A threshold needs two classes, and this tree has {listing(self.classes_)}.")
@@ -108,7 +167,17 @@ class Tree(TreeNodes):
         return tree
 
     def rules(self) -> str:
-        """One line a leaf: its conditions on raw features, its label, and its training rows."""
+        """One line a leaf: its conditions on raw features, its label, and its training rows.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> len(tree.rules().splitlines()) >= tree.n_leaves
+        True
+        """
         return describe.rules(self)
 
     def to_sql(self, columns: Iterable[Any] | None = None, *, dialect: str | None = None) -> str:
@@ -123,23 +192,71 @@ class Tree(TreeNodes):
             The database, by sqlglot's name for it: "sqlite", "duckdb", "postgres", "mysql", "tsql",
             "bigquery", "snowflake", "spark" and others. With none, the SQL runs in SQLite, DuckDB and
             PostgreSQL, and is an error elsewhere.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> query = f"SELECT {tree.to_sql(dialect='postgres')} AS decision FROM loans"
         """
         return as_sql.to_sql(self, columns, dialect)
 
     def to_python(self, columns: Iterable[Any] | None = None) -> str:
         """The source of a function `predict(row)`, which takes a mapping of raw values and needs no import.
 
-        `columns` is as in `to_sql`.
+        Parameters
+        ----------
+        columns : list of str, optional
+            As in `to_sql`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> module = {}
+        >>> exec(tree.to_python(), module)
+        >>> bool(module["predict"](X.iloc[0].to_dict()) == tree.predict(X[:1])[0])
+        True
         """
         return as_python.to_python(self, columns)
 
     def to_json(self) -> str:
-        """The tree as JSON text, which `Tree.from_json` loads."""
+        """The tree as JSON text, which `Tree.from_json` loads.
+
+        Returns
+        -------
+        str
+            It has a format version, and loads in every later release.
+
+        Examples
+        --------
+        >>> Tree.from_json(tree.to_json()).rules() == tree.rules()
+        True
+        """
         return as_json.to_json(self)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Tree":
-        """The tree that `to_json` wrote. Loading runs no code."""
+        """The tree that `to_json` wrote. Loading runs no code.
+
+        Parameters
+        ----------
+        text : str or bytes
+            What `to_json` gave.
+
+        Returns
+        -------
+        Tree
+
+        Examples
+        --------
+        >>> Tree.from_json(tree.to_json()).n_leaves == tree.n_leaves
+        True
+        """
         return cls(**as_json.from_json(text))
 
     # What the analyses and exports build on.

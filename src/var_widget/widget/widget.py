@@ -97,8 +97,9 @@ class VARWidget(Wired):
 
     Examples
     --------
-    >>> w = VARWidget(rset, test=(X_test, y_test))  # doctest: +SKIP
-    >>> w.models[w.selected[0]].predict(X_new)  # doctest: +SKIP
+    >>> w = VARWidget(rs, x="n_leaves", y="test_auc_all")
+    >>> w.select_box(x=(None, 4))  # or drag on the plot
+    >>> predictions = w.models[w.selected[0]].predict(X)
     """
 
     _esm = STATIC / "widget.js"
@@ -131,12 +132,35 @@ class VARWidget(Wired):
 
     @property
     def selection(self) -> pd.DataFrame:
-        """The metrics of the selected models."""
+        """The metrics of the selected models.
+
+        Returns
+        -------
+        DataFrame
+            One row for each selected model, with every column.
+
+        Examples
+        --------
+        >>> w.selected = [0, 2]
+        >>> w.selection.index.tolist()
+        [0, 2]
+        """
         return self.models.metrics(models=self.selected)
 
     @property
     def shortlist(self) -> pd.DataFrame:
-        """The models starred in the Models tab: each one's note, then its metrics."""
+        """The models starred in the Models tab: each one's note, then its metrics.
+
+        Returns
+        -------
+        DataFrame
+            One row for each starred model.
+
+        Examples
+        --------
+        >>> w.shortlist.columns[0]
+        'note'
+        """
         self._threads.catch_up()
         return shortlist_table(self._state.loaded.table, self._tabs[id(self.models)].memory["models"])
 
@@ -148,15 +172,49 @@ class VARWidget(Wired):
         x, y : (low, high), optional
             In data coordinates. None leaves an end, or the whole axis, open.
         combine : {"replace", "add", "remove"}
+            What to do to the present selection.
+
+        Examples
+        --------
+        >>> w.select_box(x=(0, None))
+        >>> len(w.selected) == len(rs)
+        True
         """
         self._brush(brush.box(x, y), combine)
 
     def select_lasso(self, points: ArrayLike, *, combine: str = "replace") -> None:
-        """Select the shown models in a polygon of (x, y) points in data coordinates, edges included."""
+        """Select the shown models in a polygon, edges included.
+
+        Parameters
+        ----------
+        points : list of (x, y)
+            The polygon's corners, in data coordinates.
+        combine : {"replace", "add", "remove"}
+            What to do to the present selection.
+
+        Examples
+        --------
+        >>> w.select_lasso([(0, 0), (2, 0), (0, 2)])
+        >>> len(w.selected) == len(rs)
+        True
+        """
         self._brush(brush.lasso(points), combine)
 
     def select_pareto(self, *, combine: str = "replace") -> None:
-        """Select the shown models that no other beats on one axis and at least matches on the other."""
+        """Select the shown models that no other beats on one axis and at least matches on the other.
+
+        Parameters
+        ----------
+        combine : {"replace", "add", "remove"}
+            What to do to the present selection.
+
+        Examples
+        --------
+        >>> w.update(x="n_leaves", y="test_acc_all")
+        >>> w.select_pareto()
+        >>> 0 < len(w.selected) < len(rs)
+        True
+        """
         self._change(lambda state: requests.select_front(state, combine))
 
     def to_html(self, path: str | Path, *, rows: bool = False, max_listed: int = OFFLINE_MODELS) -> None:
@@ -171,6 +229,10 @@ class VARWidget(Wired):
             Keep the views of your data's rows that are open in the tabs. By default the file has no rows.
         max_listed : int
             How many models the Models tab lists and draws, from 1 to 5,000.
+
+        Examples
+        --------
+        >>> w.to_html("models.html", max_listed=10)
         """
         if not isinstance(rows, bool):
             raise TypeError(f"rows must be True or False, not {rows!r}.")

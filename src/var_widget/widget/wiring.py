@@ -85,15 +85,44 @@ class Wired(anywidget.AnyWidget):
 
     @property
     def models(self) -> RashomonSet:
-        """The set on show."""
+        """The set on show.
+
+        Returns
+        -------
+        RashomonSet
+
+        Examples
+        --------
+        >>> len(w.models) == len(rs)
+        True
+        """
         return self._state.loaded.rs
 
     def update(self, **traits: Any) -> None:
-        """Set several traits at once. If one is refused, none is changed."""
+        """Set several traits at once. If one is refused, none is changed.
+
+        Parameters
+        ----------
+        **traits
+            Any of the widget's traits, with their new values.
+
+        Examples
+        --------
+        >>> w.update(x="n_leaves", mode="dots")
+        >>> w.mode
+        'dots'
+        """
         self._change(lambda state: changed(state, traits))
 
     def close(self) -> None:
-        """Close every view, and let go of the models."""
+        """Close every view, and let go of the models.
+
+        Examples
+        --------
+        >>> w.close()
+        >>> w
+        VARWidget()
+        """
         super().close()
         self._state, self._tabs, self._upload = State(), {}, Upload()
         for name in self.trait_names(drawn=True):
