@@ -40,7 +40,7 @@ def run() -> Iterator[Result]:
     huge, rng = standard_set("compas_huge"), np.random.default_rng(0)
     # COMPAS has no gaps or groups of its own: a tenth of each feature is blanked, and six groups are drawn.
     X, y = huge.test[0].astype(float), huge.test[1]
-    features = RashomonSet(huge.rset).family.features
+    features = RashomonSet(huge.rset)._table.family.features
     for name in features:
         X.loc[rng.random(len(X)) < 0.1, X.columns.str.startswith(f"{name}<")] = np.nan
     w = VARWidget(huge.rset, test=(X, y), groups=rng.integers(6, size=len(y)))

@@ -20,7 +20,7 @@ def one_tree(table: str, raw: bool) -> Iterator[Result]:
     cuts, which leaves scikit-learn the least to do.
     """
     fitted = standard_set(f"{table}_huge")
-    features = RashomonSet(fitted.rset).family.features
+    features = RashomonSet(fitted.rset)._table.family.features
     rows = pd.read_csv(data_folder() / f"{table}.csv", sep=";").sample(len(fitted.train[1]), random_state=0)
     X, y = rows[list(features)].astype(float), rows.iloc[:, -1]
     rs = RashomonSet(fitted.rset, train=(X, y) if raw else None)

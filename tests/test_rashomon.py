@@ -117,7 +117,7 @@ def test_rows_groups_and_models_come_in_many_forms(case):
     assert_array_equal(rs.votes(X.to_records()), rs.votes())
     assert rs.metrics("depth", iter([2, 1])).index.tolist() == [2, 1]
     for groups in (pl.from_pandas(X[["a", "b"]]), X.columns[:2]):
-        assert opened(case, groups=groups).groups == opened(case, groups=["a", "b"]).groups
+        assert opened(case, groups=groups).columns == opened(case, groups=["a", "b"]).columns
     rs.add_groups("g", pd.Categorical(["high", "low"] * 25, ["low", "mid", "high"], ordered=True))
     assert list(rs._table.dataset().subsets) == ["g=low", "g=high"]
     named = {"one": DecisionTreeClassifier().fit(case.X_train, case.y_train)}

@@ -40,7 +40,7 @@ def test_with_more_classes_a_gap_is_that_of_the_worst_class():
 
 def test_groups_can_name_a_column_and_subsets_fall_back_on_training_rows():
     case = random_case(0)
-    assert opened(case, groups=["a"]).groups["a"][:2] == ["a=0", "a=1"]
+    assert list(opened(case, groups=["a"])._table.dataset().subsets)[:2] == ["a=0", "a=1"]
     rs, mask = RashomonSet(case.rset), case.X_train["b"] > 2
     rs.add_subset("big", mask)
     right = case.predictions(case.X_train) == case.y_train.to_numpy()

@@ -158,7 +158,7 @@ def test_groups_are_split_with_the_rows_and_may_be_excluded(people, quick):
     assert "no tree tests it" in rs.report.features.loc["race", "done"]
     by_values = quick(X, y, groups=X["race"], positive="no", sample=5)
     assert "may also test it" in by_values.report.features.loc["race", "done"]
-    assert (by_values.positive, len(by_values.groups["race"])) == (0, 3)
+    assert (by_values._table.positive, len(by_values._table.dataset().groupings["race"])) == (0, 3)
 
 
 @pytest.mark.parametrize(

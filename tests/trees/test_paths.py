@@ -32,7 +32,7 @@ def walk(tree, names, labels, way=()):
 
 def named(paths, path, item):
     way, label = tuple((paths.tests[turn // 2].name, turn % 2) for turn in path), item - len(paths.tests)
-    return way, ("test", paths.tests[item].name) if label < 0 else ("leaf", paths.family.classes[label])
+    return way, ("test", paths.tests[item].name) if label < 0 else ("leaf", paths.trees.classes[label])
 
 
 def every_item(fork):
@@ -73,7 +73,7 @@ def test_paths_have_the_trees_that_a_walk_over_each_finds(seed, sample):
 def test_a_selection_of_a_large_set_has_the_paths_of_treefarms_own_trees(standard_set):
     rset, (X, _), *_ = standard_set("compas_large")
     paths = Paths(RashomonSet(rset)._table.family.trees())
-    chosen = np.random.default_rng(0).random(len(paths.family)) < 0.001
+    chosen = np.random.default_rng(0).random(paths.steps[0].size) < 0.001
     trees = map(rset.model_set.get_tree_at_idx_raw, np.flatnonzero(chosen).tolist())
     expected = Counter(node for tree in trees for node in walk(tree, X.columns, [0, 1]))
     found = list(every_item(paths.root(chosen)))

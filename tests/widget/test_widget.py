@@ -67,7 +67,7 @@ def test_max_models_shows_the_best_by_objective_or_else_the_first(w):
     w.max_models = 7
     w.select_box()
     assert w.selected.tolist() == list(range(7))
-    ranked = VARWidget(TABLE.assign(objective=TABLE.leaves), **AXES, max_models=100)
+    ranked = VARWidget(TABLE.assign(objective=TABLE.leaves), **AXES, max_models=100, direction="minimize")
     ranked.select_box()
     assert ranked.selected.tolist() == sorted(TABLE.leaves.sort_values(kind="stable").index[:100])
 

@@ -7,11 +7,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.oracle import FEATURES, random_case
 from var_widget import RashomonSet
-from var_widget.analysis.effects import lines as line_tools
 from var_widget.analysis.effects.clusters import cluster
 from var_widget.analysis.effects.ruler import touching
 from var_widget.analysis.effects.separating import separating
 from var_widget.analysis.effects.study import Study, effects_of
+from var_widget.core.effects import lines as line_tools
 from var_widget.core.effects.backend import Target
 from var_widget.core.effects.lines import Lines, trend
 
