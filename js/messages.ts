@@ -1,57 +1,20 @@
-/** What travels between Python and the browser. widget/messages.py names the same types and fields. */
+// Do not edit: `python -m tools.typescript` writes this from var_widget.widget.messages.
 
-export type Extent = [x0: number, x1: number, y0: number, y1: number];
-export type Range = [low: number | null, high: number | null];
-/** Of a text column, where null stands for a missing value. */
+export type Extent = [number, number, number, number];
+
+export type Point = [number, number];
+
+export type Range = [number | null, number | null];
+
 export type Values = (string | null)[];
-/** `[null, null]` lets every model through, in a column of either kind. */
-export type Limit = Range | Values;
-export type Point = [x: number, y: number];
+
+export type Limit = [number | null, number | null] | (string | null)[];
+
 export type Combine = "replace" | "add" | "remove";
+
+export type Axes = [string, string];
+
 export type Params = Record<string, unknown>;
-
-export interface Traits {
-  x: string;
-  y: string;
-  color: string;
-  mode: "heatmap" | "dots";
-  kernel: string;
-  smoothing: number | "auto";
-  resolution: number;
-  marker_size: number;
-  max_models: number | null;
-  show_labels: boolean;
-  colormap: string | string[];
-  color_range: Range | null;
-  filters: Record<string, Limit>;
-  height: number;
-  guides: Guide[];
-  show_pareto: boolean;
-  better: Record<string, "higher" | "lower">;
-  pinned: PinnedView[];
-  pinned_difference: [number, number] | null;
-  share_color_range: boolean;
-}
-
-export type PinnedView = Pick<
-  Traits,
-  "x" | "y" | "color" | "kernel" | "smoothing" | "max_models" | "filters"
->;
-
-export interface Drawn {
-  _source: SourceData | null;
-  _marks: MarksData | null;
-  _surface: SurfaceData | null;
-  _detail: DetailData | null;
-  _overlay: OverlayData | null;
-  _pins: PinData[] | null;
-  _stars: StarData[] | null;
-  _in_app: boolean;
-  _counts: CountsData | null;
-  _history: HistoryData | null;
-  _tab: TabData | null;
-  _revision: number;
-}
 
 /** Numbers as bytes: each is `offset + scale * stored`. */
 export interface Packed {
@@ -66,6 +29,7 @@ export interface AxisData {
   categories: string[] | null;
 }
 
+/** A text column, or the models' names, for the first model of each mark. */
 export interface TextData {
   name: string | null;
   values: string[];
@@ -74,7 +38,7 @@ export interface TextData {
 
 export interface MarksData {
   key: number;
-  extent: Extent;
+  extent: [number, number, number, number];
   exact: boolean;
   complete: boolean;
   xAxis: AxisData;
@@ -92,7 +56,7 @@ export interface MarksData {
 
 export interface SurfaceData {
   key: number;
-  extent: Extent;
+  extent: [number, number, number, number];
   resolution: number;
   levels: DataView;
   low: number;
@@ -103,11 +67,12 @@ export interface SurfaceData {
 }
 
 export interface DetailData {
-  extent: Extent;
+  extent: [number, number, number, number];
   marks: MarksData | null;
   surface: SurfaceData | null;
 }
 
+/** A labelled band, drawn whenever its column is an axis. None leaves an end open. */
 export interface Guide {
   column: string;
   low: number | null;
@@ -194,7 +159,7 @@ export interface HistogramData {
   highs: number[];
   counts: number[];
   selected: number[];
-  values: Values | null;
+  values: (string | null)[] | null;
   unlisted: number;
 }
 
@@ -210,6 +175,7 @@ export interface CountsData {
   histograms: HistogramData[];
 }
 
+/** How many steps can be undone, and redone. */
 export interface HistoryData {
   undo: number;
   redo: number;
@@ -223,18 +189,50 @@ export interface Needs {
 export interface TabData {
   name: string;
   revision: number;
-  params: Params;
+  params: Record<string, unknown>;
   data: unknown;
   error: string | null;
   needs: Needs | null;
-  /** If the params that were kept fail, their defaults. */
-  reset: Params | null;
+  reset: Record<string, unknown> | null;
+}
+
+/** The traits that only Python sets. */
+export interface Drawn {
+  _source: SourceData | null;
+  _marks: MarksData | null;
+  _surface: SurfaceData | null;
+  _detail: DetailData | null;
+  _overlay: OverlayData | null;
+  _pins: PinData[] | null;
+  _stars: StarData[] | null;
+  _in_app: boolean;
+  _counts: CountsData | null;
+  _history: HistoryData | null;
+  _tab: TabData | null;
+  _revision: number;
+}
+
+export interface PinnedView {
+  x: string;
+  y: string;
+  color: string;
+  kernel: string;
+  smoothing: number | "auto";
+  max_models: number | null;
+  filters: Record<string, [number | null, number | null] | (string | null)[]>;
+}
+
+export interface Result {
+  value?: unknown;
+  copy?: string;
+  download?: string;
+  mime?: string;
 }
 
 export interface Reply {
   id: string;
   error: string | null;
-  result: { value?: unknown; copy?: string; download?: string; mime?: string } | null;
+  result: Result | null;
 }
 
 export interface HelloRequest {
@@ -243,23 +241,23 @@ export interface HelloRequest {
 
 export interface SetRequest {
   type: "set";
-  traits: Partial<Traits> & { selected?: number[] };
+  traits: Record<string, unknown>;
 }
 
 export interface BrushRequest {
   type: "brush";
   shape: "box" | "lasso" | "pareto";
-  points: Point[];
+  points: [number, number][];
   axes: [string, string];
-  combine: Combine;
+  combine: "replace" | "add" | "remove";
 }
 
 export interface PinBrushRequest {
   type: "pin_brush";
   key: number;
   shape: "box" | "lasso";
-  points: Point[];
-  combine: Combine;
+  points: [number, number][];
+  combine: "replace" | "add" | "remove";
 }
 
 export interface GalleryRequest {
@@ -271,26 +269,26 @@ export interface PickRequest {
   type: "pick";
   key: number;
   mark: number;
-  combine: Combine;
+  combine: "replace" | "add" | "remove";
 }
 
 export interface ZoomRequest {
   type: "zoom";
-  extent: Extent;
+  extent: [number, number, number, number];
   axes: [string, string];
 }
 
 export interface TabRequest {
   type: "tab";
   name: string;
-  params: Params;
+  params: Record<string, unknown>;
 }
 
 export interface ActRequest {
   type: "act";
   tab: string;
   action: string;
-  args: Params;
+  args: Record<string, unknown>;
 }
 
 export interface UploadRequest {
@@ -323,19 +321,63 @@ export interface PageRequest {
   type: "page";
 }
 
-export type Request =
-  | PageRequest
-  | HistoryRequest
-  | ViewsRequest
-  | AnswerUploadRequest
-  | HelloRequest
-  | SetRequest
-  | BrushRequest
-  | PinBrushRequest
-  | GalleryRequest
-  | PickRequest
-  | ZoomRequest
-  | TabRequest
-  | ActRequest
-  | UploadRequest
-  | RestoreRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest;
+
+/** Every setting, as the browser holds them. */
+export interface Traits {
+  x: string;
+  y: string;
+  color: string;
+  kernel: string;
+  smoothing: number | "auto";
+  resolution: number;
+  max_models: number | null;
+  filters: Record<string, [number | null, number | null] | (string | null)[]>;
+  mode: "heatmap" | "dots";
+  marker_size: number;
+  show_labels: boolean;
+  colormap: string | string[];
+  color_range: [number | null, number | null] | null;
+  height: number;
+  guides: Guide[];
+  show_pareto: boolean;
+  better: Record<string, "higher" | "lower">;
+  pinned: PinnedView[];
+  pinned_difference: [number, number] | null;
+  share_color_range: boolean;
+}
+
+export const SYNCED = [
+  "x",
+  "y",
+  "color",
+  "kernel",
+  "smoothing",
+  "resolution",
+  "max_models",
+  "filters",
+  "mode",
+  "marker_size",
+  "show_labels",
+  "colormap",
+  "color_range",
+  "height",
+  "guides",
+  "show_pareto",
+  "better",
+  "pinned",
+  "pinned_difference",
+  "share_color_range",
+  "_source",
+  "_marks",
+  "_surface",
+  "_detail",
+  "_overlay",
+  "_pins",
+  "_stars",
+  "_in_app",
+  "_counts",
+  "_history",
+  "_tab",
+  "_revision",
+];

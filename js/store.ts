@@ -6,17 +6,11 @@ import { useContext } from "preact/hooks";
 import { colorScale } from "./colors";
 import { decodeMarks, decodeSurface, type Marks, type Surface, unpack } from "./decode";
 import type { Drawn, MarksData, Point, Request, SurfaceData, Traits } from "./messages";
+import { SYNCED } from "./messages";
 import { applyGestures, type Gesture } from "./plot/brush";
 import { type Answer, createTransport, type Model } from "./transport";
 
 type Synced = Traits & Drawn;
-
-const NAMES = [
-  ...["x", "y", "color", "mode", "kernel", "smoothing", "resolution", "marker_size", "max_models"],
-  ...["show_labels", "colormap", "color_range", "filters", "height", "guides", "show_pareto", "better"],
-  ...["pinned", "pinned_difference", "share_color_range", "_pins", "_stars", "_in_app"],
-  ...["_source", "_marks", "_surface", "_detail", "_overlay", "_counts", "_history", "_tab", "_revision"],
-];
 
 /** What a plot draws. */
 export interface Picture {
@@ -30,7 +24,7 @@ export interface Pin extends Picture {
 
 export function createStore(model: Model) {
   const transport = createTransport(model);
-  const read = () => Object.fromEntries(NAMES.map((name) => [name, model.get(name)])) as unknown as Synced;
+  const read = () => Object.fromEntries(SYNCED.map((name) => [name, model.get(name)])) as unknown as Synced;
   const synced = signal(read());
   const trait = <K extends keyof Synced>(name: K) => computed(() => synced.value[name]);
 
@@ -79,7 +73,7 @@ export function createStore(model: Model) {
     decoding.value = true;
     settled = Promise.resolve().then(() => (turn === latest ? take(turn) : undefined));
   }
-  for (const name of NAMES) model.on(`change:${name}`, refresh);
+  for (const name of SYNCED) model.on(`change:${name}`, refresh);
   refresh();
 
   /** Ask Python, and resolve once what it changed is on show. An error appears in the widget. */

@@ -57,10 +57,10 @@ export function createTabs(store: Store, saved: Record<string, TabData> = {}) {
     return answer;
   }
 
-  async function act<Result>(tab: string, action: string, args?: Params) {
+  async function act(tab: string, action: string, args?: Params) {
     const answer = await run(tab, action, args);
     deliver(answer);
-    return answer.result?.value as Result | undefined;
+    return answer.result?.value;
   }
 
   function copyFrom(tab: string, action: string, args?: Params) {

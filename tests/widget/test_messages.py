@@ -1,40 +1,61 @@
 """Python and TypeScript name the same things."""
 
 import re
-from typing import is_typeddict
+from importlib import import_module
+from typing import Annotated, Literal, TypedDict, get_type_hints
 
-from tests.browser.harness import ROOT
+import pytest
+
+from tools import typescript
+from var_widget.arrays import FloatArray
 from var_widget.widget import messages, panels
-from var_widget.widget.settings import COLORMAPS, STYLE_NAMES, VIEW_NAMES
+from var_widget.widget.settings import COLORMAPS
 from var_widget.widget.upload import MOST_UPLOAD_BYTES
 from var_widget.widget.wiring import Wired
 
+TYPED = [
+    each
+    for each in panels.registered()
+    if typescript.JS / f"panels/{each.name}/messages.ts" in typescript.sources()
+]
+
 
 def source(name):
-    return (ROOT / "js" / name).read_text()
+    return (typescript.JS / name).read_text(encoding="utf-8")
 
 
-INTERFACES = {
-    name: set(re.findall(r"^  (\w+):", body, re.M))
-    for name, body in re.findall(r"^export interface (\w+) \{(.*?)^\}", source("messages.ts"), re.M | re.S)
-}
+def test_the_generated_types_are_current():
+    written = {path: path.read_text(encoding="utf-8") for path in typescript.JS.rglob("messages.ts")}
+    assert written == typescript.generated(), "Run `python -m tools.typescript`."
 
 
-def test_each_message_has_the_same_fields_on_both_sides():
-    python = {name: set(kind.__annotations__) for name, kind in vars(messages).items() if is_typeddict(kind)}
-    drawn = {name for name in Wired.class_own_traits(sync=True) if name.startswith("_")}
-    python |= {"Traits": {*VIEW_NAMES, *STYLE_NAMES}, "Drawn": drawn - {"_touched", "_esm", "_css"}}
-    assert python == INTERFACES
+def test_python_types_are_spelt_as_they_arrive():
+    class Sample(TypedDict, total=False):
+        values: FloatArray
+        grid: Annotated[FloatArray, list[list[float | None]]]
+        ends: dict[int, tuple[Literal["a", "b"], bytes]]
+
+    file = typescript.TypeScriptFile(typescript.JS / "sample.ts", {})
+    assert file.spell(list[Sample | None]) == "(Sample | null)[]"
+    assert file.declarations["Sample"].splitlines()[1:-1] == [
+        "  values?: number[];",
+        "  grid?: ((number | null)[])[];",
+        '  ends?: Record<number, ["a" | "b", DataView]>;',
+    ]
+    with pytest.raises(TypeError, match="cannot be sent"):
+        file.spell(set[int])
 
 
-def test_each_request_has_the_same_type_on_both_sides():
-    found = re.findall(r'interface (\w+) \{\s+type: "(\w+)"', source("messages.ts"))
-    assert {kind: name for name, kind in found} == {k: v.__name__ for k, v in messages.REQUESTS.items()}
+@pytest.mark.parametrize("panel", TYPED, ids=lambda panel: panel.name)
+def test_a_tab_keeps_to_its_messages(panel):
+    types = import_module(f"{panels.__name__}.{panel.name}_messages")
+    assert get_type_hints(panel.compute)["return"] is types.Data
+    assert panel.defaults.keys() == get_type_hints(types.Choices).keys()
+    assert panel.actions.keys() == get_type_hints(types.Actions).keys()
 
 
-def test_the_browser_listens_to_every_trait():
-    names = re.search(r"const NAMES = \[(.*?)^\];", source("store.ts"), re.M | re.S)[1]
-    assert set(re.findall(r'"(\w+)"', names)) == INTERFACES["Traits"] | INTERFACES["Drawn"]
+def test_every_drawn_trait_has_a_type():
+    assert set(Wired.class_trait_names(drawn=True)) == {*get_type_hints(messages.Drawn), "_touched"}
 
 
 def test_every_tab_has_a_component():

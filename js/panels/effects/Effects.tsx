@@ -60,7 +60,7 @@ export function Effects(given: Tab) {
 
   async function onRequire(direction: string, on: string) {
     const asked = { feature: plot?.scale.feature, direction, on };
-    setNotice((await tab.act<Requirement>("require", asked)) ?? "");
+    setNotice(((await tab.act("require", asked)) as Requirement | undefined) ?? "");
   }
 
   const highlighted = "highlighted" in body ? body.highlighted : 0;

@@ -1,13 +1,25 @@
-"""What travels between Python and the browser. js/messages.ts names the same types and fields."""
+"""What travels between Python and the browser. `python -m tools.typescript` writes js/messages.ts from it.
+
+`Annotated[A, B]` is an `A` in Python that the browser knows more exactly as a `B`.
+"""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin, get_type_hints
+
+Extent = Annotated[list[float], tuple[float, float, float, float]]  # x0, x1, y0, y1
+Point = Annotated[list[float], tuple[float, float]]
+Range = tuple[float | None, float | None]
+Values = list[str | None]  # of a text column, where None stands for a missing value
+Limit = Range | Values
+Combine = Annotated[str, Literal["replace", "add", "remove"]]
+Axes = Annotated[list[str], tuple[str, str]]
+Params = dict[str, Any]
 
 
 class Packed(TypedDict):
     """Numbers as bytes: each is `offset + scale * stored`."""
 
-    dtype: str
+    dtype: Annotated[str, Literal["uint8", "uint16", "uint32", "float32", "float64"]]
     data: bytes
     offset: float
     scale: float
@@ -28,7 +40,7 @@ class TextData(TypedDict):
 
 class MarksData(TypedDict):
     key: int
-    extent: list[float]
+    extent: Extent
     exact: bool  # a mark is one position, not a cell
     complete: bool  # zooming in has nothing to add
     xAxis: AxisData
@@ -46,7 +58,7 @@ class MarksData(TypedDict):
 
 class SurfaceData(TypedDict):
     key: int
-    extent: list[float]
+    extent: Extent
     resolution: int
     levels: bytes  # deflated int16: each pixel's level less that of the pixel below it
     low: float
@@ -57,7 +69,7 @@ class SurfaceData(TypedDict):
 
 
 class DetailData(TypedDict):
-    extent: list[float]
+    extent: Extent
     marks: MarksData | None
     surface: SurfaceData | None
 
@@ -115,7 +127,7 @@ class ColumnData(TypedDict):
     name: str
     group: str
     description: str
-    better: str | None
+    better: Literal["higher", "lower"] | None
     text: bool
 
 
@@ -138,7 +150,7 @@ class SourceData(TypedDict):
     notes: list[str]
     columns: list[ColumnData]
     kernels: list[KernelData]
-    smoothingRange: list[float]
+    smoothingRange: Annotated[list[float], tuple[float, float]]
     mostPins: int
     tabs: list[TabTitle]
     upload: str | None
@@ -151,7 +163,7 @@ class HistogramData(TypedDict):
     highs: list[float]
     counts: list[int]
     selected: list[int]
-    values: list[str | None] | None  # of each bin, in a column of text
+    values: Values | None  # of each bin, in a column of text
     unlisted: int  # values of text that have no bin here
 
 
@@ -182,122 +194,157 @@ class Needs(TypedDict):
 class TabData(TypedDict):
     name: str
     revision: int
-    params: dict[str, Any]
+    params: Params
     data: Any
     error: str | None
     needs: Needs | None
-    reset: dict[str, Any] | None  # if the params that were kept fail, their defaults
+    reset: Params | None  # if the params that were kept fail, their defaults
+
+
+class Drawn(TypedDict):
+    """The traits that only Python sets."""
+
+    _source: SourceData | None
+    _marks: MarksData | None
+    _surface: SurfaceData | None
+    _detail: DetailData | None
+    _overlay: OverlayData | None
+    _pins: list[PinData] | None
+    _stars: list[StarData] | None
+    _in_app: bool
+    _counts: CountsData | None
+    _history: HistoryData | None
+    _tab: TabData | None
+    _revision: int
+
+
+class PinnedView(TypedDict):
+    x: str
+    y: str
+    color: str
+    kernel: str
+    smoothing: float | Literal["auto"]
+    max_models: int | None
+    filters: dict[str, Limit]
+
+
+class Result(TypedDict, total=False):
+    value: Any
+    copy: str  # text for the clipboard
+    download: str  # the name of a file, whose content is the reply's buffer
+    mime: str
 
 
 class Reply(TypedDict):
     id: str
     error: str | None
-    result: Any
+    result: Annotated[Any, Result | None]
 
 
 class HelloRequest(TypedDict):
-    type: str
+    type: Literal["hello"]
 
 
 class SetRequest(TypedDict):
-    type: str
-    traits: dict[str, Any]
+    type: Literal["set"]
+    traits: Params
 
 
 class BrushRequest(TypedDict):
-    type: str
-    shape: str  # "box" by two corners, "lasso", or "pareto" with no points
-    points: list[Any]
-    axes: list[str]
-    combine: str
+    type: Literal["brush"]
+    shape: Annotated[str, Literal["box", "lasso", "pareto"]]  # a box has two corners, and "pareto" no points
+    points: list[Point]
+    axes: Axes
+    combine: Combine
 
 
 class PinBrushRequest(TypedDict):
-    type: str
+    type: Literal["pin_brush"]
     key: int  # of the pinned view's marks
-    shape: str
-    points: list[Any]
-    combine: str
+    shape: Annotated[str, Literal["box", "lasso"]]
+    points: list[Point]
+    combine: Combine
 
 
 class GalleryRequest(TypedDict):
-    type: str
-    trait: str  # "kernel" or "smoothing"
+    type: Literal["gallery"]
+    trait: Annotated[str, Literal["kernel", "smoothing"]]
 
 
 class PickRequest(TypedDict):
-    type: str
+    type: Literal["pick"]
     key: int
     mark: int
-    combine: str
+    combine: Combine
 
 
 class ZoomRequest(TypedDict):
-    type: str
-    extent: list[float]
-    axes: list[str]
+    type: Literal["zoom"]
+    extent: Extent
+    axes: Axes
 
 
 class TabRequest(TypedDict):
-    type: str
+    type: Literal["tab"]
     name: str
-    params: dict[str, Any]
+    params: Params
 
 
 class ActRequest(TypedDict):
-    type: str
+    type: Literal["act"]
     tab: str
     action: str
-    args: dict[str, Any]
+    args: Params
 
 
 class UploadRequest(TypedDict):
-    type: str
+    type: Literal["upload"]
     name: str
     offset: int
     size: int
 
 
 class RestoreRequest(TypedDict):
-    type: str
+    type: Literal["restore"]
 
 
 class HistoryRequest(TypedDict):
-    type: str
+    type: Literal["history"]
     back: bool
 
 
 class ViewsRequest(TypedDict):
-    type: str
+    type: Literal["views"]
     count: int  # of the widget's views on the page
 
 
 class AnswerUploadRequest(TypedDict):
-    type: str
+    type: Literal["answer_upload"]
     replace: bool
 
 
 class PageRequest(TypedDict):
-    type: str
+    type: Literal["page"]
 
 
-REQUESTS: dict[str, type] = {
-    "hello": HelloRequest,
-    "set": SetRequest,
-    "brush": BrushRequest,
-    "pin_brush": PinBrushRequest,
-    "gallery": GalleryRequest,
-    "pick": PickRequest,
-    "zoom": ZoomRequest,
-    "tab": TabRequest,
-    "act": ActRequest,
-    "upload": UploadRequest,
-    "restore": RestoreRequest,
-    "history": HistoryRequest,
-    "views": ViewsRequest,
-    "answer_upload": AnswerUploadRequest,
-    "page": PageRequest,
-}
+Request = (
+    HelloRequest
+    | SetRequest
+    | BrushRequest
+    | PinBrushRequest
+    | GalleryRequest
+    | PickRequest
+    | ZoomRequest
+    | TabRequest
+    | ActRequest
+    | UploadRequest
+    | RestoreRequest
+    | HistoryRequest
+    | ViewsRequest
+    | AnswerUploadRequest
+    | PageRequest
+)
+REQUESTS: dict[str, type] = {get_args(get_type_hints(each)["type"])[0]: each for each in get_args(Request)}
 
 
 def check_request(request: Any) -> str:
@@ -306,6 +353,6 @@ def check_request(request: Any) -> str:
     if not isinstance(kind, str) or kind not in REQUESTS:
         raise ValueError("The browser sent a request of no known type.")
     for name, hint in get_type_hints(REQUESTS[kind]).items():
-        if type(request.get(name)) is not (get_origin(hint) or hint):
+        if name != "type" and type(request.get(name)) is not (get_origin(hint) or hint):
             raise ValueError(f"The browser sent a {kind!r} request without a valid {name!r}.")
     return kind

@@ -10,12 +10,12 @@ import numpy as np
 from var_widget.arrays import BoolArray, Positions
 from var_widget.model_table import ModelTable
 from var_widget.rashomon import RashomonSet
+from var_widget.widget.messages import Params as Params
 from var_widget.widget.scene import Scene
 from var_widget.widget.settings import View
 from var_widget.widget.state import State, changed, with_positions
 
 T = TypeVar("T")
-Params = dict[str, Any]
 
 MOST_DOWNLOAD_BYTES = 50_000_000
 
@@ -92,10 +92,10 @@ class Context:
 class Panel:
     name: str
     title: str
-    compute: Callable[[Context, Params], Any]
+    compute: Callable[[Context, Any], Any]  # takes the tab's `Choices`, and returns its `Data`
     available: Callable[[ModelTable], bool] = lambda _: True
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    actions: Mapping[str, Callable[[Context, Params], Any]] = field(default_factory=dict)
+    actions: Mapping[str, Callable[[Context, Any], Any]] = field(default_factory=dict)
     # The fields of the view that `compute` reads. Every tab follows the selection, filters and columns.
     follows: tuple[str, ...] = ("x", "y", "color")
     # Run when the filters change, whichever tab is open, to keep what the tab put on the plot true.

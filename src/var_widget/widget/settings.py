@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from ipywidgets import Color
@@ -13,14 +13,14 @@ from traitlets import TraitError
 from var_widget.model_table import ModelTable
 from var_widget.names import listing, one_of, unknown, whole_number
 from var_widget.surface import KERNELS
-from var_widget.widget.messages import Guide
+from var_widget.widget.messages import Guide, PinnedView
+from var_widget.widget.messages import Limit as Limit
+from var_widget.widget.messages import Range as Range
+from var_widget.widget.messages import Values as Values
 
-Range = tuple[float | None, float | None]
-Values = list[str | None]  # of a text column, where None stands for a missing value
-Limit = Range | Values
 OPEN: Range = (None, None)  # a filter, on a column of either kind, that lets every model through
 
-PIN_NAMES = ("x", "y", "color", "kernel", "smoothing", "max_models", "filters")
+PIN_NAMES = tuple(PinnedView.__annotations__)
 MOST_PINS = 6
 MOST_GUIDES = 50
 LONGEST_LABEL = 200
@@ -36,7 +36,7 @@ class View:
     y: str = ""
     color: str = ""
     kernel: str = "paper"
-    smoothing: float | str = "auto"
+    smoothing: float | Literal["auto"] = "auto"
     resolution: int = 260
     max_models: int | None = None
     filters: Mapping[str, Limit] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class View:
 class Style:
     """What can change while the marks and the surface stay."""
 
-    mode: str = "heatmap"
+    mode: Literal["heatmap", "dots"] = "heatmap"
     marker_size: float = 6
     show_labels: bool = False
     colormap: str | list[str] = COLORMAPS[0]
@@ -59,10 +59,15 @@ class Style:
     height: int = 630
     guides: list[Guide] = field(default_factory=list)
     show_pareto: bool = False
-    better: Mapping[str, str] = field(default_factory=dict)
-    pinned: list[dict[str, Any]] = field(default_factory=list)  # each has all of PIN_NAMES
+    better: Mapping[str, Literal["higher", "lower"]] = field(default_factory=dict)
+    pinned: list[Annotated[dict[str, Any], PinnedView]] = field(default_factory=list)
     pinned_difference: tuple[int, int] | None = None
     share_color_range: bool = False
+
+
+@dataclass(frozen=True)
+class Traits(Style, View):
+    """Every setting, as the browser holds them."""
 
 
 VIEW_NAMES = tuple(each.name for each in fields(View))
