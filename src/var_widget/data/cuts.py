@@ -1,9 +1,10 @@
 """A cut is one yes/no test of a raw column: what a binary column such as `age<=22.5` stands for."""
 
+import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -16,11 +17,15 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 Comparison = tuple[str, float | str]  # an operator, and a number or a category's text
+PRESENT: Comparison = ("<=", math.inf)  # every number meets it
 
 
 @dataclass(frozen=True)
 class Cut:
-    """A row passes if its value in `column` is present and meets all the comparisons."""
+    """A row passes if its value in `column` meets all the comparisons, or is missing and `missing_passes`.
+
+    The first release pickled these fields directly, so a field that is added needs a plain default value.
+    """
 
     name: str  # of the binary column
     feature: str  # what users see: the raw column, unless `features=` says otherwise
@@ -31,6 +36,16 @@ class Cut:
     spellings: tuple[str, ...] = ()  # texts known to be categories, however like this cut's they look
     share: float | None = None  # of the training rows with a value, those of this cut's category
     unlisted: float = 0.0  # and those whose category is not among the spellings
+    missing_passes: bool = False
+
+    @property
+    def tests_presence(self) -> bool:
+        """Whether it only asks if there is a value."""
+        return self.comparisons == (PRESENT,)
+
+    def sending_missing(self, to_yes: bool) -> "Cut":
+        """With missing values on this side. A test of presence stays as it is."""
+        return replace(self, missing_passes=to_yes and not self.tests_presence)
 
 
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)"

@@ -52,6 +52,10 @@ class Schema:
         cuts = (replace(c, feature=owner.get(c.name, owner.get(c.column, c.feature))) for c in self.cuts)
         return replace(self, cuts=tuple(cuts))
 
+    def passing_missing(self) -> "Schema":
+        """With a missing value passing every test."""
+        return replace(self, cuts=tuple(cut.sending_missing(True) for cut in self.cuts))
+
     def with_categories(self, train: Rows | None) -> "Schema":
         """With the categories that binary columns name, and their shares of the training rows."""
         named: dict[str, dict[Cut, str]] = {}
@@ -87,7 +91,7 @@ class Schema:
         raise ValueError(no_column(rows.what, wanted, needed_by, set(names) - taken))
 
     def numbers(self, cut: Cut, rows: Rows) -> FloatArray:
-        """The raw column of a threshold, with NaN for the values that fail every test."""
+        """The raw column of a threshold, with NaN for the values that count as missing."""
         values = _Values(cut.column, self, rows)
         present = values.passing(replace(cut, comparisons=((">=", -np.inf),)))
         return values.numbers if present.all() else np.where(present, values.numbers, np.nan)
@@ -97,15 +101,18 @@ class Schema:
         columns: dict[str, _Values] = {}
         for cut in self.cuts:
             if cut.feature in rows.hidden:
-                yield np.zeros(len(rows), bool), np.ones(len(rows), bool)
+                yield np.full(len(rows), cut.missing_passes), np.ones(len(rows), bool)
                 continue
             name = self.column_for(cut, rows)
             if name == cut.name:
-                yield _Values(name, self, rows).spelling(cut)
+                yes, lacks = _Values(name, self, rows).spelling(cut)
+                yield yes | lacks if cut.missing_passes else yes, lacks
                 continue
             if name not in columns:
                 columns[name] = _Values(name, self, rows)
-            yield columns[name].passing(cut), columns[name].missing
+            values = columns[name]
+            meets = values.passing(cut)
+            yield meets | ~values.present if cut.missing_passes else meets, values.missing
 
 
 def read_grouping(features: Any) -> dict[str, list[str]]:

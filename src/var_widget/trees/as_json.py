@@ -15,7 +15,7 @@ from var_widget.trees.checks import literal
 from var_widget.trees.graph import LEAF
 from var_widget.trees.nodes import TreeNodes
 
-FORMAT, VERSION = "var-widget tree", 1
+FORMAT, VERSION = "var-widget tree", 2
 _SCALAR = (bool, int, float, str)
 
 
@@ -24,7 +24,8 @@ def to_json(tree: TreeNodes) -> str:
     tested = {name for cut in schema.cuts for name in (cut.column, cut.name)}
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        # A reader of version 1 would send every missing value to "no", so it has to refuse such a tree.
+        "version": 2 if any(cut.missing_passes for cut in schema.cuts) else 1,
         "classes": [literal(label) for label in tree.classes_],
         "inputs": list(schema.inputs),
         "layouts": [list(names) for names in tree.layouts],
@@ -65,6 +66,7 @@ def _test(cut: Cut) -> dict[str, Any]:
             {"op": sign, "text" if isinstance(value, str) else "number": literal(value)}
             for sign, value in cut.comparisons
         ],
+        **({"missing_passes": True} if cut.missing_passes else {}),
         "name": cut.name,
         "feature": cut.feature,
         "levels": [None if level is None else literal(level) for level in cut.levels],
@@ -91,11 +93,11 @@ def from_json(text: str | bytes) -> dict[str, Any]:
     version = document.get("version")
     if type(version) is int and version > VERSION:
         raise ValueError(
-            f"This tree has format version {version}, and this var-widget reads version {VERSION}. "
+            f"This tree has format version {version}, and this var-widget reads up to version {VERSION}. "
             "Upgrade var-widget."
         )
     try:
-        _need(type(version) is int and version == VERSION, f"there is no format version {version!r}")
+        _need(type(version) is int and version >= 1, f"there is no format version {version!r}")
         return _fields(document)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"This tree's JSON is damaged: {error}. Export it again with to_json().") from None
@@ -166,7 +168,8 @@ def _cut(test: dict[str, Any]) -> Cut:
     spellings = _list(test, "spellings", str) if "spellings" in test else []
     shares = {key: _get(test, key, int, float) for key in ("share", "unlisted") if key in test}
     _need(all(0 <= share <= 1 for share in shares.values()), "a test has a share that is not from 0 to 1")
-    return Cut(name, feature, column, comparisons, (levels[0], levels[1]), tuple(spellings), **shares)
+    cut = Cut(name, feature, column, comparisons, (levels[0], levels[1]), tuple(spellings), **shares)
+    return cut.sending_missing("missing_passes" in test and _get(test, "missing_passes", bool))
 
 
 def _comparison(entry: dict[str, Any]) -> Comparison:

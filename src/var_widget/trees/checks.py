@@ -26,12 +26,13 @@ class Category:
 
 @dataclass(frozen=True)
 class Check:
-    """A test of one column. A blank, NaN or a missing code fails it."""
+    """A test of one column. A blank, NaN or a missing code fails it, unless `missing_passes`."""
 
     column: str
     number_codes: tuple[float, ...]
     text_codes: tuple[str, ...]
     texts: tuple[str, ...]  # all the text that the column is known to hold
+    missing_passes: bool
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,17 @@ def _check(cut: Cut, schema: Schema, binary: bool) -> Check:
     texts = tuple(code for code in codes if as_number(code) is None)
     values = cut.levels if binary else [value for _, value in cut.comparisons]
     known = (*texts, *cut.spellings, *(value for value in values if isinstance(value, str)))
+    shared = column, numbers, texts, known, cut.missing_passes
     if binary:
         no, yes = (_category(level, cut) for level in cut.levels)
-        return BinaryCheck(column, numbers, texts, known, yes, no)
+        return BinaryCheck(*shared, yes, no)
     if any(sign[0] in "<>" for sign, _ in cut.comparisons):
-        return NumberCheck(
-            column, numbers, texts, known, tuple((sign, float(x)) for sign, x in cut.comparisons)
-        )
+        return NumberCheck(*shared, tuple((sign, float(x)) for sign, x in cut.comparisons))
     wanted, unwanted = (
         tuple(_category(value, cut) for sign, value in cut.comparisons if sign == each)
         for each in ("==", "!=")
     )
-    return CategoryCheck(column, numbers, texts, known, wanted, unwanted)
+    return CategoryCheck(*shared, wanted, unwanted)
 
 
 def _category(value: Any, cut: Cut) -> Category:

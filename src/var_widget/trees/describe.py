@@ -8,8 +8,9 @@ from typing import Any, TypedDict
 import numpy as np
 
 from var_widget.arrays import Array
-from var_widget.data.cuts import OPERATORS, Comparison, Cut
+from var_widget.data.cuts import OPERATORS, PRESENT, Comparison, Cut
 from var_widget.data.tables import as_text
+from var_widget.names import listing
 from var_widget.trees.graph import LEAF
 from var_widget.trees.nodes import TreeNodes
 
@@ -17,7 +18,6 @@ Step = tuple[Cut, bool]  # a test on the way to a leaf, and whether the row pass
 
 MOST_DRAWN = 64  # leaves
 
-_PRESENT = ("<=", np.inf)  # every number meets it
 _SIGNS = {"<=": "≤", "<": "<", ">=": "≥", ">": ">", "==": "=", "!=": "≠"}
 _OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
@@ -27,7 +27,7 @@ class SplitData(TypedDict):
     test: str  # such as "age ≤ 22.5", with numbers cut to six digits
     exact: str  # the same with every digit
     yes: int
-    no: int  # missing values go here
+    no: int
     rows: float | None
 
 
@@ -70,15 +70,31 @@ def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
             nodes[node] = FoldedData(leaves=int(leaves[node]), rows=rows)
         else:
             cut = tree.schema.cuts[tree.cut[node]]
-            test, exact = (_phrase(cut.column, cut.comparisons, digits) for digits in (six_digits, as_text))
+            test, exact = (cut_text(cut, tree.complete, rounded=each) for each in (True, False))
             nodes[node] = SplitData(
                 name=printable(cut.column), test=test, exact=exact, yes=yes, no=no, rows=rows
             )
             order += [yes, no]
-    missing = f"Missing values{f' ({codes})' if (codes := _codes_note(tree)) else ''} take “no”."
-    if not tree.schema.codes_fail and any(tree.schema.missing.of(cut.column) for cut in tree.schema.cuts):
-        missing = "Blanks take “no”. This tree reads missing codes as ordinary numbers."
-    return {"nodes": nodes, "missing": missing}
+    return {"nodes": nodes, "missing": _missing_caption(tree)}
+
+
+def cut_text(cut: Cut, complete: Container[str] = (), *, rounded: bool = False) -> str:
+    """What the rows that pass have in common. The keywords are as in `conditions`."""
+    phrase = _phrase(cut.column, cut.comparisons, six_digits if rounded else as_text)
+    return phrase + " or missing" * (cut.missing_passes and cut.column not in complete)
+
+
+def _missing_caption(tree: TreeNodes) -> str:
+    cuts = tree.schema.cuts
+    passed = [cut for cut in cuts if cut.missing_passes]
+    places = [_phrase(cut.column, cut.comparisons, six_digits) for cut in passed if cut.column in tree.complete]
+    places[:0] = ["each test that says “or missing”"] * (len(places) < len(passed))
+    side = "“yes”" if passed else "“no”"
+    if 0 < len(passed) < len(cuts):
+        side = f"“yes” at {listing(places, 8, str)}, and “no” elsewhere"
+    if not tree.schema.codes_fail and any(tree.schema.missing.of(cut.column) for cut in cuts):
+        return f"Blanks take {side}. This tree reads missing codes as ordinary numbers."
+    return f"Missing values{f' ({codes})' if (codes := _codes_note(tree)) else ''} take {side}."
 
 
 def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) -> str:
@@ -132,16 +148,19 @@ def _condition(column: str, steps: list[Step], complete: bool, digits: Callable[
     for cut, passed in steps:
         if passed:
             holds += cut.comparisons
-        elif cut.comparisons == (_PRESENT,):
+        elif cut.tests_presence:
             return f"{printable(column)} is missing"
         elif len(cut.comparisons) == 1:
             sign, value = cut.comparisons[0]
             holds.append((_OPPOSITE[sign], value))
         else:
             outside.append(f"NOT ({_phrase(column, cut.comparisons, digits)})")
+    admits_missing = all(passed == cut.missing_passes for cut, passed in steps)
+    if admits_missing and any(_implies(a, (_OPPOSITE[sign], value)) for a in holds for sign, value in holds):
+        return f"{printable(column)} is missing"  # no value meets them all
     parts = _phrases(column, _tightest(holds), digits) + outside
     phrase = " AND ".join(parts)
-    if complete or any(passed for _, passed in steps):
+    if complete or not admits_missing:
         return phrase
     return f"({phrase} or missing)" if len(parts) == 1 else f"(({phrase}) or missing)"
 
@@ -174,9 +193,9 @@ def _phrases(column: str, comparisons: Iterable[Comparison], digits: Callable[[A
         return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else digits(value)
 
     name, left = printable(column), sorted(comparisons, key=lambda each: "><=!".index(each[0][0]))
-    if left == [_PRESENT]:
+    if left == [PRESENT]:
         return [f"{name} is present"]
-    phrases, left = [], [each for each in left if each != _PRESENT]
+    phrases, left = [], [each for each in left if each != PRESENT]
     if [sign[0] for sign, _ in left[:2]] == [">", "<"]:
         (above, low), (below, high), *left = left
         phrases.append(f"{shown(low)} {_SIGNS[above.replace('>', '<')]} {name} {_SIGNS[below]} {shown(high)}")

@@ -22,6 +22,10 @@ _NUMBER = """
         except ValueError:
             raise ValueError(f"Column {name!r} holds {value!r}, which is not a number.") from None
 """
+_IS_NAN = """
+    def is_nan(value):
+        return value != value
+"""
 _FORMS = """
     def forms(name):
         # The value as text, and as the number or boolean that it stands for. None and NaN have no forms.
@@ -56,6 +60,7 @@ def readers(checks: Sequence[Check]) -> str:
     kinds = {type(check) for check in checks}
     needed = {
         _NUMBER: NumberCheck in kinds,
+        _IS_NAN: any(isinstance(check, NumberCheck) and check.missing_passes for check in checks),
         _FORMS + _PRESENT: CategoryCheck in kinds or BinaryCheck in kinds,
         _IS_YES: BinaryCheck in kinds,
     }
@@ -64,6 +69,17 @@ def readers(checks: Sequence[Check]) -> str:
 
 def condition(check: Check) -> str:
     """An expression that is true where the row passes. It can be joined to others by `and`."""
+    return f"({_meets(check)} or {_is_missing(check)})" if check.missing_passes else _meets(check)
+
+
+def _is_missing(check: Check) -> str:
+    arguments = _values([check.column, *check.number_codes, *check.text_codes])
+    if isinstance(check, BinaryCheck):  # `is_yes` has refused any other value
+        return f"not forms({_value(check.column)}) & {_forms(check.no)}"
+    return f"is_nan(number({arguments}))" if isinstance(check, NumberCheck) else f"not present({arguments})"
+
+
+def _meets(check: Check) -> str:
     name = _value(check.column)
     codes: list[float | str] = [*check.number_codes, *check.text_codes]
     if isinstance(check, NumberCheck):

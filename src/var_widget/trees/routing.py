@@ -138,7 +138,8 @@ def _as_limits(tree: TreeNodes, rows: Rows) -> tuple[list[_Signed], IntArray, Ar
     for position, cut in enumerate(cuts):
         (operator, value), *more = cut.comparisons
         by_threshold = cut.column in names and cut.name not in names and cut.feature not in rows.hidden
-        if more or operator[0] not in "<>" or not by_threshold or (len(operator) == 1 and np.isinf(value)):
+        is_limit = operator[0] in "<>" and not (more or cut.missing_passes)
+        if not (is_limit and by_threshold) or (len(operator) == 1 and np.isinf(value)):
             others.append(position)
             continue
         sign = 1.0 if operator[0] == "<" else -1.0

@@ -23,12 +23,15 @@ def rule_of_leaves(leaves: Leaves, schema: Schema) -> IntArray:
     low, high, hole = spans[literal, 0], spans[literal, 1], spans[literal, 2] > 0
     column = column_of[literal // 2]
 
-    # A leaf's conditions on one column leave a range with holes, and let missing values in if all fail.
+    # A leaf's conditions on one column leave a range with holes, and let missing values in if all do.
     group, groups = pd.factorize(leaf * len(columns) + column)
     least, greatest = np.full(len(groups), -np.inf), np.full(len(groups), np.inf)
     np.maximum.at(least, group[~hole], low[~hole])
     np.minimum.at(greatest, group[~hole], high[~hole])
-    present = np.bincount(group, literal % 2, len(groups)) > 0
+    missing_side = np.array([cut.missing_passes for cut in schema.cuts], bool)[literal // 2]
+    present = np.bincount(group, literal % 2 != missing_side, len(groups)) > 0
+    empty = least > greatest
+    least[empty] = greatest[empty] = np.inf  # as for the values that fail a test of presence
     hole &= (low <= greatest[group]) & (high >= least[group])
 
     key = _hashed(leaves.label)

@@ -17,18 +17,26 @@ def condition(check: Check, dialect: Dialect) -> str:
     cell = _Cell(check, dialect)
     if isinstance(check, NumberCheck):
         value = f"CASE WHEN {cell.is_no_number()} THEN NULL ELSE {cell.fill(dialect.number)} END"
-        comparisons = [*check.comparisons, *(("!=", code) for code in check.passing_codes)]
-        return " AND ".join(_compared(value, sign, bound) for sign, bound in comparisons)
+        meets = [_compared(value, sign, bound) for sign, bound in check.comparisons]
+        if not check.missing_passes:
+            return " AND ".join([*meets, *(_compared(value, "!=", code) for code in check.passing_codes)])
+        codes = [_compared(value, "==", code) for code in check.number_codes if code not in check.passing_codes]
+        return _any([" AND ".join(meets), f"{value} IS NULL", *codes])
     if isinstance(check, BinaryCheck):
-        return cell.has(check.yes)
+        return fails(cell.has(check.no)) if check.missing_passes else cell.has(check.yes)
     assert isinstance(check, CategoryCheck)
+    # "nan" is a category like any other, unless the column is one of numbers.
+    gaps = cell.gaps(nan=any(each.number is not None for each in (*check.wanted, *check.unwanted)))
+    meeting = _has_categories(check, cell, gaps)
+    return _any([meeting, *gaps]) if check.missing_passes else meeting
+
+
+def _has_categories(check: CategoryCheck, cell: "_Cell", gaps: Sequence[str]) -> str:
     if any(each.text in check.text_codes or each.number in check.number_codes for each in check.wanted):
         return "1 = 0"
     parts = [cell.has(each) for each in check.wanted]
     if check.unwanted:
-        # "nan" is a category like any other, unless the column is one of numbers.
-        nan = any(each.number is not None for each in check.unwanted)
-        parts.append(fails(_any([*map(cell.has, check.unwanted), *cell.gaps(nan)])))
+        parts.append(fails(_any([*map(cell.has, check.unwanted), *gaps])))
     return " AND ".join(parts)
 
 

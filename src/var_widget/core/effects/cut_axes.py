@@ -178,8 +178,10 @@ def _with_the_rest(axis: Axis, seen: _Seen, raw: pd.Series | None) -> Axis:
         if not seen.lacks[row]:
             labels.append(" & ".join(map(_passed_text, passed)) or _failed_text(seen.cuts))
             values.append(labels[-1])
-        elif passed:  # a code that the trees read as a number, or a row that lacks only some columns
+        elif passed != [cut for cut in seen.cuts if cut.missing_passes]:
+            # A code that the trees read as a number, or a row that lacks only some columns.
             known = " & ".join(map(_passed_text, passed)) if raw is None else as_text(raw.iloc[row])
+            known = known or _failed_text(seen.cuts)
             labels.append(f"{MISSING} ({known})")
             values.append(labels[-1] if raw is None else raw.iloc[row])
         else:
