@@ -44,8 +44,10 @@ LABELS = [[0, 1], [-1, 1, 10], [0.1, 2.0], [False, True], ["no", ODD, ""]]
 
 
 def schema_of(codes_fail=True):
+    """Each of the cuts twice: with missing values failing it, and then passing it."""
     # Text in a column of numbers is an error unless it fails as a code.
     cuts = tuple(cut for cut in CUTS if codes_fail or cut.column != "typed")
+    cuts += tuple(cut.sending_missing(True) for cut in cuts if not cut.tests_presence)
     return Schema(cuts, MissingCodes.read([-7, -9, "?"]), codes_fail=codes_fail)
 
 

@@ -68,7 +68,7 @@ def differing(by_export, tree, X):
 @pytest.mark.parametrize("codes_fail", [True, False])
 def test_every_kind_of_test_means_the_same_in_every_export(by_export, X, codes_fail):
     schema = schema_of(codes_fail)
-    wrong = {cut.name: differing(by_export, stump(schema, at), X) for at, cut in enumerate(schema.cuts)}
+    wrong = {(cut.name, at): differing(by_export, stump(schema, at), X) for at, cut in enumerate(schema.cuts)}
     assert {name: exports for name, exports in wrong.items() if exports} == {}
 
 
@@ -180,7 +180,7 @@ def test_a_version_1_file_still_loads():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2.*Upgrade"),
+        ('"version": 1', '"version": 3', "version 3.*Upgrade"),
         ('"version": 1', '"version": "1"', "no format version '1'"),
         ('"format"', "format", "not JSON"),
         ("var-widget tree", "other", "not a tree"),

@@ -20,6 +20,10 @@ def meets(when, row):
         depth += piece.count("(") - piece.count(")")
         parts[-1:] = [parts[-1] + " AND "] if depth else [parts[-1], ""]
     for part in parts[:-1]:
+        if part.endswith(" is missing"):
+            if not (np.isnan(row[part[0]]) or row[part[0]] == -7):
+                return False
+            continue
         test = part[1 : -len(" or missing)")] if part.endswith(" or missing)") else part
         assert " AND " not in test or test.startswith("(")
         code = test.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=").replace(" = ", " == ").lower()
@@ -33,7 +37,8 @@ def meets(when, row):
 def test_each_row_meets_exactly_one_rule_and_it_gives_the_prediction(gaps):
     rng = np.random.default_rng(3)
     names = "a<=1 a<3 a>2 a>=4 a=2 a!=3 1<a<=3 b<=2 b>0 b=1 b!=4 b:2-3"
-    schema = Schema(tuple(map(parse_cut, names.split())), MissingCodes.read([-7]))
+    cuts = tuple(parse_cut(name).sending_missing(side) for name in names.split() for side in (False, True))
+    schema = Schema(cuts, MissingCodes.read([-7]))
     grids = [[0, 1, 1.5, 2, 3, 4, 5] + [-7, np.nan] * (name in gaps) for name in "ab"]
     rows = pd.MultiIndex.from_product(grids, names=list("ab")).to_frame(index=False)
     for _ in range(25):

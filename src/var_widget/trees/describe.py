@@ -87,7 +87,9 @@ def cut_text(cut: Cut, complete: Container[str] = (), *, rounded: bool = False) 
 def _missing_caption(tree: TreeNodes) -> str:
     cuts = tree.schema.cuts
     passed = [cut for cut in cuts if cut.missing_passes]
-    places = [_phrase(cut.column, cut.comparisons, six_digits) for cut in passed if cut.column in tree.complete]
+    places = [
+        _phrase(cut.column, cut.comparisons, six_digits) for cut in passed if cut.column in tree.complete
+    ]
     places[:0] = ["each test that says “or missing”"] * (len(places) < len(passed))
     side = "“yes”" if passed else "“no”"
     if 0 < len(passed) < len(cuts):
@@ -156,7 +158,11 @@ def _condition(column: str, steps: list[Step], complete: bool, digits: Callable[
         else:
             outside.append(f"NOT ({_phrase(column, cut.comparisons, digits)})")
     admits_missing = all(passed == cut.missing_passes for cut, passed in steps)
-    if admits_missing and any(_implies(a, (_OPPOSITE[sign], value)) for a in holds for sign, value in holds):
+    if (
+        admits_missing
+        and not complete
+        and any(_implies(a, (_OPPOSITE[sign], value)) for a in holds for sign, value in holds)
+    ):
         return f"{printable(column)} is missing"  # no value meets them all
     parts = _phrases(column, _tightest(holds), digits) + outside
     phrase = " AND ".join(parts)

@@ -20,7 +20,9 @@ def condition(check: Check, dialect: Dialect) -> str:
         meets = [_compared(value, sign, bound) for sign, bound in check.comparisons]
         if not check.missing_passes:
             return " AND ".join([*meets, *(_compared(value, "!=", code) for code in check.passing_codes)])
-        codes = [_compared(value, "==", code) for code in check.number_codes if code not in check.passing_codes]
+        codes = [
+            _compared(value, "==", code) for code in check.number_codes if code not in check.passing_codes
+        ]
         return _any([" AND ".join(meets), f"{value} IS NULL", *codes])
     if isinstance(check, BinaryCheck):
         return fails(cell.has(check.no)) if check.missing_passes else cell.has(check.yes)

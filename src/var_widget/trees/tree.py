@@ -22,8 +22,8 @@ from var_widget.trees.routing import leaves_reached, rows_for
 class Tree(TreeNodes):
     """A fitted decision tree: what `rs[i]` gives for a set of trees.
 
-    It reads raw or binary tables by column name, and arrays by position. A missing value fails every
-    test. It pickles, and works in scikit-learn's scorers and inspection tools.
+    It reads raw or binary tables by column name, and arrays by position. Each test has a side for
+    missing values. It pickles, and works in scikit-learn's scorers and inspection tools.
 
     Examples
     --------
