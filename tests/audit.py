@@ -125,14 +125,15 @@ class Audit:
             assert_allclose(pattern.acc_mean, right[:, rows].mean())
             assert pattern.best_model == rs.index[right[:, rows].mean(axis=1).argmax()]
         group = np.arange(len(self.y)) % 3
-        rs.add_groups("third", group)
+        rs.add_groups("third", group, min_group_size=1)
         parts = [self.on(group == g, f"{self.split}_{{}}[third={g}]", ["acc", "recall"]) for g in set(group)]
         self.same("third_worst_acc", np.min([[each["acc"] for each in part] for part in parts], axis=0))
         if len(self.classes) == 2:
             for gap, rate in (("parity", "positive_rate"), ("tpr", "recall"), ("fpr", "fpr")):
-                self.same(
-                    f"third_{gap}_gap", np.ptp([[each[rate] for each in part] for part in parts], axis=0)
-                )
+                label = self.classes[-1]
+                base = {"parity": True, "tpr": self.y == label, "fpr": self.y != label}[gap]
+                rates = [[each[rate] for each in parts[g]] for g in set(group) if (base & (group == g)).any()]
+                self.same(f"third_{gap}_gap", np.ptp(rates, axis=0) if len(rates) > 1 else np.nan)
 
     def votes(self):
         rs, said = self.rs, self.said[self.split]

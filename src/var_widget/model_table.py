@@ -48,6 +48,7 @@ class ModelTable:
             classes = self.require_family("positive=").classes
             self.positive = positive_class(classes, positive, self.train or self.test)
         self._sampled = sampled
+        self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
         size = read.total if kept is None else len(kept)
         self._held = Held(size, kept if read.index is None else read.index[held])
 
@@ -210,9 +211,9 @@ class ModelTable:
         self._own_rules.check(rows)
         dataset = self._dataset(name, rows)
         columns = dataset_columns(family, dataset.whole)
-        for grouping, column in self.registry.grouping_columns.items():
+        for grouping, (column, terms) in self.registry.grouping_columns.items():
             if column in rows.table.columns:
-                dataset = self._grouped(dataset, grouping, column)
+                dataset = self._grouped(dataset, grouping, column, terms)
                 columns += groups.group_columns(dataset.groupings[grouping], self.split)
         self.registry.change(columns, [dataset], outdated=lambda spec: spec.data == name)
 
@@ -223,16 +224,17 @@ class ModelTable:
         dataset = dataset.with_subset(name, groups.read_mask(name, mask, dataset.rows))
         self.registry.change(scores(dataset.subsets[name], ON_SUBSETS), [dataset])
 
-    def add_groups(self, name: str, values: Any, data: str | None) -> None:
+    def add_groups(self, name: str, values: Any, data: str | None, terms: groups.Terms) -> None:
         """A grouping by a column applies to all the datasets that have it, unless `data` names one."""
         self.require_family("add_groups")
         check_name("grouping", name)
         values, asked = name if values is None else values, self.dataset(data)
-        datasets = [self._grouped(asked, name, values)]
+        datasets = [self._grouped(asked, name, values, terms)]
+        terms.check(name, datasets[0].groupings[name])
         by_column = isinstance(values, str) and data is None
         for other in self.registry.datasets.values() if by_column else ():
             if other is not asked and values in other.rows.table.columns:
-                datasets.append(self._grouped(other, name, values))
+                datasets.append(self._grouped(other, name, values, terms))
         # Those on the training rows would double the list, so they stay implied unless they were asked for.
         listed = [each for each in datasets if each.name in (asked.name, *self._added_data)]
         replaced = {each.name for each in datasets}
@@ -243,14 +245,15 @@ class ModelTable:
         )
         if data is None:
             self.registry.grouping_columns.pop(name, None)
-            self.registry.grouping_columns |= {name: values} if by_column else {}
+            self.registry.grouping_columns |= {name: (values, terms)} if by_column else {}
 
     @property
     def _added_data(self) -> set[str]:
         return self.registry.datasets.keys() - {"train", "test"}
 
-    def _grouped(self, dataset: Dataset, name: str, values: Any) -> Dataset:
-        return dataset.with_grouping(name, groups.read_groups(name, values, dataset.rows, self.missing_codes))
+    def _grouped(self, dataset: Dataset, name: str, values: Any, terms: groups.Terms) -> Dataset:
+        masks = groups.read_groups(name, values, dataset.rows, self.missing_codes)
+        return dataset.with_grouping(name, masks, terms)
 
     # Columns
 

@@ -41,6 +41,8 @@ class RashomonSet:
         Maps a feature to its columns, binary or raw, where their names do not show it.
     groups : str, list of str, array or dict
         Columns of the test rows (else the training rows), or a value for each row, for `add_groups`.
+    min_group_size : int
+        A group enters a gap only where its rate rests on this many rows.
     missing_values : list or dict
         Values that mean "missing", in every column or by column.
     positive
@@ -73,6 +75,7 @@ class RashomonSet:
         test: Any = None,
         features: Mapping[str, Iterable[str]] | None = None,
         groups: Any = None,
+        min_group_size: int = 20,
         missing_values: Any = None,
         positive: Any = None,
         best: int | None = None,
@@ -89,6 +92,7 @@ class RashomonSet:
         options.check_size(read.total)
         kept = choose_positions(read, keep, sample is not None, seed)
         self._table = table = ModelTable(read, kept, sample is not None, options.missing, positive)
+        table.min_group_size = grouping.Terms.read(min_group_size).min_size
         if groups is not None:
             table.require_family("groups=")
             for name, values in grouping.named_groupings(groups, table.rows).items():
@@ -122,6 +126,7 @@ class RashomonSet:
         progress: bool = True,
         features: Mapping[str, Iterable[str]] | None = None,
         groups: Any = None,
+        min_group_size: int = 20,
         positive: Any = None,
         best: int | None = None,
         sample: int | None = None,
@@ -162,7 +167,7 @@ class RashomonSet:
             Seconds, and gigabytes (by default three quarters of the free memory). At either, it raises.
         progress : bool
             Show a line of progress in a notebook or terminal.
-        missing_values, features, groups, positive, best, sample, seed
+        missing_values, features, groups, min_group_size, positive, best, sample, seed
             As for `RashomonSet`. Values in `groups` are for the rows of X, or of `test` if it is given.
 
         Examples
@@ -177,10 +182,12 @@ class RashomonSet:
         )
         split = split_rows(X, y, sample_weight, test, settings.test_size or 0.0, groups, settings.seed)
         positive_class(split.classes, positive, split.train)  # refused before the long work
+        grouping.Terms.read(min_group_size)
         source = fit_source(split, thresholds, exclude, settings, options)
         return cls(
             source,
             groups=split.groups,
+            min_group_size=min_group_size,
             missing_values=missing_values,
             positive=positive,
             best=best,
@@ -522,29 +529,42 @@ class RashomonSet:
         """
         self._table.add_subset(name, mask, data)
 
-    def add_groups(self, name: str, values: Any = None, *, data: str | None = None) -> None:
-        """Score every model on each group of the rows, and add the gaps between the groups.
+    def add_groups(
+        self,
+        name: str,
+        values: Any = None,
+        *,
+        data: str | None = None,
+        min_group_size: int | None = None,
+        reference: Any = None,
+    ) -> None:
+        """Add a subset for each group of the test rows (else the training rows), and the gaps between them.
 
         It replaces an earlier grouping of this name.
 
         Parameters
         ----------
         name : str
-            The grouping's name.
-        values : str or array, optional
-            Each row's group, or the name of the column that gives it; by default, the column `name`. A
-            column also groups the set's other data.
-        data : str, optional
-            "train", "test" or a name given to `add_data`. By default the test rows, else the training
-            rows.
+            The start of the gaps' names, as in `sex_odds_gap`.
+        values : array or str
+            Each row's group, or the column that gives it; by default, the column `name`. A column groups
+            the set's other data too.
+        data : str
+            Group only the rows of this name.
+        min_group_size : int
+            A group enters a gap only where its rate rests on this many rows; by default, the set's own
+            number. With fewer than two such groups, the gap is NaN.
+        reference
+            The group to compare each of the others with. By default, every two groups are compared.
 
         Examples
         --------
-        >>> rs.add_groups("region")
-        >>> {"region_odds_gap", "test_acc[region=north]"} <= set(rs.columns)
-        True
+        >>> half = ["odd" if row % 2 else "even" for row in range(len(rs.test))]
+        >>> rs.add_groups("half", half, min_group_size=10, reference="even")
+        >>> gaps = rs.metrics(["half_odds_gap", "half_impact_ratio"])
         """
-        self._table.add_groups(name, values, data)
+        size = self._table.min_group_size if min_group_size is None else min_group_size
+        self._table.add_groups(name, values, data, grouping.Terms.read(size, reference))
 
     def missing_patterns(
         self, *, models: Any = None, at_least: bool = False, data: str | None = None

@@ -9,6 +9,7 @@ from typing import Any
 from var_widget.analysis.catalog import Uses
 from var_widget.analysis.columns import ColumnSpec, ColumnValues, Retired, UnknownColumn
 from var_widget.analysis.datasets import Dataset
+from var_widget.analysis.groups import Terms
 from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.names import unknown
@@ -28,7 +29,7 @@ class Registry:
     ) -> None:
         self._family, self.values = family, ColumnValues(size)
         self.datasets = dict(datasets)
-        self.grouping_columns: dict[str, str] = {}  # of the groupings that a column of the rows defines
+        self.grouping_columns: dict[str, tuple[str, Terms]] = {}  # of the groupings that a column defines
         self._columns = {spec.info.name: spec for spec in columns}
         self._kept: set[str] = set()  # the implied columns among those
         self._implied = Cache()

@@ -17,9 +17,8 @@ from var_widget.analysis.spread import spread
 def test_gaps_equal_fairlearns_and_missing_values_are_a_group(seed):
     case = random_case(seed)
     group = pd.Series(np.random.default_rng(seed).choice(["f", "m", None], 50), case.y_test.index, name="sex")
-    group[case.y_test[case.y_test == 0].index[:2]] = "no positives"
-    rs, predictions = opened(case, groups=group), case.predictions(case.X_test)
-    assert list(rs._table.dataset().subsets) == ["sex=f", "sex=m", "sex=no positives", "sex=(missing)"]
+    rs, predictions = opened(case, groups=group, min_group_size=1), case.predictions(case.X_test)
+    assert list(rs._table.dataset().subsets) == ["sex=f", "sex=m", "sex=(missing)"]
     for i in some(rs, 4):
         row, given = rs.metrics(models=[i]).iloc[0], (case.y_test, predictions[i])
         by = {"sensitive_features": group.fillna("?")}
@@ -154,6 +153,6 @@ def test_equivalent_models_predict_alike_on_every_row(seed):
 
 def test_gaps_of_more_models_than_fit_at_once_are_the_same(monkeypatch):
     case, group = random_case(0), np.arange(50) % 3
-    expected = opened(case, groups=group).column("group_odds_gap")
-    monkeypatch.setattr("var_widget.analysis.groups.COUNTS_AT_ONCE", len(expected))
-    assert_array_equal(opened(case, groups=group).column("group_odds_gap"), expected)
+    expected = opened(case, groups=group, min_group_size=1).column("group_odds_gap")
+    monkeypatch.setattr("var_widget.analysis.gaps.COUNTS_AT_ONCE", len(expected))
+    assert_array_equal(opened(case, groups=group, min_group_size=1).column("group_odds_gap"), expected)

@@ -110,7 +110,7 @@ def test_weighted_reliance_lets_each_row_pick_another_by_its_weight(kind, thresh
 @pytest.mark.parametrize("kind", KINDS)
 def test_weighted_gaps_equal_fairlearns_on_each_dataset(kind):
     case = weighted_case(kind)
-    rs = case.open(groups="g")
+    rs = case.open(groups="g", min_group_size=1)
     rs.add_data("march", *case.later)
     for prefix, (X, y, w) in (("", case.test), ("march_", case.later), ("train_", case.train)):
         for index in some_models(rs)[[0, -1]]:

@@ -41,11 +41,11 @@ class Dataset:
         scorer = replace(self.whole, mask=mask, subset=Subset("subset", name))
         return replace(self, subsets={**self.subsets, name: scorer})
 
-    def with_grouping(self, grouping: str, masks: Mapping[str, BoolArray]) -> "Dataset":
+    def with_grouping(self, grouping: str, masks: Mapping[str, BoolArray], terms: groups.Terms) -> "Dataset":
         """In place of any earlier grouping of this name."""
         others = {name: scorer for name, scorer in self.subsets.items() if scorer.grouping != grouping}
         added = {
-            name: replace(self.whole, mask=mask, subset=Subset("group", name, grouping))
+            name: replace(self.whole, mask=mask, subset=terms.group(grouping, name))
             for name, mask in masks.items()
         }
         return replace(self, subsets=others | added)

@@ -1,36 +1,56 @@
-"""Scores on parts of the rows, and the gaps between groups, as fairlearn defines them."""
+"""Subsets and groupings of the rows, as users give them, and their columns."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from var_widget.analysis import metrics
+from var_widget.analysis import gaps, metrics
 from var_widget.analysis.catalog import ON_SUBSETS, scores
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.metrics import Confusion, Formula, Scorer
+from var_widget.analysis.gaps import GAPS, IMPACT_RATIO, MEASURES, WORST_ACCURACY, Contrast, Group, group_of
+from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.spread import Spread, spread, spread_of
-from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
+from var_widget.arrays import BoolArray, FloatArray
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows, classes_of
 from var_widget.data.tables import MissingCodes, as_text, is_polars, paired
-from var_widget.names import check_columns
+from var_widget.names import check_columns, counted, unknown, whole_number
 
 MAX_GROUPS = 100
-COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
 MISSING_GROUP = "(missing)"
-WORST_ACCURACY = "worst_acc"
 
-GAPS: dict[str, tuple[str, tuple[Formula, ...]]] = {
-    "parity_gap": ("share predicted positive (demographic parity)", (metrics.positive_rate,)),
-    "odds_gap": ("true or false positive rate (equalised odds)", (metrics.recall, metrics.fpr)),
-    "tpr_gap": ("true positive rate", (metrics.recall,)),
-    "fpr_gap": ("false positive rate", (metrics.fpr,)),
+MEANINGS = {
+    "parity_gap": "Largest gap in the share predicted positive (demographic parity)",
+    "odds_gap": "Largest gap in the true or false positive rate (equalised odds)",
+    "tpr_gap": "Largest gap in the true positive rate",
+    "fpr_gap": "Largest gap in the false positive rate",
+    IMPACT_RATIO: "Lowest ratio of the shares predicted positive",
 }
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a grouping's groups are compared."""
+
+    min_size: int = gaps.MIN_GROUP_SIZE
+    reference: str | None = None  # the value of the group that the others are compared with
+
+    @classmethod
+    def read(cls, min_size: Any, reference: Any = None) -> "Terms":
+        size = whole_number("min_group_size=", min_size, 0)
+        return cls(size, None if reference is None else as_text(reference))
+
+    def check(self, grouping: str, groups: Sequence[Scorer]) -> None:
+        values = [group_of(group).value for group in groups]
+        if self.reference is not None and self.reference not in values:
+            raise ValueError(f"In the grouping {grouping!r}: {unknown('group', self.reference, values)}")
+
+    def group(self, grouping: str, name: str) -> Group:
+        return Group("group", name, grouping, self.min_size, self.reference)
 
 
 def read_mask(name: str, mask: Any, rows: Rows) -> BoolArray:
@@ -85,7 +105,7 @@ def named_groupings(groups: Any, rows: Rows) -> Mapping[str, Any]:
 
 def gap_columns(groups: tuple[Scorer, ...], main_data: str) -> list[ColumnSpec]:
     """On any data but `main_data`, their names start with that data's."""
-    return [Gap(gap, groups, prefixed=groups[0].data != main_data) for gap in (*GAPS, WORST_ACCURACY)]
+    return [Gap(gap, groups, prefixed=groups[0].data != main_data) for gap in MEASURES]
 
 
 def group_columns(groups: tuple[Scorer, ...], main_data: str) -> Iterator[ColumnSpec]:
@@ -98,24 +118,30 @@ def group_columns(groups: tuple[Scorer, ...], main_data: str) -> Iterator[Column
 
 @dataclass(frozen=True)
 class Gap(ColumnSpec):
-    """One of `GAPS`, or the accuracy on the worst group."""
+    """One of `MEASURES`: a gap, the impact ratio, or the accuracy on the worst group."""
 
     gap: str
     groups: tuple[Scorer, ...]
     prefixed: bool
 
-    @property
+    @cached_property
     def info(self) -> ColumnInfo:
-        first = self.groups[0]
-        grouping, rows = self.grouping, f"the {first.rows.what}"
+        first, grouping = self.groups[0], self.grouping
+        terms, rows = group_of(first), f"the {first.rows.what}"
         name, heading = f"{first.data}_" * self.prefixed + f"{grouping}_{self.gap}", f"Groups by {grouping}"
         if self.gap == WORST_ACCURACY:
-            return ColumnInfo(name, heading, f"Accuracy on the worst group of {grouping} in {rows}", "higher")
-        which = "class where it is largest" if first.positive is None else f"label {first.label!r}"
-        meaning = (
-            f"Largest gap between the groups of {grouping} in {GAPS[self.gap][0]} on {rows}, for the {which}"
-        )
-        return ColumnInfo(name, heading, meaning, "lower")
+            meaning = f"Accuracy on the worst group of {grouping} in {rows}"
+        else:
+            between = "the" if terms.reference is None else f"{terms.reference} and the other"
+            which = "least fair class" if first.positive is None else f"label {first.label!r}"
+            meaning = (
+                f"{MEANINGS[self.gap]} between {between} groups of {grouping} on {rows}, for the {which}"
+            )
+        if terms.min_size > 1:
+            meaning += (
+                f". A group counts only where its rate rests on {counted(terms.min_size, 'row')} or more"
+            )
+        return ColumnInfo(name, heading, meaning, "lower" if self.gap in GAPS else "higher")
 
     @property
     def origin(self) -> Hashable:
@@ -129,53 +155,11 @@ class Gap(ColumnSpec):
     def grouping(self) -> str | None:
         return self.groups[0].grouping
 
+    def contrasts(self, family: Family) -> list[Contrast]:
+        return gaps.contrasts(self.gap, self.groups, len(family.classes))
+
     def compute(self, family: Family) -> FloatArray:
-        if self.gap == WORST_ACCURACY:
-            return worst_accuracy(self.groups, family)
-        return _gaps(self.groups, [self.gap], ModelSubset(family, None))[0]
-
-
-def _gaps(groups: Sequence[Scorer], names: Sequence[str], some: ModelSubset) -> FloatArray:
-    """[gap, model]: the most that two groups differ in any of that gap's rates."""
-    family, positive = some.family, groups[0].positive
-    if len(some) * len(groups) > COUNTS_AT_ONCE:
-        every = np.arange(len(family)) if some.positions is None else some.positions
-        parts = chunks(len(some), COUNTS_AT_ONCE // len(groups))
-        return np.hstack(
-            [_gaps(groups, names, ModelSubset(family.take(every[part]), None)) for part in parts]
-        )
-    largest, wanted = np.zeros((len(names), len(some))), [GAPS[name][1] for name in names]
-    for label in range(len(family.classes)) if positive is None else [positive]:
-        counts = [_confusion(group, some, label) for group in groups]
-        for part in chunks(len(some)):
-            few = [
-                replace(each, tp=each.tp[part].astype(float), fp=each.fp[part].astype(float))
-                for each in counts
-            ]
-            rates = {formula: [formula(each) for each in few] for formula in set().union(*wanted)}
-            widths = {
-                formula: metrics.tidy(reduce(np.maximum, each) - reduce(np.minimum, each))
-                for formula, each in rates.items()
-            }
-            for row, formulas in zip(largest[:, part], wanted, strict=True):
-                for formula in formulas:
-                    np.maximum(row, widths[formula], out=row)
-    return largest
-
-
-def _confusion(group: Scorer, some: ModelSubset, label: int) -> Confusion:
-    every = group.confusion(some.family, label)
-    return replace(every, tp=some.pick(every.tp), fp=some.pick(every.fp))
-
-
-def worst_accuracy(groups: Sequence[Scorer], family: Family, positions: IntArray | None = None) -> FloatArray:
-    some = ModelSubset(family, positions)
-    worst = np.ones(len(some))
-    for group in groups:
-        right = some.pick(group.right(family))
-        for part in chunks(len(some)):
-            np.minimum(worst[part], right[part] / group.total, out=worst[part])
-    return worst
+        return gaps.measure(self.gap, self.groups, family)
 
 
 @dataclass(frozen=True)
@@ -187,27 +171,26 @@ class Survey:
 
 
 def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
-    gaps = dict(zip(GAPS, map(_gap_spread, _gaps(groups, list(GAPS), some)), strict=True))
-    worst = spread_of(worst_accuracy(groups, some.family, some.positions))
-    return Survey([_rates(group, some) for group in groups], gaps | {WORST_ACCURACY: worst})
+    tallies = gaps.Tallies(some.family, some.positions)
+    names = [
+        name for name in (*GAPS, WORST_ACCURACY) if gaps.contrasts(name, groups, len(some.family.classes))
+    ]
+    found = gaps.measures(names, groups, some, tallies)
+    spreads = {name: (_gap_spread if name in GAPS else spread_of)(values) for name, values in found.items()}
+    return Survey([_rates(group, some, tallies) for group in groups], spreads)
 
 
-def _rates(group: Scorer, some: ModelSubset) -> dict[str, Spread]:
-    rates = {"acc": spread(some.pick(group.right(some.family)), group.total)}
-    if group.positive is None:
-        macro = {"recall": metrics.recall, "fpr": metrics.fpr}
-        return rates | {
-            name: spread_of(some.pick(group.rate(some.family, how))) for name, how in macro.items()
-        }
-    counts = _confusion(group, some, group.positive)
-    fractions = {
-        "positive_rate": (np.add(counts.tp, counts.fp, dtype=group.rows.tally_type(len(group))), group.total),
-        "recall": (counts.tp, counts.positives),
-        "fpr": (counts.fp, counts.negatives),
+def _rates(group: Scorer, some: ModelSubset, tallies: gaps.Tallies) -> dict[str, Spread]:
+    rates = [gaps.Rate("acc")]
+    if group.positive is not None:
+        rates += [gaps.Rate(name, group.positive) for name in ("positive_rate", "recall", "fpr")]
+    found = {
+        rate.name: spread(tallies.of(rate, group), rate.total(group)) for rate in rates if rate.size(group)
     }
-    return rates | {name: spread(top, bottom) for name, (top, bottom) in fractions.items() if bottom}
+    macro = {"recall": metrics.recall, "fpr": metrics.fpr} if group.positive is None else {}
+    return found | {name: spread_of(some.pick(group.rate(some.family, how))) for name, how in macro.items()}
 
 
-def _gap_spread(gaps: FloatArray) -> Spread:
-    fairest = int(gaps.argmin())
-    return replace(spread_of(gaps), best=fairest)
+def _gap_spread(values: FloatArray) -> Spread:
+    fairest = int(values.argmin())
+    return replace(spread_of(values), best=fairest)

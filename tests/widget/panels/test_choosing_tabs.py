@@ -177,7 +177,7 @@ def test_what_if_sorts_models_by_the_rows_that_they_lose():
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_spreads_of_rates_and_gaps_are_fairlearns():
     case, group, chosen = random_case(0), np.array(["f", "m", "x"])[np.arange(50) % 3], np.arange(2, 20, 4)
-    tab = opened("groups", case, groups={"sex": group})
+    tab = opened("groups", case, groups={"sex": group}, min_group_size=1)
     tab.w.selected = chosen
     found, predictions = tab.data(), case.predictions(case.X_test)[chosen]
     for each in found["groups"]:

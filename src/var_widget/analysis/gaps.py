@@ -1,0 +1,198 @@
+"""Gaps between groups, as fairlearn defines them, among the groups that have enough rows to tell."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+
+from var_widget.analysis.metrics import Confusion, Scorer, Subset, Tallying, tidy
+from var_widget.arrays import Array, BoolArray, FloatArray, chunks
+from var_widget.core.family import Family
+from var_widget.core.subset import ModelSubset
+
+MIN_GROUP_SIZE = 20
+COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
+
+IMPACT_RATIO = "impact_ratio"
+WORST_ACCURACY = "worst_acc"
+
+# The rates that each measure compares, by the names that both have in columns.
+MEASURES = {
+    "parity_gap": ("positive_rate",),
+    "odds_gap": ("recall", "fpr"),
+    "tpr_gap": ("recall",),
+    "fpr_gap": ("fpr",),
+    IMPACT_RATIO: ("positive_rate",),
+    WORST_ACCURACY: ("acc",),
+}
+GAPS = [name for name in MEASURES if name not in (IMPACT_RATIO, WORST_ACCURACY)]  # these are better lower
+
+
+@dataclass(frozen=True)
+class Group(Subset):
+    """One group of a grouping, and the terms on which it is compared with the others."""
+
+    min_size: int = MIN_GROUP_SIZE
+    reference: str | None = None  # the value of the group that the others are compared with
+
+    @property
+    def value(self) -> str:
+        """Such as "Female", where the name is "sex=Female"."""
+        return self.name.removeprefix(f"{self.grouping}=")
+
+
+def group_of(scorer: Scorer) -> Group:
+    """A subset that belongs to no grouping is a group on the default terms."""
+    subset = scorer.subset
+    assert subset is not None
+    return subset if isinstance(subset, Group) else Group(subset.kind, subset.name)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A share of some of a group's rows, such as the true positive rate for one class."""
+
+    name: str  # "acc", "positive_rate", "recall" or "fpr"
+    label: int | None = None  # the class that is set against the rest; None for accuracy
+
+    def base(self, group: Scorer) -> BoolArray:
+        """The rows that the rate is a share of."""
+        if self.name in ("recall", "fpr"):
+            return group.included & ((group.rows.y == self.label) == (self.name == "recall"))
+        return group.included
+
+    def size(self, group: Scorer) -> int:
+        """How many rows it rests on. A row of weight 0 is not one of them."""
+        return int(np.count_nonzero(group.rows.weights()[self.base(group)]))
+
+    def total(self, group: Scorer) -> float:
+        return group.rows.weight_of(self.base(group))
+
+    def of(self, group: Scorer, models: Tallying) -> FloatArray:
+        """Each model's rate, or NaN where it rests on no rows."""
+        return Tallies(models).of(self, group) / (self.total(group) or np.nan)
+
+
+class Tallies:
+    """The weight of the rows that rates count, for some models. Each group's confusion is counted once."""
+
+    def __init__(self, models: Tallying, positions: Array | None = None) -> None:
+        self._models, self._positions = models, positions
+        self._confusions: dict[tuple[Scorer, int], Confusion] = {}
+
+    def of(self, rate: Rate, group: Scorer) -> Array:
+        label = group.positive if rate.label is None else rate.label
+        if label is None:
+            return self._picked(group.right(self._models))
+        counts, wide = self._confusion(group, label), group.rows.tally_type(len(group))
+        if rate.name == "acc":
+            return np.add(counts.tp, counts.negatives - counts.fp, dtype=wide)
+        if rate.name == "positive_rate":
+            return np.add(counts.tp, counts.fp, dtype=wide)
+        return counts.tp if rate.name == "recall" else counts.fp
+
+    def _confusion(self, group: Scorer, label: int) -> Confusion:
+        if (group, label) not in self._confusions:
+            # One class at a time is kept, so that memory does not grow with the number of classes.
+            self._confusions = {key: kept for key, kept in self._confusions.items() if key[1] == label}
+            every = group.confusion(self._models, label)
+            tp, fp = self._picked(every.tp), self._picked(every.fp)
+            self._confusions[group, label] = Confusion(tp, fp, every.positives, every.negatives)
+        return self._confusions[group, label]
+
+    def _picked(self, tally: Array) -> Array:
+        return tally if self._positions is None else tally.take(self._positions, mode="wrap")
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One rate, and the groups in which it rests on enough rows."""
+
+    rate: Rate
+    groups: tuple[Scorer, ...]
+    reference: int | None  # the place in `groups` of the one that the others are compared with
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The places in `groups` of each two that are compared."""
+        every = combinations(range(len(self.groups)), 2)
+        return [pair for pair in every if self.reference is None or self.reference in pair]
+
+    def rates(self, models: Tallying) -> FloatArray:
+        """[group, model]"""
+        return np.array([self.rate.of(group, models) for group in self.groups])
+
+    def measure(self, name: str, rates: Sequence[Array] | Array) -> Array:
+        """One of `MEASURES` on this rate alone, from each group's rates."""
+        least = reduce(np.minimum, rates)
+        if name == WORST_ACCURACY:
+            return least
+        most = reduce(np.maximum, rates)
+        own = None if self.reference is None else rates[self.reference]
+        if name != IMPACT_RATIO:
+            return most - least if own is None else np.maximum(most - own, own - least)
+        with np.errstate(invalid="ignore"):  # as in fairlearn, 0 against 0 has no ratio
+            return least / most if own is None else np.fmin(least / own, own / most)
+
+
+def rates_in(name: str, group: Scorer, n_classes: int) -> list[Rate]:
+    """The rates behind one of `MEASURES`. Above two classes, each class has its own."""
+    if name == WORST_ACCURACY:
+        return [Rate("acc")]
+    labels = range(n_classes) if group.positive is None else [group.positive]
+    return [Rate(rate, label) for label in labels for rate in MEASURES[name]]
+
+
+def is_counted(rate: Rate, group: Scorer) -> bool:
+    return rate.size(group) >= max(1, group_of(group).min_size)
+
+
+def contrasts(name: str, groups: Sequence[Scorer], n_classes: int) -> list[Contrast]:
+    """All that one of `MEASURES` compares. With none, it is NaN."""
+    found, reference = [], group_of(groups[0]).reference
+    for rate in rates_in(name, groups[0], n_classes):
+        counted = tuple(group for group in groups if is_counted(rate, group))
+        values = [group_of(group).value for group in counted]
+        if name == WORST_ACCURACY:
+            found += [Contrast(rate, counted, None)] if counted else []
+        elif len(counted) >= 2 and (reference is None or reference in values):
+            found.append(Contrast(rate, counted, None if reference is None else values.index(reference)))
+    return found
+
+
+def worse(name: str) -> np.ufunc:
+    """Gives the less fair of two values of a measure, and passes over NaN."""
+    return np.fmax if name in GAPS else np.fmin
+
+
+def from_rates(name: str, rates: Mapping[Contrast, Array]) -> Array:
+    """A measure, from [group, ...] the rates in each of its contrasts. There must be at least one."""
+    return reduce(worse(name), (contrast.measure(name, each) for contrast, each in rates.items()))
+
+
+def measure(name: str, groups: Sequence[Scorer], family: Family) -> FloatArray:
+    """One of `MEASURES` for each model."""
+    if len(family) * len(groups) > COUNTS_AT_ONCE:
+        parts = chunks(len(family), COUNTS_AT_ONCE // len(groups))
+        return np.hstack([measure(name, groups, family.take(np.arange(p.start, p.stop))) for p in parts])
+    return measures([name], groups, ModelSubset(family, None), Tallies(family))[name]
+
+
+def measures(
+    names: Iterable[str], groups: Sequence[Scorer], some: ModelSubset, tallies: Tallies
+) -> dict[str, FloatArray]:
+    """Several measures at once, so that each rate is worked out only once."""
+    found = {name: np.full(len(some), np.nan) for name in names}
+    users: dict[Contrast, list[str]] = {}
+    for name in found:
+        for contrast in contrasts(name, groups, len(some.family.classes)):
+            users.setdefault(contrast, []).append(name)
+    for contrast in sorted(users, key=lambda each: each.rate.label or 0):
+        shares = [(tallies.of(contrast.rate, group), contrast.rate.total(group)) for group in contrast.groups]
+        for part in chunks(len(some)):
+            rates = [tally[part] / total for tally, total in shares]
+            for name in users[contrast]:
+                worse(name)(found[name][part], contrast.measure(name, rates), out=found[name][part])
+    return {name: values if name == WORST_ACCURACY else tidy(values) for name, values in found.items()}
