@@ -61,8 +61,8 @@ with run_kernel() as client:
 assert reply["content"]["status"] == "ok", reply["content"]
 for kind in ("comm_open", "comm_msg"):
     assert any(each["buffers"] for each in messages if each["msg_type"] == kind), kind
-(shown,) = (each["content"]["data"] for each in messages if each["msg_type"] == "execute_result")
-assert "application/vnd.jupyter.widget-view+json" in shown
+shown = [each["content"]["data"] for each in messages if each["msg_type"] == "display_data"]
+assert sum("application/vnd.jupyter.widget-view+json" in each for each in shown) == 1, shown
 """
 
 PLATFORMS = [
@@ -200,13 +200,16 @@ def test_the_sdist_runs_on_the_newest_python_to_hand(dist, pythons, install):
     assert "voila" not in install(pythons[max(pythons)], dist[".gz"])
 
 
-def test_a_git_url_installs_and_fits_with_none_of_what_windows_on_arm_lacks(checkout, install, tmp_path):
+def test_a_git_url_installs_and_fits_with_none_of_what_windows_on_arm_lacks(
+    checkout, install, tmp_path, no_node
+):
     lacking = {"treefarms", "pyarrow"}
     (tmp_path / "overrides.txt").write_text("".join(f"{name}; sys_platform == 'none'\n" for name in lacking))
     versions = install(sys.executable, f"git+{checkout.as_uri()}", "--overrides", "overrides.txt")
     assert not (lacking | {"openpyxl", "pooch", "tree-praxis"}) & versions.keys()
     done = subprocess.run(
         [tmp_path / "env/bin/var-widget", "metrics.csv", "--html", "a.html"],
+        env=no_node,
         cwd=tmp_path,
         capture_output=True,
         text=True,

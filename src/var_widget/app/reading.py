@@ -14,7 +14,6 @@ from var_widget.data.tables import MissingCodes, as_table, as_text
 from var_widget.names import listing, unknown
 from var_widget.rashomon import RashomonSet
 from var_widget.sources.cells import NOT_AVAILABLE
-from var_widget.sources.files import read_path
 from var_widget.sources.sheet import RawData, same_name
 
 
@@ -62,6 +61,8 @@ def _fit(options: Namespace) -> RashomonSet:
 
 
 def _rows(path: Path, sheet: str | None, raw: RawData, codes: list[Any]) -> tuple[pd.DataFrame, pd.Series]:
+    from var_widget.sources.files import read_path  # needs pyarrow, which not every platform has
+
     read = read_path(path.expanduser(), raw, sheet)
     _note(read.attrs["reading_notes"])
     table = as_table(read, f"file {path.name}")
