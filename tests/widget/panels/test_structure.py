@@ -130,8 +130,8 @@ def test_the_roots_of_a_praxis_set_are_those_of_its_own_paths():
 
 def test_the_tab_is_absent_without_trees():
     _, rows = wine_trees(0)
-    assert not PANEL.available(RashomonSet([GaussianNB().fit(*rows)], train=rows))
-    assert not PANEL.available(RashomonSet(pd.DataFrame({"acc": [0.5, 0.6], "f1": [0.4, 0.7]})))
+    assert not PANEL.available(RashomonSet([GaussianNB().fit(*rows)], train=rows)._table)
+    assert not PANEL.available(RashomonSet(pd.DataFrame({"acc": [0.5, 0.6], "f1": [0.4, 0.7]}))._table)
 
 
 def test_trees_with_no_test_have_a_rule_each():
