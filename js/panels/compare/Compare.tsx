@@ -19,6 +19,7 @@ interface Data {
   /** The rows on offer, and the place among them of those on show. */
   choices: (Rows & { label: string })[];
   chosen: number;
+  canApply: boolean;
 }
 
 type Params = ViewParams & Rows & { a: number | null; b: number | null };
@@ -37,7 +38,7 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
   const [a, b] = [params.a ?? view.models[0].index, params.b ?? view.models[1].index];
   const fixed = params.a !== null || params.b !== null;
   return (
-    <Views {...{ view, params, setParams, live, calls }} addPayoff={(name) => act("add_payoff", { name })}>
+    <Views {...{ view, params, setParams, live, calls }} addPayoff={(name) => act("add_payoff", { name })} applyThreshold={data.canApply ? (side) => act("apply_threshold", { side }) : undefined}>
       <div class="vw-row">
         {view.models.map(({ index, name }, side) => (
           <span key={side} class="vw-row vw-compare-model">

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { formatCount, formatPercent, plural } from "../../format";
+import { formatCount, formatNumber, formatPercent, plural } from "../../format";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { useHost } from "../common/host";
 import { Block, Count, Letter, Note } from "./parts";
@@ -7,12 +7,12 @@ import type { ViewProps } from "./types";
 
 export function Differences({ view, calls }: ViewProps) {
   const host = useHost();
-  const { shown, count, disagree, exact } = view.rules;
+  const { shown, count, disagree, share, exact } = view.rules;
   const [pointed, setPointed] = useState<number | null>(null);
   const leaves = shown.find((each) => each.rule === pointed)?.leaves;
   const drawn = view.models.some((model) => model.tree);
   const title = disagree
-    ? `They disagree on ${formatCount(disagree)} of ${view.about} (${formatPercent(disagree / view.rows)})`
+    ? `They disagree on ${formatCount(disagree)} of ${view.about} (${formatPercent(share)})`
     : `They predict the same on all ${view.about}`;
   const headings = ["Rows", ...(exact ? [] : ["Disagree"]), "A says", "B says", "A right", "B right"];
   return (
@@ -74,8 +74,8 @@ export function Differences({ view, calls }: ViewProps) {
                       <th scope="row">
                         <span class="vw-muted">{each.rule}.</span> {each.conditions}
                       </th>
-                      <td>{formatCount(each.rows)}</td>
-                      {!exact && <td>{formatCount(each.disagree)}</td>}
+                      <td>{formatNumber(each.rows)}</td>
+                      {!exact && <td>{formatNumber(each.disagree)}</td>}
                       <td>{each.a_says}</td>
                       <td>{each.b_says}</td>
                       <td>

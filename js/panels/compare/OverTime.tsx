@@ -1,8 +1,7 @@
 import { domainOf } from "../../charts";
-import { plural } from "../../format";
 import { Select } from "../../ui";
 import { useHost } from "../common/host";
-import { Block, BOTH, Note } from "./parts";
+import { Block, BOTH, countRows, Note } from "./parts";
 import { RateChart } from "./RateChart";
 import type { View, ViewProps } from "./types";
 
@@ -33,7 +32,7 @@ export function OverTime({ view, setParams, live, calls }: ViewProps) {
         <div class="vw-empty">{error ? <p>{error}</p> : <NeedsTimes code={calls.timed} />}</div>
       )}
       {Boolean(series?.undated) && (
-        <Note>Not drawn: {plural(series?.undated ?? 0, "row")} with no time.</Note>
+        <Note>Not drawn: {countRows(series?.undated ?? 0)} with no time.</Note>
       )}
     </div>
   );

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Chart, domainOf, Legend, Line, Rule, SERIES } from "../../charts";
-import { formatCount, formatFixed, formatTrimmed } from "../../format";
+import { formatFixed, formatNumber, formatTrimmed } from "../../format";
 import { Button, NumberField } from "../../ui";
 import { Block, BOTH, Dot, LETTERS, Note, SideBySide } from "./parts";
 import type { Outcome, Side, ViewProps } from "./types";
@@ -82,11 +82,12 @@ export function Profit(props: ViewProps) {
             row("Best threshold", ({ threshold }) =>
               threshold === null ? "flag none" : formatFixed(Math.floor(threshold * 1e4 + 1e-9) / 1e4, 4),
             ),
-            row("Rows flagged there", (best) => formatCount(best.flagged)),
+            row("Rows flagged there", (best) => formatNumber(best.flagged)),
             row("Payoff there", (best) => formatTrimmed(best.profit)),
             row("Payoff of its own predictions", (best) => formatTrimmed(best.as_predicted)),
           ]}
         />
+        <ApplyThreshold {...props} />
         <AddColumn {...props} />
       </div>
     </div>
@@ -127,6 +128,24 @@ function Matrix({ view: { classes, klass }, params: { payoff }, setParams, live 
         ))}
       </tbody>
     </table>
+  );
+}
+
+function ApplyThreshold({ view, applyThreshold, live }: ViewProps) {
+  if (!applyThreshold) return null;
+  return (
+    <div class="vw-row">
+      {(["a", "b"] as const).map((key, side) => (
+        <Button
+          key={key}
+          disabled={!live || view.models[side].best.threshold === null}
+          onClick={() => applyThreshold(key)}
+        >
+          Apply {LETTERS[side]}’s threshold
+        </Button>
+      ))}
+      <Note>Every model then predicts from it.</Note>
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import { bisectCenter, max, min, pairs } from "d3-array";
 import { type Axis, Band, Bars, Chart, type Domain, Legend, Line } from "../../charts";
-import { formatBrief, formatFixed, plural } from "../../format";
-import { ACTUAL } from "./parts";
+import { formatBrief, formatFixed } from "../../format";
+import { ACTUAL, countRows } from "./parts";
 
 interface Props {
   label: string;
@@ -40,7 +40,7 @@ export function RateChart(props: Props) {
   const tip = (place: number) => {
     const at = bisectCenter(x, place);
     const values = lines.map((line) => `${line.label}  ${formatFixed(line.values[at])}`);
-    return [describe(at), plural(rows[at], "row"), ...values].join("\n");
+    return [describe(at), countRows(rows[at]), ...values].join("\n");
   };
   return (
     <div>

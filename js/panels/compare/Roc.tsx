@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Chart, Legend, Line, SERIES } from "../../charts";
-import { formatCount, formatFixed } from "../../format";
+import { formatFixed, formatNumber } from "../../format";
 import { Slider } from "../../ui";
 import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
 import type { Statistic, ViewProps } from "./types";
@@ -63,7 +63,7 @@ export function Roc({ view }: ViewProps) {
         title="Threshold"
         aside={
           <Slider
-            label="Threshold"
+            label="Threshold on the curves"
             min={0}
             max={100}
             value={percent}
@@ -76,7 +76,7 @@ export function Roc({ view }: ViewProps) {
           label="At the threshold"
           rows={[
             ...RATES.map((key) => row(METRICS[key], key, (value) => formatFixed(value, 4))),
-            ...Object.entries(OUTCOMES).map(([key, name]) => row(name, key as Statistic, formatCount)),
+            ...Object.entries(OUTCOMES).map(([key, name]) => row(name, key as Statistic, formatNumber)),
           ]}
         />
       </Block>

@@ -1,8 +1,8 @@
 import { maxIndex } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { Chart, domainOf, Line, Rule, SERIES } from "../../charts";
-import { formatCount, formatFixed, formatNumber, formatPercent, formatSigned, plural } from "../../format";
-import { ACTUAL, Block, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
+import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
+import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
 import type { Metric, View, ViewProps } from "./types";
 
 export function Summary({ view }: ViewProps) {
@@ -10,7 +10,7 @@ export function Summary({ view }: ViewProps) {
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
         <SideBySide label="Metrics" more={["B − A", "Better"]} rows={view.metrics.map(metricRow)} />
-        {view.classes.length > 2 && <Note>From F1 to AUC, each is a mean over the classes.</Note>}
+        {view.classes.length > 2 && <Note>From F1 to average precision, each is a mean over the classes.</Note>}
       </Block>
       <div class="vw-stack">
         <Noise view={view} />
@@ -58,7 +58,7 @@ function Noise({ view: { gap, training } }: { view: View }) {
         )}
       </Chart>
       <Note>
-        Only A is right on {plural(gap.only_a, "row")}, only B on {formatCount(gap.only_b)}. {interval}; {p}{" "}
+        Only A is right on {countRows(gap.only_a)}, only B on {formatNumber(gap.only_b)}. {interval}; {p}{" "}
         (McNemar’s exact test).{" "}
         {training
           ? "Both were fitted on these rows, so this says little about new ones."

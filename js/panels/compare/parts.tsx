@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { type Frame, Line, SERIES } from "../../charts";
-import { formatCount } from "../../format";
+import { formatNumber } from "../../format";
 
 export const LETTERS = ["A", "B"];
 export const ACTUAL = "var(--vw-text)";
@@ -88,10 +88,15 @@ export const METRICS: Record<string, string> = {
   recall: "Recall",
   fpr: "False positive rate",
   auc: "AUC",
+  average_precision: "Average precision",
+  brier: "Brier score",
   log_loss: "Log loss",
   predict_seconds: "Prediction time",
 };
 
+/** "12 rows". Weighted rows need not be a whole number. */
+export const countRows = (rows: number) => `${formatNumber(rows)} ${rows === 1 ? "row" : "rows"}`;
+
 /** A count, in bold where it beats the other. */
 export const Count = ({ value, other }: { value: number; other: number }) =>
-  value > other ? <strong>{formatCount(value)}</strong> : formatCount(value);
+  value > other ? <strong>{formatNumber(value)}</strong> : formatNumber(value);

@@ -65,7 +65,7 @@ export interface View {
   klass: number;
   metrics: Metric[];
   gap: Gap;
-  rules: { shown: RuleRow[]; count: number; disagree: number; exact: boolean };
+  rules: { shown: RuleRow[]; count: number; disagree: number; share: number; exact: boolean };
   dual: Rates & Columns<"low" | "high">;
   time: {
     columns: string[];
@@ -98,4 +98,6 @@ export interface ViewProps {
   calls: Calls;
   /** Only where there is a set to add a column to. */
   addPayoff?(name: string): void;
+  /** Only where the set can take a threshold on this class. */
+  applyThreshold?(side: "a" | "b"): void;
 }

@@ -1,6 +1,6 @@
 """Two models side by side, on the same rows."""
 
 from var_widget.analysis.compare.comparison import Comparison
-from var_widget.analysis.compare.pair import Part, pair_up
+from var_widget.analysis.compare.pair import Entrant, pair_up
 
-__all__ = ["Comparison", "Part", "pair_up"]
+__all__ = ["Comparison", "Entrant", "pair_up"]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis import ranking
 from var_widget.analysis.compare import curves, scores, timeline
 from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.profit import Payoff, profit_curve
@@ -32,11 +33,12 @@ class Comparison:
 
     Every difference is b less a. Curves set one class, `label`, against the rest; a tree's score for it
     is its share of the training rows in the leaf. No result depends on the order of the rows.
+    Weighted rows count by their weight everywhere, so a number of rows is then a total weight.
 
     Attributes
     ----------
-    a, b : int
-        The models' indices.
+    a, b : int or str
+        The models' indices, or a reference's name.
 
     Examples
     --------
@@ -52,9 +54,9 @@ class Comparison:
 
     def __init__(self, pair: Pair, positive: int | None, label: Any = None, time: Any = None) -> None:
         self.pair, self.positive = pair, positive
-        self.a, self.b = pair.a.index, pair.b.index
+        self.a, self.b = pair.a.key, pair.b.key
         self.klass = choose_class(pair.classes, positive, label)
-        self.times = None if time is None else timeline.read_time(time, pair.part, pair.missing)
+        self.times = None if time is None else timeline.read_time(time, pair)
 
     @property
     def label(self) -> Any:
@@ -69,8 +71,10 @@ class Comparison:
         if refused := int((~pair.answered).sum()):
             notes.append(
                 f"A model refuses {refused:,} of the rows for a missing value, and there it counts as wrong. "
-                f"AUC, log loss, the curves and the blend are on the other {len(pair.scored.y):,}."
+                f"The metrics of scores, the curves and the blend are on the other {pair.answered.sum():,}."
             )
+        if pair.rows.weight is not None:
+            notes.append("The rows are weighted, so each count in a table or chart is a total weight.")
         if self.positive is not None:
             label = plain(pair.classes[self.positive])
             notes.append(f"F1, precision, recall and the false positive rate are for the label {label!r}.")
@@ -111,7 +115,7 @@ class Comparison:
         added = {"actual": pair.classes[pair.y[chosen]]}
         added |= {f"{key}_says": pair.labels(side.predicted[chosen]) for key, side in pair.sides.items()}
         added |= {f"{key}_score": side.score[chosen, self.klass] for key, side in pair.sides.items()}
-        table = pair.part.rows.table[chosen].copy()
+        table = pair.rows.table[chosen].copy()
         for name, values in (added | {"rule": rules.of_row[chosen]}).items():
             while name in table.columns:
                 name += "_"
@@ -126,7 +130,7 @@ class Comparison:
         pair, klass, tables = self.pair.scored, self._class(label), {}
         for key, side in pair.sides.items():
             values = {"predicted": side.expected[:, klass], "actual": pair.y == klass}
-            tables[key] = binned(side.score[:, klass], check_bins(bins), values)
+            tables[key] = binned(side.score[:, klass], check_bins(bins), values, pair.rows.weight)
         return pd.concat(tables, names=["model"])
 
     def dual_lift(self, bins: int = BINS, *, label: Any = None) -> pd.DataFrame:
@@ -139,7 +143,7 @@ class Comparison:
 
     def auc(self, *, label: Any = None) -> pd.Series:
         """By model, the area under `roc`. NaN where all the rows, or none, have the class."""
-        areas = {key: scores.area(self.pair.scored.steps(key, self._class(label))) for key in "ab"}
+        areas = {key: self.pair.scored.steps(key, self._class(label)).measure(ranking.auc) for key in "ab"}
         return pd.Series(areas, name="auc").rename_axis("model")
 
     def at_threshold(self, threshold: Any = 0.5, *, label: Any = None) -> pd.DataFrame:
@@ -175,13 +179,14 @@ class Comparison:
         into the finest calendar unit that needs at most `periods` of them, and numbers into that many bins.
         Rows with no time come last, under a missing index.
         """
-        times = self.times if time is None else timeline.read_time(time, self.pair.part, self.pair.missing)
+        times = self.times if time is None else timeline.read_time(time, self.pair)
         if times is None:
             raise ValueError(
                 "over_time needs a time for each row. Pass time= a column's name, or the values."
             )
         values = curves.rates(self.pair.scored, self._class(label)) | timeline.hits(self.pair.scored)
-        return timeline.over_time(times[self.pair.answered], check_bins(periods, "periods"), values)
+        periods, weight = check_bins(periods, "periods"), self.pair.scored.rows.weight
+        return timeline.over_time(times[self.pair.is_scored], periods, values, weight)
 
     def blend(self, weights: Any = None) -> pd.DataFrame:
         """The accuracy of blended scores, by the weight of b: by default 0, 0.05, ... 1."""
@@ -227,7 +232,7 @@ class Comparison:
     def _summary(self) -> list[str | pd.DataFrame]:
         pair, gap, rules = self.pair, self.gap, self.found_rules.table
         parts: list[str | pd.DataFrame] = [
-            f"{pair.a.name} (A) against {pair.b.name} (B), on {pair.part.description}",
+            f"{pair.a.name} (A) against {pair.b.name} (B), on {pair.description}",
             *self.notes,
             self._metrics,
             f"{gap.verdict} 95% interval of B - A: {gap.low:+.4f} to {gap.high:+.4f}; p = {gap.p_value:.2g}.",

@@ -18,7 +18,7 @@ def rates(pair: Pair, label: int) -> dict[str, Array]:
 def dual_lift(pair: Pair, label: int, bins: int) -> pd.DataFrame:
     values = rates(pair, label)
     # 0.3 - 0.1 and 0.4 - 0.2 are one difference, whatever floating point says.
-    return binned(np.round(values["b"] - values["a"], 12) + 0.0, bins, values)
+    return binned(np.round(values["b"] - values["a"], 12) + 0.0, bins, values, pair.rows.weight)
 
 
 def roc(steps: Steps) -> pd.DataFrame:

@@ -1,9 +1,8 @@
 """What two models say about each of the same rows."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -18,39 +17,21 @@ from var_widget.names import counted
 ScoreKind = Literal["probability", "margin", "label"]
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """The rows to compare on: a split, or a subset of one."""
+@dataclass(frozen=True)
+class Entrant:
+    """A model to compare: one of the set's, or a reference."""
 
-    split: Rows
-    data: str  # the rows' name in the set
-    mask: BoolArray | None = None
-    subset: str | None = None  # the mask's name, if it has one
-
-    @classmethod
-    def of_scorer(cls, scorer: Scorer, subset: Any) -> "Part":
-        return cls(scorer.rows, scorer.data, scorer.mask, subset if isinstance(subset, str) else None)
-
-    @cached_property
-    def rows(self) -> Rows:
-        return self.split if self.mask is None else self.split.only(self.mask)
-
-    @property
-    def description(self) -> str:
-        count = len(self.split) if self.mask is None else int(self.mask.sum())
-        text = counted(count, row_noun(self.data))
-        return text if self.mask is None else f"{text} in {self.subset or 'a subset'}"
-
-    def of(self, values: Array) -> Array:
-        """From values for the whole split, those of these rows."""
-        return values if self.mask is None else values[self.mask]
+    key: int | str  # how the user asks for it: by its index, or by a reference's name
+    name: str
+    family: Family
+    index: int  # in that family
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
     """One model's answers. Scores are [row, class]."""
 
-    index: int
+    key: int | str
     name: str
     view: ModelView
     predicted: IntArray  # negative for a row that the model refuses because a value is missing
@@ -68,7 +49,9 @@ class Side:
 class Pair:
     a: Side
     b: Side
-    part: Part
+    scorer: Scorer  # its mask leaves the rows that are compared
+    rows: Rows  # only those
+    subset: str | None  # their name, if they have one
     classes: Array
     columns: frozenset[str]  # the names under which the rows can hold what the models read
     missing: MissingCodes
@@ -80,7 +63,14 @@ class Pair:
 
     @property
     def y(self) -> IntArray:
-        return self.part.rows.y
+        return self.rows.y
+
+    @property
+    def description(self) -> str:
+        """Such as "12 test rows in sex=Female"."""
+        text = counted(len(self.rows), row_noun(self.scorer.data))
+        text += "" if self.scorer.mask is None else f" in {self.subset or 'a subset'}"
+        return text + " (weighted)" * (self.rows.weight is not None)
 
     @cached_property
     def disagree(self) -> BoolArray:
@@ -91,12 +81,15 @@ class Pair:
         return (self.a.predicted >= 0) & (self.b.predicted >= 0)
 
     @cached_property
+    def is_scored(self) -> BoolArray:
+        """The rows that have two scores, and that count for something."""
+        return self.answered if self.rows.weight is None else self.answered & (self.rows.weight > 0)
+
+    @cached_property
     def scored(self) -> "Pair":
-        """On the rows that both models answer, since only those have two scores."""
-        if self.answered.all():
+        if (kept := self.is_scored).all():
             return self
-        part = Part(self.part.rows, self.part.data, self.answered)
-        return replace(self, a=self.a.on(self.answered), b=self.b.on(self.answered), part=part)
+        return replace(self, a=self.a.on(kept), b=self.b.on(kept), rows=self.rows.only(kept))
 
     def labels(self, predicted: IntArray) -> Array:
         labels = self.classes[predicted]
@@ -104,36 +97,41 @@ class Pair:
 
     def steps(self, key: str, label: int) -> Steps:
         if (key, label) not in self._steps:
-            self._steps[key, label] = Steps.of(self.sides[key].score[:, label], self.y == label)
+            self._steps[key, label] = Steps.of(self.sides[key].score[:, label], self.y == label, self.rows.weight)
         return self._steps[key, label]
 
 
-def pair_up(
-    family: Family, a: int, b: int, names: Mapping[int, str], part: Part, missing: MissingCodes
-) -> Pair:
-    sides = {index: _side(family, index, names[index], part) for index in {a, b}}
-    columns = frozenset(family.features).union(*family.layouts)
-    pair = Pair(sides[a], sides[b], part, family.classes, columns, missing)
-    if not pair.answered.any():
+def pair_up(a: Entrant, b: Entrant, scorer: Scorer, subset: str | None, missing: MissingCodes) -> Pair:
+    rows = scorer.rows if scorer.mask is None else scorer.rows.only(scorer.mask)
+    sides = {each: _side(each, scorer, rows) for each in {a, b}}
+    columns = frozenset(
+        name for each in sides for names in (each.family.features, *each.family.layouts) for name in names
+    )
+    pair = Pair(sides[a], sides[b], scorer, rows, subset, a.family.classes, columns, missing)
+    if not scorer.total:
+        raise ValueError(f"The {pair.description} have no weight. Choose other rows.")
+    if not pair.is_scored.any():
         raise ValueError(
-            f"On each of the {part.description}, {pair.a.name} or {pair.b.name} refuses a missing value. "
+            f"On each of the {pair.description}, {pair.a.name} or {pair.b.name} refuses a missing value. "
             "Choose other rows, or give the model an imputer."
         )
     return pair
 
 
-def _side(family: Family, index: int, name: str, part: Part) -> Side:
-    view, table = family.describe(index), part.rows.table
+def _side(entrant: Entrant, scorer: Scorer, rows: Rows) -> Side:
+    key, name, family = entrant.key, entrant.name, entrant.family
+    view, table = family.describe(entrant.index), rows.table
     model = view.model
-    predicted = part.of(family.predictions(part.split, index)).astype(np.intp)
+    predicted = family.predictions(scorer.rows, entrant.index).astype(np.intp)
+    predicted = predicted if scorer.mask is None else predicted[scorer.mask]
     if hasattr(model, "predict_proba"):
         shares = model.predict_proba(table)
-        return Side(index, name, view, predicted, "probability", shares, shares)
+        return Side(key, name, view, predicted, "probability", shares, shares)
     said = np.eye(len(family.classes))[predicted]
     if len(family.classes) == 2 and hasattr(model, "decision_function"):
         margin = np.ravel(model.decision_function(table))
         # Keeps the order, with the boundary at a half. A logistic curve would round large margins to 1.
         half = margin / (1 + np.abs(margin)) / 2
         score = np.column_stack([0.5 - half, 0.5 + half])
-        return Side(index, name, view, predicted, "margin", score, said)
-    return Side(index, name, view, predicted, "label", said, said)
+        return Side(key, name, view, predicted, "margin", score, said)
+    return Side(key, name, view, predicted, "label", said, said)

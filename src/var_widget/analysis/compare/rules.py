@@ -36,11 +36,13 @@ def find_rules(pair: Pair) -> Rules:
     trees = trees if exact else [_learn(pair)]
     shape = [len(tree.cut) for tree in trees]
     region, regions = pd.factorize(
-        np.ravel_multi_index([tree.route(pair.part.rows) for tree in trees], shape), sort=True
+        np.ravel_multi_index([tree.route(pair.rows) for tree in trees], shape), sort=True
     )
 
-    def count(rows: Array) -> IntArray:
-        return np.bincount(region[rows], minlength=len(regions))
+    weight = pair.rows.weight
+
+    def count(rows: Array | slice) -> Array:
+        return np.bincount(region[rows], None if weight is None else weight[rows], len(regions))
 
     disagree = count(pair.disagree)
     order = np.argsort(-disagree, kind="stable")[: np.count_nonzero(disagree)]
@@ -58,11 +60,11 @@ def find_rules(pair: Pair) -> Rules:
             _text([s for route, leaf in zip(routes, at, strict=True) for s in route[leaf]], complete)
             for at in leaves
         ],
-        "rows": np.bincount(region)[order],
+        "rows": count(slice(None))[order],
         "disagree": disagree[order],
     }
     way, n_ways = _ways(pair)
-    usual = pd.Series((region * n_ways + way)[pair.disagree]).value_counts().sort_index()
+    usual = pd.Series(pair.rows.weights()[pair.disagree]).groupby((region * n_ways + way)[pair.disagree]).sum()
     usual_way = usual.groupby(usual.index // n_ways).idxmax().reindex(order).to_numpy(dtype=np.intp) % n_ways
     a_says, b_says = np.divmod(usual_way, len(pair.classes) + 1)
     table |= {"a_says": pair.labels(a_says - 1), "b_says": pair.labels(b_says - 1)}
@@ -82,7 +84,7 @@ def _ways(pair: Pair) -> tuple[IntArray, int]:
 def _complete(trees: list[Tree], pair: Pair) -> set[str]:
     """The rules are only about the compared rows, so they need not say "or missing" where nothing is."""
     tested = [{cut.column for cut in tree.schema.cuts} for tree in trees]
-    complete = [complete_columns(tree.schema, [pair.part.rows]) for tree in trees]
+    complete = [complete_columns(tree.schema, [pair.rows]) for tree in trees]
     return set[str]().union(*complete).difference(*map(set.difference, tested, complete))
 
 
@@ -93,7 +95,7 @@ def _text(steps: list[Step], complete: set[str]) -> str:
 def _shortened(cut: Cut, pair: Pair) -> Cut:
     """With six digits in its threshold, or as many more as it takes to part these rows in the same way."""
     (sign, value), *others = cut.comparisons
-    table = pair.part.rows.table
+    table = pair.rows.table
     if others or isinstance(value, str) or value == float(six_digits(value)) or cut.column not in table:
         return cut
     passes = partial(OPERATORS[sign], as_numbers(table[cut.column]))
@@ -118,7 +120,7 @@ def _learn(pair: Pair) -> Tree:
         return Tree.grown(Schema(()), pair.classes, [LEAF], [0], [LEAF])
     X = np.column_stack([values for _, _, values in inputs])
     learner = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=FEWEST_ROWS, random_state=0)
-    nodes = learner.fit(X, _ways(pair)[0]).tree_
+    nodes = learner.fit(X, _ways(pair)[0], pair.rows.weight).tree_
     splits = np.flatnonzero(nodes.children_left >= 0)
     cuts, cut = list[Cut](), np.full(nodes.node_count, LEAF)
     for node in splits:
@@ -132,7 +134,7 @@ def _learn(pair: Pair) -> Tree:
 
 def _inputs(pair: Pair) -> Iterator[tuple[str, str | None, Array]]:
     """Each column that the models read, as numbers; or for each of its main categories, 0 where it holds."""
-    for name, values in pair.part.rows.table.items():
+    for name, values in pair.rows.table.items():
         if name not in pair.columns:
             continue
         missing = pair.missing.mask(values)

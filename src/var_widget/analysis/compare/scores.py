@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis import metrics, ranking
 from var_widget.analysis.catalog import METRICS
-from var_widget.analysis.columns import Better
 from var_widget.analysis.compare.pair import Pair, Side
-from var_widget.analysis.compare.ties import Steps
-from var_widget.analysis.metrics import Confusion, Scorer, Tallying
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, ratio
+from var_widget.analysis.metrics import Confusion, Loss, Scorer, Tallying
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.rows import Rows
 
 FROM_COUNTS = ("acc", "balanced_acc", "f1", "precision", "recall", "fpr")
-BETTER: dict[str, Better] = {"auc": "higher", "log_loss": "lower", "predict_seconds": "lower"}
+FROM_ORDER = {"auc": ranking.auc, "average_precision": ranking.average_precision}
+FROM_LOSSES = {"brier": metrics.brier, "log_loss": metrics.log_loss}
 TIMING_SECONDS = 0.05
 Z_95 = 1.959963984540054
 
@@ -44,41 +44,36 @@ def _both(pair: Pair) -> Tallying:
 
 def own_confusion(pair: Pair, label: int) -> Confusion:
     """Of each model's own predictions, whatever its scores."""
-    return Scorer(pair.part.rows, label).confusion(_both(pair), label)
+    return Scorer(pair.rows, label).confusion(_both(pair), label)
 
 
 def metric_table(pair: Pair, positive: int | None) -> pd.DataFrame:
-    scorer = Scorer(pair.part.rows, positive)
+    scorer = Scorer(pair.rows, positive)
     values: dict[str, Any] = {name: METRICS[name].compute(scorer, _both(pair)) for name in FROM_COUNTS}
     scored = pair.scored
-    values["auc"] = [_auc(scored, key, positive) for key in pair.sides]
-    values["log_loss"] = [_log_loss(side, scored.y) for side in (scored.a, scored.b)]
-    first = _seconds(pair.a, scored.part.rows)
-    values["predict_seconds"] = [first, first if pair.b is pair.a else _seconds(pair.b, scored.part.rows)]
+    for name, formula in FROM_ORDER.items():
+        values[name] = [_ranking(scored, key, positive, formula) for key in pair.sides]
+    for name, loss in FROM_LOSSES.items():
+        values[name] = [_mean_loss(side, scored.rows, loss) for side in (scored.a, scored.b)]
+    better = {name: METRICS[name].better for name in values} | {"predict_seconds": "lower"}
+    first = _seconds(pair.a, scored.rows)
+    values["predict_seconds"] = [first, first if pair.b is pair.a else _seconds(pair.b, scored.rows)]
     table = pd.DataFrame(values, index=["a", "b"]).T.rename_axis("metric")
-    better = {name: METRICS[name].better for name in FROM_COUNTS} | BETTER
     return table.assign(difference=table["b"] - table["a"], better=pd.Series(better))
 
 
-def area(steps: Steps) -> float:
-    """The area under the ROC curve, or NaN where the rows have one class."""
-    doubled = np.dot(np.diff(steps.fp), steps.tp[1:] + steps.tp[:-1])
-    return float(ratio(doubled, 2 * steps.positives * steps.negatives))
-
-
-def _auc(pair: Pair, key: str, positive: int | None) -> float:
+def _ranking(pair: Pair, key: str, positive: int | None, formula: ranking.Ranking) -> float:
     """Above two classes, the mean of each class that the rows have against the rest."""
     labels = np.flatnonzero(np.bincount(pair.y)).tolist() if positive is None else [positive]
-    return float(np.mean([area(pair.steps(key, label)) for label in labels]))
+    return float(np.mean([pair.steps(key, label).measure(formula) for label in labels]))
 
 
-def _log_loss(side: Side, y: IntArray) -> float:
+def _mean_loss(side: Side, rows: Rows, loss: Loss) -> float:
     if side.kind != "probability":
         return math.nan
-    # As in scikit-learn: a pure leaf that meets the other class costs much, but not infinitely much.
-    tiny = np.finfo(np.float64).eps
-    given, counts = np.unique(side.score[np.arange(len(y)), y], return_counts=True)
-    return float(-(counts * np.log(given.clip(tiny, 1 - tiny))).sum() / len(y))
+    losses = loss(side.score)[np.arange(len(rows)), rows.y]
+    # Sorted, so that the sum rounds the same way whatever the order of the rows.
+    return float(np.sort(losses if rows.weight is None else losses * rows.weight).sum() / rows.total)
 
 
 def _seconds(side: Side, rows: Rows) -> float:
@@ -100,9 +95,10 @@ class AccuracyGap:
     difference, low, high : float
         The gap, and Bonett and Price's 95% interval for paired proportions.
     p_value : float
-        Of McNemar's exact test, two-sided.
-    only_a, only_b : int
-        Rows that only this model predicts right.
+        Of McNemar's exact test, two-sided. Weighted rows count as the number of equal rows that would
+        be as precise.
+    only_a, only_b : int or float
+        The rows that only this model predicts right, or their total weight.
     significant : bool
         Whether `p_value` is below 0.05 and the interval leaves out zero.
     """
@@ -111,8 +107,8 @@ class AccuracyGap:
     low: float
     high: float
     p_value: float
-    only_a: int
-    only_b: int
+    only_a: float
+    only_b: float
     significant: bool
 
     @property
@@ -126,25 +122,34 @@ class AccuracyGap:
 
 
 def accuracy_gap(pair: Pair) -> AccuracyGap:
-    from scipy.special import bdtr
+    from scipy.special import betainc
 
-    n = len(pair.y)
-    only_a, only_b = (int((pair.disagree & (side.predicted == pair.y)).sum()) for side in (pair.a, pair.b))
-    p_value = min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5)))
-    share_a, share_b = (only_a + 1) / (n + 2), (only_b + 1) / (n + 2)
-    centre = share_b - share_a
-    reach = Z_95 * math.sqrt((share_a + share_b - centre**2) / (n + 2))
-    low, high = max(centre - reach, -1.0), min(centre + reach, 1.0)
-    return AccuracyGap(
-        (only_b - only_a) / n, low, high, p_value, only_a, only_b, p_value < 0.05 and low * high > 0
-    )
+    rows, weight = pair.rows, pair.rows.weights()
+    wins = [pair.disagree & (side.predicted == pair.y) for side in (pair.a, pair.b)]
+    only_a, only_b = map(rows.weight_of, wins)
+    squares = weight**2
+    squares_a, squares_b, squares_all = (np.sort(squares[each]).sum() for each in (*wins, slice(None)))
+    p_value = 1.0
+    if only_a != only_b:
+        unit = (squares_a + squares_b) / (only_a + only_b)  # the weight that is worth one row
+        fewer, more = sorted((only_a / unit, only_b / unit))
+        p_value = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
+    # Bonett and Price add one row that each model wins, so that few disagreements give no narrow interval.
+    added = squares_all / rows.total
+    total = rows.total + 2 * added
+    centre = (only_b - only_a) / total
+    spread = squares_a * (1 + 2 * centre) + squares_b * (1 - 2 * centre) + squares_all * centre**2
+    reach = Z_95 * math.sqrt(spread + 2 * added**2 * (1 + centre**2)) / total
+    low, high = float(max(centre - reach, -1.0)), float(min(centre + reach, 1.0))
+    significant = p_value < 0.05 and low * high > 0
+    return AccuracyGap((only_b - only_a) / rows.total, low, high, p_value, only_a, only_b, significant)
 
 
 def blend(pair: Pair, weights: FloatArray) -> pd.DataFrame:
-    right = np.zeros(len(weights), np.int64)
+    right, row_weights = np.zeros(len(weights)), pair.rows.weights()
     for part in chunks(len(pair.y)):
-        right += [np.count_nonzero(said == pair.y[part]) for said in _blended(pair, part, weights)]
-    return pd.DataFrame({"acc": right / len(pair.y)}, index=pd.Index(weights, name="weight_b"))
+        right += [row_weights[part] @ (said == pair.y[part]) for said in _blended(pair, part, weights)]
+    return pd.DataFrame({"acc": right / pair.rows.total}, index=pd.Index(weights, name="weight_b"))
 
 
 def _blended(pair: Pair, part: slice, weights: FloatArray) -> Iterator[IntArray]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis.ranking import Curve, Ranking
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.names import whole_number
 
@@ -14,58 +15,79 @@ MOST_BINS = 100
 
 @dataclass(frozen=True)
 class Steps:
-    """Each distinct score, descending after an infinite one, and the rows that score at least as much."""
+    """Each distinct score, descending after an infinite one, and the weight of the rows that reach it."""
 
     threshold: FloatArray
-    tp: IntArray
-    fp: IntArray
+    tp: Array
+    fp: Array
 
     @classmethod
-    def of(cls, score: FloatArray, actual: BoolArray) -> "Steps":
-        # Sorting values is several times quicker than sorting positions.
-        distinct, counts = np.unique(score, return_counts=True)
-        tp = actual.sum() - np.searchsorted(np.sort(score[actual]), distinct)[::-1]
-        fp = np.cumsum(counts[::-1]) - tp
-        return cls(np.append(np.inf, distinct[::-1]), np.append(0, tp), np.append(0, fp))
+    def of(cls, score: FloatArray, actual: BoolArray, weight: FloatArray | None) -> "Steps":
+        distinct = np.unique(score)[::-1]
+        tp, fp = (
+            np.append(0, _reaching(distinct, score[own], None if weight is None else weight[own]))
+            for own in (actual, ~actual)
+        )
+        return cls(np.append(np.inf, distinct), tp, fp)
 
     @property
-    def positives(self) -> int:
-        return int(self.tp[-1])
+    def positives(self) -> Any:
+        return self.tp[-1].item()
 
     @property
-    def negatives(self) -> int:
-        return int(self.fp[-1])
+    def negatives(self) -> Any:
+        return self.fp[-1].item()
+
+    def measure(self, formula: Ranking) -> float:
+        tp, fp = (each.astype(np.float64)[:, None] for each in (self.tp, self.fp))
+        return float(formula(Curve(tp[1:], fp[1:], tp[:-1], fp[:-1]))[0])
 
     def at(self, thresholds: FloatArray) -> IntArray:
         """The step that each threshold falls on."""
         return np.searchsorted(-self.threshold, -thresholds, side="right") - 1
 
 
+def _reaching(levels: FloatArray, score: FloatArray, weight: FloatArray | None) -> Array:
+    """The weight of the rows that score at least each level."""
+    if weight is None:  # sorting values is several times quicker than sorting positions
+        return len(score) - np.searchsorted(np.sort(score), levels)
+    order = np.argsort(score)
+    return np.append(np.cumsum(weight[order][::-1])[::-1], 0.0)[np.searchsorted(score[order], levels)]
+
+
 def check_bins(bins: Any, what: str = "bins") -> int:
     return whole_number(f"{what}=", bins, 1, MOST_BINS)
 
 
-def binned(key: Array, bins: int, values: dict[str, Array]) -> pd.DataFrame:
+def binned(key: Array, bins: int, values: dict[str, Array], weight: FloatArray | None) -> pd.DataFrame:
     """For at most `bins` bins of ascending key: its range, the rows, and the mean of each of the values.
 
     Rows of equal key go to the bin of their middle rank. With few distinct keys, each has its own bin.
     """
     distinct, counts = np.unique(key, return_counts=True)
-    ranks = (2 * np.cumsum(counts) - counts) * bins // max(2 * len(key), 1)
+    if weight is not None:
+        counts = np.bincount(np.searchsorted(distinct, key), weight, len(distinct))
+    ranks = (2 * np.cumsum(counts) - counts) * bins // (2 * counts.sum() or 1)
     starts = np.arange(len(distinct)) if len(distinct) <= bins else np.unique(ranks, return_index=True)[1]
     low, high = distinct[starts], distinct[np.roll(starts, -1) - 1]
-    table = grouped(np.searchsorted(high, key), len(starts), values)
+    table = grouped(np.searchsorted(high, key), len(starts), values, weight)
     table.insert(0, "low", low)
     table.insert(1, "high", high)
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="bin"))
 
 
-def grouped(group: IntArray, n_groups: int, values: dict[str, Array]) -> pd.DataFrame:
-    """The rows in each group, and the mean of each of the values, all of which lie between 0 and 1."""
-    rows = np.bincount(group, minlength=n_groups)
-    return pd.DataFrame(
-        {"rows": rows} | {name: _sums(group, n_groups, each) / rows for name, each in values.items()}
-    )
+def grouped(group: IntArray, n_groups: int, values: dict[str, Array], weight: FloatArray | None) -> pd.DataFrame:
+    """The weight of the rows in each group, and the mean of each of the values, which lie from 0 to 1."""
+    table = {"rows": np.bincount(group, weight, n_groups)}
+    if weight is None:
+        means = {name: _sums(group, n_groups, each) / table["rows"] for name, each in values.items()}
+        return pd.DataFrame(table | means)
+    heaviest = np.zeros(n_groups)
+    np.maximum.at(heaviest, group, weight)
+    scaled = weight / heaviest[group]
+    total = _sums(group, n_groups, scaled)
+    means = {name: _sums(group, n_groups, each * scaled) / total for name, each in values.items()}
+    return pd.DataFrame(table | means)
 
 
 def _sums(group: IntArray, n_groups: int, values: Array) -> FloatArray:

@@ -5,26 +5,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.compare.pair import Pair, Part
+from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.ties import binned, grouped
-from var_widget.arrays import Array
-from var_widget.data.tables import MissingCodes, paired
+from var_widget.arrays import Array, FloatArray
+from var_widget.data.tables import paired
 from var_widget.names import check_columns
 
 FREQUENCIES = ("Y", "Q", "M", "W", "D", "h", "min", "s")
 
 
-def read_time(time: Any, part: Part, missing: MissingCodes) -> pd.Series:
+def read_time(time: Any, pair: Pair) -> pd.Series:
     """A time for each row compared, from a column's name or from values."""
+    table, whole, mask = pair.rows.table, pair.scorer.rows, pair.scorer.mask
     if isinstance(time, str):
-        check_columns([time], part.rows.table.columns, "time=")
-        values = part.rows.table[time]
-        values = values.mask(missing.mask(values))
-    elif part.mask is not None and np.shape(time)[:1] == (len(part.rows),):
-        values = paired(time, part.rows.table.index, "time=", "the subset")
+        check_columns([time], table.columns, "time=")
+        values = table[time].mask(pair.missing.mask(table[time]))
+    elif mask is not None and np.shape(time)[:1] == (len(table),):
+        values = paired(time, table.index, "time=", "the subset")
     else:
-        values = paired(time, part.split.table.index, "time=", f"the {part.split.what}")
-        values = values if part.mask is None else values[part.mask]
+        values = paired(time, whole.table.index, "time=", f"the {whole.what}")
+        values = values if mask is None else values[mask]
     return _ordered(values.reset_index(drop=True))
 
 
@@ -79,21 +79,23 @@ def hits(pair: Pair) -> dict[str, Array]:
     return {f"{key}_acc": side.predicted == pair.y for key, side in pair.sides.items()}
 
 
-def over_time(times: pd.Series, periods: int, values: dict[str, Array]) -> pd.DataFrame:
+def over_time(times: pd.Series, periods: int, values: dict[str, Array], weight: FloatArray | None) -> pd.DataFrame:
+    def on(rows: Array) -> tuple[dict[str, Array], FloatArray | None]:
+        return {name: each[rows] for name, each in values.items()}, None if weight is None else weight[rows]
+
     known = times.notna().to_numpy()
-    dated = {name: each[known] for name, each in values.items()}
     if times.dtype.kind == "f":
-        table = binned(times.to_numpy()[known], periods, dated)
+        table = binned(times.to_numpy()[known], periods, *on(known))
         table.index = pd.IntervalIndex.from_arrays(table.pop("low"), table.pop("high"), closed="both")
     else:
         codes, distinct = pd.factorize(times[known], sort=True)
         if isinstance(distinct, pd.DatetimeIndex):
             merged, distinct = pd.factorize(_periods(distinct, periods), sort=True)
             codes = merged[codes]
-        table = grouped(codes, len(distinct), dated).set_axis(distinct)
+        table = grouped(codes, len(distinct), *on(known)).set_axis(distinct)
     if not known.all():
         undated = grouped(
-            np.zeros((~known).sum(), np.intp), 1, {n: each[~known] for n, each in values.items()}
+            np.zeros((~known).sum(), np.intp), 1, *on(~known)
         )
         index = table.index.insert(len(table), np.nan)
         table = pd.concat([table, undated]).set_axis(index)

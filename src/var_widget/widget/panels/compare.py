@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from var_widget.analysis.compare import Comparison
+from var_widget.analysis.metrics import row_noun
 from var_widget.analysis.votes import differences
 from var_widget.arrays import Positions
 from var_widget.core.subset import ModelSubset
 from var_widget.model_table import ModelTable
+from var_widget.names import one_of
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params
 from var_widget.widget.panels.compare_view import DEFAULTS, calls, chosen_class, view
 from var_widget.widget.panels.models_details import export
 from var_widget.widget.panels.suggestions import SET, opened_with
-
-SPLITS = {"test": "Test rows", "train": "Training rows"}
 
 
 def compute(context: Context, params: Params) -> dict[str, Any]:
@@ -22,20 +22,38 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     if not table.splits:
         raise NeedsArgument("Comparing models needs rows.", opened_with(table, "test"))
     comparison = _comparison(context, params)
-    part = comparison.pair.part
-    choices: list[tuple[str, str | None]] = [(data, None) for data in SPLITS if data in table.splits]
-    choices += [(table.split, name) for name in table.dataset().subsets]
+    pair, names = comparison.pair, list(dict.fromkeys([table.split, *table.splits]))
+    choices: list[tuple[str, str | None]] = [(data, None) for data in names]
+    choices += [(data, subset) for data in names for subset in table.dataset(data).subsets]
     return {
         "view": view(comparison, params),
         "calls": calls(comparison, SET),
         "selected": len(context.selected),
         "shown": context.scene.shown_count,
         "choices": [
-            {"data": data, "subset": subset, "label": SPLITS[data] + (f": {subset}" if subset else "")}
+            {"data": data, "subset": subset, "label": _rows_label(data, subset)}
             for data, subset in choices
         ],
-        "chosen": choices.index((part.data, part.subset)),
+        "chosen": choices.index((pair.scorer.data, pair.subset)),
+        "canApply": table.takes_threshold and chosen_class(comparison, params) == table.positive_label,
     }
+
+
+def _rows_label(data: str, subset: str | None) -> str:
+    noun = row_noun(data)
+    return f"{noun[0].upper()}{noun[1:]}s" + (f": {subset}" if subset else "")
+
+
+def apply_threshold(context: Context, args: Params) -> None:
+    """Give the whole set the most profitable threshold of model "a" or "b"."""
+    comparison = _comparison(context, context.params)
+    best = comparison.best_threshold(context.params["payoff"], label=context.table.positive_label)
+    threshold = float(best["threshold"][one_of("side", args.get("side"), best.index)])
+    if threshold > 1:
+        raise ValueError("This model earns most by flagging no row, which takes no threshold.")
+    context.set(threshold=threshold)
+    # Otherwise the tab would move on to the pair that is most accurate at the new threshold.
+    context.open("compare", a=comparison.a, b=comparison.b)
 
 
 def add_payoff(context: Context, args: Params) -> str:
@@ -53,16 +71,13 @@ def _comparison(context: Context, params: Params) -> Comparison:
         a = _best(context, unlike=b)
     if b is None:
         b = _best(context, unlike=a)
-    # The mask itself is kept too, since a subset can be replaced under its name.
-    key, mask = (
-        (table.check_index(a), table.check_index(b), params["data"], params["subset"]),
-        table.dataset().subsets.get(params["subset"]),
-    )
+    # The rows themselves are kept too, since a subset or a dataset can be replaced under its name.
+    key = table.check_index(a), table.check_index(b), table.dataset(params["data"]).part(params["subset"])
     kept = context.memory.get("kept")
-    if kept is None or kept[0] != key or kept[1] is not mask:
+    if kept is None or kept[0] != key:
         made = context.rs.compare(a, b, data=params["data"], subset=params["subset"])
-        kept = context.memory["kept"] = (key, mask, made)
-    return kept[2]
+        kept = context.memory["kept"] = (key, made)
+    return kept[1]
 
 
 def _best(context: Context, unlike: int | None) -> int:
@@ -90,6 +105,6 @@ PANEL = Panel(
     compute,
     available=lambda table: table.family is not None,
     defaults={"a": None, "b": None, "data": None, "subset": None, **DEFAULTS},
-    actions={"add_payoff": add_payoff, "export": export},
+    actions={"add_payoff": add_payoff, "apply_threshold": apply_threshold, "export": export},
     follows=(),
 )

@@ -1,5 +1,6 @@
 """A comparison as js/panels/compare/types.ts reads it: rules, counts and curves, but never rows."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -43,14 +44,16 @@ def chosen_class(comparison: Comparison, params: Params) -> Any:
 
 def calls(comparison: Comparison, owner: str) -> dict[str, str]:
     """The Python that gives this comparison from the set named `owner`, as it is and with times."""
-    part = comparison.pair.part
-    keywords = ', data="train"' * (part.data == "train")
-    if part.mask is not None:
-        keywords += ", subset=mask" if part.subset is None else f", subset={part.subset!r}"
-    start = f"{owner}.compare({comparison.a}, {comparison.b}{keywords}"
+    scorer, subset = comparison.pair.scorer, comparison.pair.subset
+    keywords = f", data={json.dumps(scorer.data)}" * (scorer.data != "test")
+    if scorer.mask is not None:
+        keywords += ", subset=mask" if subset is None else f", subset={subset!r}"
+    start = f"{owner}.compare({comparison.a!r}, {comparison.b!r}{keywords}"
+    # The set has an attribute only for its training and its test rows.
+    times = for_rows("times", scorer.rows, scorer.data, owner) if scorer.data in ("train", "test") else "times"
     return {
         "plain": f"{start})",
-        "timed": f"{start}, time={for_rows('times', part.split, part.data, owner)})",
+        "timed": f"{start}, time={times})",
     }
 
 
@@ -63,7 +66,7 @@ def view(comparison: Comparison, params: Params) -> dict[str, Any]:
         curve = pd.concat([roc.xs(key), profit.xs(key)["profit"]], axis=1)
         models.append(
             {
-                "index": side.index,
+                "index": side.key,
                 "name": side.name,
                 **_drawing(comparison, key),
                 "lift": _columns(lift.xs(key)),
@@ -77,8 +80,8 @@ def view(comparison: Comparison, params: Params) -> dict[str, Any]:
         "models": models,
         "rows": len(pair.y),
         "notes": comparison.notes,
-        "about": pair.part.description,
-        "training": pair.part.data == "train",
+        "about": pair.description,
+        "training": pair.scorer.data == "train",
         "classes": [as_text(each) for each in pair.classes],
         "klass": pair.classes.tolist().index(label),
         "metrics": comparison.metrics.reset_index(),
@@ -113,7 +116,7 @@ def _drawing(comparison: Comparison, key: str) -> dict[str, Any]:
     view, other = (pair.a.view, pair.b.view) if key == "a" else (pair.b.view, pair.a.view)
     if (model := view.tree) is None:
         return {"tree": None, "marked": [], "kind": view.kind}
-    drawn, leaves = tree_data(model), model.route(pair.part.rows)[pair.disagree]
+    drawn, leaves = tree_data(model), model.route(pair.rows)[pair.disagree]
     marked = differing_nodes(model, other.tree or model, leaves)
     # A folded subtree is marked for what it hides.
     for node in np.flatnonzero(model.cut != LEAF)[::-1]:
@@ -135,13 +138,14 @@ def _rules(comparison: Comparison) -> dict[str, Any]:
     return {
         "shown": table.assign(leaves=None if found.leaves is None else found.leaves[:MOST_RULES].tolist()),
         "count": len(found.table),
-        "disagree": found.table["disagree"].sum(),
+        "disagree": int(comparison.pair.disagree.sum()),
+        "share": comparison.pair.rows.share(comparison.pair.disagree),
         "exact": found.leaves is not None,
     }
 
 
 def _time(comparison: Comparison, column: str | None, label: Any) -> dict[str, Any]:
-    rows, given = comparison.pair.part.split, comparison.times is not None
+    rows, given = comparison.pair.scorer.rows, comparison.times is not None
     dates, others = rows.derived(time_columns, lambda: time_columns(rows.table))
     if column not in dates + others:
         column = None if given else next(iter(dates), None)
