@@ -50,6 +50,7 @@ export function Sidebar() {
             />
           </Field>
         ))}
+        {source.takesThreshold && <Threshold disabled={off} />}
       </Section>
       <Section title="Surface" action={<Gallery disabled={noSurface} />}>
         <Field name="Kernel">
@@ -96,6 +97,33 @@ export function Sidebar() {
       <ColorControls />
       <Filters />
     </div>
+  );
+}
+
+function Threshold({ disabled }: { disabled: boolean }) {
+  const store = useStore();
+  const { threshold } = store.traits.value;
+  return (
+    <>
+      <Field name="Threshold" hint="Every model predicts the positive label from this score">
+        <Slider
+          label="Decision threshold"
+          min={0}
+          max={100}
+          value={Math.round(100 * (threshold ?? 0.5))}
+          text={threshold === null ? "own" : formatTrimmed(threshold, 3)}
+          disabled={disabled}
+          onChange={(percent) => store.set({ threshold: percent / 100 })}
+        />
+      </Field>
+      {threshold !== null && (
+        <Field name="">
+          <Button kind="link" disabled={disabled} onClick={() => store.set({ threshold: null })}>
+            Use each model’s own rule
+          </Button>
+        </Field>
+      )}
+    </>
   );
 }
 

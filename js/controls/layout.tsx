@@ -12,10 +12,10 @@ export function Section(props: { title: string; action?: ComponentChildren; chil
   );
 }
 
-export function Field({ name, children }: { name: string; children: ComponentChildren }) {
+export function Field({ name, hint, children }: { name: string; hint?: string; children: ComponentChildren }) {
   return (
     <div class="vw-labelled">
-      <span>{name}</span>
+      <span title={hint}>{name}</span>
       {children}
     </div>
   );

@@ -5,6 +5,7 @@ from typing import Any
 
 from var_widget.core.family import Family
 from var_widget.data.tables import one_or_many
+from var_widget.fitting.identifiers import find_identifiers
 from var_widget.model_table import ModelTable
 from var_widget.names import check_name, listing
 from var_widget.references.baselines import RECIPES, fit_baselines

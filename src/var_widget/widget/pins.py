@@ -13,7 +13,7 @@ from var_widget.widget.filters import describe_filter
 from var_widget.widget.layout import Layout, tally_models
 from var_widget.widget.marks import Extent, Marks, find_marks
 from var_widget.widget.messages import AxisData, PinData
-from var_widget.widget.scene import Scene, build_scene, columns_of, models_on
+from var_widget.widget.scene import Scene, build_scene, is_stale, models_on
 from var_widget.widget.settings import Style, View
 
 # All the pins and their difference together stay under half a megabyte.
@@ -38,12 +38,14 @@ class Pin:
 
 def build_pins(scene: Scene, style: Style, old: tuple[Pin, ...], stale: Collection[str]) -> tuple[Pin, ...]:
     """The pinned views in order, and then their difference. Old ones are kept where they still hold."""
-    sound = [pin for pin in old if not any(columns_of(view) & set(stale) for view in pin.views)]
+    sound = [pin for pin in old if not any(is_stale(v, scene.view, scene.table, stale) for v in pin.views)]
+    threshold = scene.view.threshold
+    sound = [replace(pin, views=tuple(replace(v, threshold=threshold) for v in pin.views)) for pin in sound]
 
     def kept(*views: View) -> Pin | None:
         return next((pin for pin in sound if pin.views == views), None)
 
-    views = [View(**fields) for fields in style.pinned]
+    views = [View(**fields, threshold=threshold) for fields in style.pinned]
     pins = [kept(view) or _pin(scene, view) for view in views]
     if style.pinned_difference is not None:
         a, b = style.pinned_difference

@@ -36,10 +36,11 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
         for c in map(table.info, table.columns)
     ]
     return SourceData(
-        key=id(table),
+        key=id(table.registry),
         size=len(table),
         summary=table.summary,
         positive=None if table.positive_label in (None, 1) else str(table.positive_label),
+        takesThreshold=table.takes_threshold,
         notes=list(table.notes),
         columns=columns,
         kernels=[

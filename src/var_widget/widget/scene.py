@@ -92,9 +92,10 @@ def build_scene(
     rs: RashomonSet, view: View, old: Scene | None = None, stale: Collection[str] = frozenset()
 ) -> Scene:
     """Compute a view, taking from `old` each part that neither the change nor a `stale` column touches."""
-    if old is not None and (old.rs is not rs or columns_of(old.view) & set(stale)):
-        old = None
+    rs = rs if rs.threshold == view.threshold else rs.with_threshold(view.threshold)
     table = table_of(rs)
+    if old is not None and (old.table.registry is not table.registry or is_stale(old.view, view, table, stale)):
+        old = None
 
     def kept(*names: str) -> Scene | None:
         return old if old and all(getattr(old.view, name) == getattr(view, name) for name in names) else None
@@ -158,5 +159,8 @@ def _limits(view: View) -> dict[str, object]:
     return {name: limit for name, limit in view.filters.items() if limit != OPEN}
 
 
-def columns_of(view: View) -> set[str]:
-    return {view.x, view.y, view.color, "objective", *view.filters}
+def is_stale(old: View, new: View, table: ModelTable, stale: Collection[str]) -> bool:
+    """Whether a column that the old view read has other values in the new one."""
+    names = {old.x, old.y, old.color, *old.filters}
+    moved = old.threshold != new.threshold and any(table.registry[name].follows_threshold for name in names)
+    return moved or not names.union(["objective"]).isdisjoint(stale)

@@ -66,7 +66,7 @@ def opened(state: State, rs: RashomonSet, changes: Mapping[str, Any]) -> State:
     table = table_of(rs)
     x, y, color = table.default_view()
     view = changed_view(
-        replace(state.view, x=x, y=y, color=color, filters={}, max_models=None), changes, table
+        replace(state.view, x=x, y=y, color=color, filters={}, max_models=None, threshold=rs.threshold), changes, table
     )
     style = replace(state.style, color_range=None, guides=[], better={}, pinned=[], pinned_difference=None)
     if table.names is not None and len(rs) <= MOST_NAMED:
@@ -98,7 +98,7 @@ def changed(state: State, changes: Mapping[str, Any], stale: Collection[str] = (
         state.scene is not old or state.overlay is None or changes.keys() & {"show_pareto", "better"}
     ):
         state = replace(state, overlay=overlay_data(state.scene, state.style))
-    if state.scene and (stale or changes.keys() & {"pinned", "pinned_difference"}):
+    if state.scene and (stale or changes.keys() & {"pinned", "pinned_difference", "threshold"}):
         state = replace(state, pins=build_pins(state.scene, state.style, state.pins, stale))
     if "selected" in changes:
         state = with_positions(state, _positions(state, changes["selected"]))

@@ -59,6 +59,9 @@ class VARWidget(Wired):
     ----------
     x, y, color : str
         Column names.
+    threshold : float or None
+        The score from which every model predicts the positive label, or None for each one's own rule.
+        `models` follows it. It needs two classes, and models with probabilities.
     mode : {"heatmap", "dots"}
     kernel : str
         A name in `KERNELS`.
@@ -108,6 +111,7 @@ class VARWidget(Wired):
     x = _synced()
     y = _synced()
     color = _synced()
+    threshold = _synced()
     mode = _synced()
     kernel = _synced()
     smoothing = _synced()
@@ -162,7 +166,7 @@ class VARWidget(Wired):
         'note'
         """
         self._threads.catch_up()
-        return shortlist_table(self._state.loaded.table, self._tabs[id(self.models)].memory["models"])
+        return shortlist_table(self._state.loaded.table, self._own_tabs.memory["models"])
 
     def select_box(self, x: Range | None = None, y: Range | None = None, *, combine: str = "replace") -> None:
         """Select the shown models in a box, edges included.

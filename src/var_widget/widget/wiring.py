@@ -12,6 +12,7 @@ from traitlets.utils.bunch import Bunch
 
 from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet, table_of
+from var_widget.registry import Registry
 from var_widget.widget import requests
 from var_widget.widget.carry_over import carried_shortlist, continues, losses
 from var_widget.widget.encode import next_key
@@ -71,7 +72,7 @@ class Wired(anywidget.AnyWidget):
         self._state = State()
         self._threads = ThreadSync()
         self._upload = Upload()
-        self._tabs: dict[int, Tabs] = {}
+        self._tabs: dict[Registry, Tabs] = {}  # a set has one registry, whatever its threshold
         self._stale: set[str] | None = None
         self._gesture: str | None = None  # to which the changes now being made belong
         self._notifying = False
@@ -136,7 +137,7 @@ class Wired(anywidget.AnyWidget):
 
     def _page(self, rows: bool = False, most: int = OFFLINE_MODELS) -> bytes:
         with self._threads.exclusive():
-            tabs = self._tabs[id(self.models)]
+            tabs = self._own_tabs
             every = tabs.shared(self._state, self._revision, rows, most)
             own = self.get_state(self.class_trait_names(sync=True))
             for name in (*anywidget.AnyWidget.class_trait_names(), "_esm", "_css"):
@@ -157,7 +158,7 @@ class Wired(anywidget.AnyWidget):
             new = step(old)
             if new is old and not columns:
                 return
-            if new.scene and (tabs := self._tabs.get(id(new.scene.rs))):
+            if new.scene and (tabs := self._tabs.get(new.scene.table.registry)):
                 new = tabs.followed(old, new)
             # What an observer changes in answer is part of the same step, or undo could never get past it.
             if not self._notifying:
@@ -185,9 +186,10 @@ class Wired(anywidget.AnyWidget):
         old, scene = self._state, new.scene
         drawn: dict[str, Any] = {}
         if scene is not None:
-            other_set = old.scene is None or old.scene.rs is not scene.rs
-            tabs = self._tabs.get(id(scene.rs)) or Tabs(scene.table, self._in_app)
-            if old.scene and id(scene.rs) not in self._tabs and continues(old.scene.table, scene.table):
+            registry = scene.table.registry
+            other_set = old.scene is None or old.scene.table.registry is not registry
+            tabs = self._tabs.get(registry) or Tabs(scene.table, self._in_app)
+            if old.scene and registry not in self._tabs and continues(old.scene.table, scene.table):
                 tabs.memory["models"]["shortlist"] = carried_shortlist(
                     self._shortlist, old.scene.table, scene.table
                 )
@@ -205,11 +207,11 @@ class Wired(anywidget.AnyWidget):
             drawn["_stars"] = stars_data(new, starred(tabs.memory["models"]))
             if other_set:
                 drawn["_tab"] = None
-                if id(scene.rs) not in self._tabs:
-                    scene.table.registry.watch(self._columns_changed)
-                original = id(new.original.loaded.rs) if new.original else None
-                kept = {key: each for key, each in self._tabs.items() if key == original}
-                self._tabs = kept | {id(scene.rs): tabs}
+                if registry not in self._tabs:
+                    registry.watch(self._columns_changed)
+                original = new.original.loaded.table.registry if new.original else None
+                kept = {key: each for key, each in self._tabs.items() if key is original}
+                self._tabs = kept | {registry: tabs}
         self._state = new
         return drawn
 
@@ -271,14 +273,18 @@ class Wired(anywidget.AnyWidget):
         self._change(lambda state: requests.open_upload(state, rs, name))
 
     @property
+    def _own_tabs(self) -> Tabs:
+        return self._tabs[self._state.loaded.table.registry]
+
+    @property
     def _shortlist(self) -> Shortlist:
-        return self._tabs[id(self.models)].memory["models"].setdefault("shortlist", Shortlist())
+        return self._own_tabs.memory["models"].setdefault("shortlist", Shortlist())
 
     def _show_tab(self, name: str, params: dict[str, Any]) -> None:
-        self._tab = self._tabs[id(self.models)].show(name, params, self._state, self._revision)
+        self._tab = self._own_tabs.show(name, params, self._state, self._revision)
 
     def _act(self, tab: str, action: str, args: dict[str, Any]) -> tuple[Any, list[bytes]]:
-        tabs = self._tabs[id(self.models)]
+        tabs = self._own_tabs
         panel = tabs.find(tab)
         one_of("action", action, panel.actions)
         check_size(args)

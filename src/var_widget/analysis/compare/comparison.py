@@ -42,11 +42,11 @@ class Comparison:
 
     Examples
     --------
-    >>> both = rs.compare(247, 892)
-    >>> both.metrics
-    >>> both.gap.p_value
-    >>> both.dual_lift(bins=20)
-    >>> both.disagreeing_rows()
+    >>> both = rs.compare(0, 1)
+    >>> list(both.metrics.columns)
+    ['a', 'b', 'difference', 'better']
+    >>> both.gap.low < both.gap.high
+    True
     """
 
     # The widget that shows one in a cell. Set by the package, so that analyses need no widget.
@@ -105,6 +105,21 @@ class Comparison:
 
         After the table's columns come `actual`, `a_says`, `b_says`, `a_score`, `b_score` and `rule`. Where
         the table has one of these names already, the added column's name ends in an underscore.
+
+        Parameters
+        ----------
+        rule : int, optional
+            A number in `rules`.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> rows = both.disagreeing_rows()
+        >>> bool((rows["a_says"] != rows["b_says"]).all())
+        True
         """
         pair, rules = self.pair, self.found_rules
         if rule is not None and rule not in rules.table.index:
@@ -126,6 +141,22 @@ class Comparison:
         """By model and bin of ascending score: `low`, `high`, `rows`, and the `predicted` and `actual` rates.
 
         Rows of equal score share a bin, so bins differ in size and there can be fewer than `bins`.
+
+        Parameters
+        ----------
+        bins : int
+            The most bins, from 1 to 100.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> list(both.lift(5).columns)
+        ['low', 'high', 'rows', 'predicted', 'actual']
         """
         pair, klass, tables = self.pair.scored, self._class(label), {}
         for key, side in pair.sides.items():
@@ -134,28 +165,105 @@ class Comparison:
         return pd.concat(tables, names=["model"])
 
     def dual_lift(self, bins: int = BINS, *, label: Any = None) -> pd.DataFrame:
-        """By bin of b's score less a's: `low`, `high`, `rows`, mean scores `a` and `b`, and `actual`."""
+        """By bin of b's score less a's: `low`, `high`, `rows`, mean scores `a` and `b`, and `actual`.
+
+        Parameters
+        ----------
+        bins : int
+            The most bins, from 1 to 100.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> list(both.dual_lift(5).columns)
+        ['low', 'high', 'rows', 'a', 'b', 'actual']
+        """
         return curves.dual_lift(self.pair.scored, self._class(label), check_bins(bins))
 
     def roc(self, *, label: Any = None) -> pd.DataFrame:
-        """By model: `fpr` and `tpr` when rows that score at least each `threshold` are called `label`."""
+        """By model: `fpr` and `tpr` when rows that score at least each `threshold` are called `label`.
+
+        Parameters
+        ----------
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> both.roc().loc["a"].iloc[0].tolist()
+        [inf, 0.0, 0.0]
+        """
         return self._each(curves.roc, label)
 
     def auc(self, *, label: Any = None) -> pd.Series:
-        """By model, the area under `roc`. NaN where all the rows, or none, have the class."""
+        """By model, the area under `roc`. NaN where all the rows, or none, have the class.
+
+        Parameters
+        ----------
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        Series
+
+        Examples
+        --------
+        >>> list(both.auc().index)
+        ['a', 'b']
+        """
         areas = {key: self.pair.scored.steps(key, self._class(label)).measure(ranking.auc) for key in "ab"}
         return pd.Series(areas, name="auc").rename_axis("model")
 
     def at_threshold(self, threshold: Any = 0.5, *, label: Any = None) -> pd.DataFrame:
-        """By model and threshold (one or several): `tp`, `fp`, `fn`, `tn` and the rates that follow."""
+        """By model and threshold (one or several): `tp`, `fp`, `fn`, `tn` and the rates that follow.
+
+        Parameters
+        ----------
+        threshold : float or list of float
+            The score from which a row is flagged.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> both.at_threshold(0)["recall"].tolist()
+        [1.0, 1.0]
+        """
         thresholds = _numbers(threshold, "threshold")
         return self._each(lambda steps: curves.at_thresholds(steps, thresholds), label)
 
     def profit(self, payoff: Any, *, label: Any = None) -> pd.DataFrame:
         """By model: the rows `flagged` at each `threshold`, and the total `profit`.
 
-        `payoff` is what one row earns: a dict such as `{"tp": 5, "fp": -1}` whose other outcomes (`fn`,
-        `tn`) earn nothing, or the matrix `[[tn, fp], [fn, tp]]`.
+        Parameters
+        ----------
+        payoff : dict or 2 × 2 array
+            What one row earns, by outcome: `{"tp": 5, "fp": -1}`, or `[[tn, fp], [fn, tp]]`.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> list(both.profit({"tp": 5, "fp": -1}).columns)
+        ['threshold', 'flagged', 'profit']
         """
         matrix = Payoff.read(payoff)
         return self._each(lambda steps: profit_curve(steps, matrix), label)
@@ -164,6 +272,22 @@ class Comparison:
         """Each model's most profitable row of `profit`, and the profit of its own predictions.
 
         Of equally good thresholds it gives the highest. An infinite one means that no row is flagged.
+
+        Parameters
+        ----------
+        payoff : dict or 2 × 2 array
+            What one row earns, by outcome: `{"tp": 5, "fp": -1}`, or `[[tn, fp], [fn, tp]]`.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> best = both.best_threshold({"tp": 5, "fp": -1})
+        >>> tuned = rs.with_threshold(best.loc["a", "threshold"])
         """
         curve, klass = self.profit(payoff, label=label), self._class(label)
         best = curve.loc[curve["profit"].groupby("model").idxmax()].droplevel(1)
@@ -175,9 +299,25 @@ class Comparison:
 
         The last two are the accuracies. A mean score can match the actual rate though most rows are wrong.
 
-        `time` is a column's name or a value for each row, by default the one given to `compare`. Dates fall
-        into the finest calendar unit that needs at most `periods` of them, and numbers into that many bins.
         Rows with no time come last, under a missing index.
+
+        Parameters
+        ----------
+        time : str or array, optional
+            A column's name, or a time for each row. By default, the one given to `compare`.
+        periods : int
+            Dates fall into the finest calendar unit that needs at most this many, and numbers into bins.
+        label : optional
+            The class to set against the rest. By default, `label` of the comparison.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> len(both.over_time(range(len(rs.test)), periods=4))
+        4
         """
         times = self.times if time is None else timeline.read_time(time, self.pair)
         if times is None:
@@ -189,7 +329,22 @@ class Comparison:
         return timeline.over_time(times[self.pair.is_scored], periods, values, weight)
 
     def blend(self, weights: Any = None) -> pd.DataFrame:
-        """The accuracy of blended scores, by the weight of b: by default 0, 0.05, ... 1."""
+        """The accuracy of blended scores, by the weight of b.
+
+        Parameters
+        ----------
+        weights : float or list of float, optional
+            The shares of b in the blend. By default 0, 0.05, ... 1.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> both.blend([0, 0.5, 1]).shape
+        (3, 1)
+        """
         if weights is None:
             return self._blend.copy()
         shares = _numbers(weights, "weights")
