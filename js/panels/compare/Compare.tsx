@@ -2,27 +2,9 @@ import { useStore } from "../../store";
 import { Button, Menu, NumberField, Select } from "../../ui";
 import { FORMATS } from "../models/formats";
 import type { PanelProps } from "../types";
+import type { Actions, Choices, Data, Key } from "./messages";
 import { LETTERS, Letter } from "./parts";
-import type { Calls, View, ViewParams } from "./types";
 import { Views } from "./Views";
-
-interface Rows {
-  data: string | null;
-  subset: string | null;
-}
-
-interface Data {
-  view: View;
-  calls: Calls;
-  selected: number;
-  shown: number;
-  /** The rows on offer, and the place among them of those on show. */
-  choices: (Rows & { label: string })[];
-  chosen: number;
-  canApply: boolean;
-}
-
-type Params = ViewParams & Rows & { a: number | null; b: number | null };
 
 /** Which two models Python takes when none is typed. */
 function defaultPair({ selected, shown }: Data, size = 0): string {
@@ -32,7 +14,28 @@ function defaultPair({ selected, shown }: Data, size = 0): string {
   return shown ? "one model shown and the best hidden one" : "best two, both hidden";
 }
 
-export function Compare({ data, params, setParams, act, copyFrom, live }: PanelProps<Data, Params>) {
+/** A model's index, or one of the references. */
+function ModelField(props: {
+  label: string;
+  value: Key;
+  references: string[];
+  disabled: boolean;
+  onChange(key: Key | null): void;
+}) {
+  const { value, references, label } = props;
+  const named = typeof value === "string" ? value : null;
+  const options = [null, ...references].map((name) => ({ value: name, label: name ? `◆ ${name}` : "Model" }));
+  return (
+    <>
+      {references.length > 0 && (
+        <Select<string | null> {...props} {...{ options }} label={`Reference as ${label.at(-1)}`} value={named} />
+      )}
+      {typeof value === "number" && <NumberField {...props} value={value} />}
+    </>
+  );
+}
+
+export function Compare({ data, params, setParams, act, copyFrom, live }: PanelProps<Data, Choices, Actions>) {
   const { view, choices, calls } = data;
   const pair = defaultPair(data, useStore().source.value?.size);
   const [a, b] = [params.a ?? view.models[0].index, params.b ?? view.models[1].index];
@@ -43,13 +46,14 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
         {view.models.map(({ index, name }, side) => (
           <span key={side} class="vw-row vw-compare-model">
             <Letter side={side} />
-            <NumberField
+            <ModelField
               label={`Model ${LETTERS[side]}`}
               value={side ? b : a}
+              references={side || typeof a === "string" ? data.references : []}
               disabled={!live}
-              onChange={(typed) => setParams(side ? { a, b: typed } : { a: typed, b })}
+              onChange={(key) => setParams(side ? { a, b: key } : { a: key, b })}
             />
-            {name !== `Model ${index}` && (
+            {typeof index === "number" && name !== `Model ${index}` && (
               <span class="vw-clip" title={name}>
                 {name}
               </span>
@@ -81,7 +85,7 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
         <span class="vw-row vw-compare-end">
           {view.models.map(
             ({ index: model, tree }, side) =>
-              tree && (
+              tree && typeof model === "number" && (
                 <Menu
                   key={side}
                   label={`Copy ${LETTERS[side]} as`}

@@ -3,7 +3,8 @@ import { Select } from "../../ui";
 import { useHost } from "../common/host";
 import { Block, BOTH, countRows, Note } from "./parts";
 import { RateChart } from "./RateChart";
-import type { View, ViewProps } from "./types";
+import type { View } from "./messages";
+import type { ViewProps } from "./types";
 
 export function OverTime({ view, setParams, live, calls }: ViewProps) {
   const { columns, column, given, series, error } = view.time;

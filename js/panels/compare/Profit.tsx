@@ -3,10 +3,11 @@ import { Chart, domainOf, Legend, Line, Rule, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatTrimmed } from "../../format";
 import { Button, NumberField } from "../../ui";
 import { Block, BOTH, Dot, LETTERS, Note, SideBySide } from "./parts";
-import type { Outcome, Side, ViewProps } from "./types";
+import type { Payoffs, Side } from "./messages";
+import type { ViewProps } from "./types";
 
 const BEYOND = 1.02; // where an infinite threshold is drawn
-const CELLS: [Outcome, string][][] = [
+const CELLS: [keyof Payoffs, string][][] = [
   [
     ["tp", "true positive"],
     ["fn", "false negative"],

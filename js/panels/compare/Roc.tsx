@@ -3,7 +3,10 @@ import { Chart, Legend, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber } from "../../format";
 import { Slider } from "../../ui";
 import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
-import type { Statistic, ViewProps } from "./types";
+import type { AtThresholds } from "./messages";
+import type { ViewProps } from "./types";
+
+type Statistic = keyof AtThresholds;
 
 const RATES: Statistic[] = ["acc", "f1", "precision", "recall", "fpr"];
 

@@ -3,7 +3,8 @@ import type { ComponentChildren } from "preact";
 import { Chart, domainOf, Line, Rule, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
 import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
-import type { Metric, View, ViewProps } from "./types";
+import type { MetricRow, View } from "./messages";
+import type { ViewProps } from "./types";
 
 export function Summary({ view }: ViewProps) {
   return (
@@ -20,7 +21,7 @@ export function Summary({ view }: ViewProps) {
   );
 }
 
-function metricRow({ metric, a, b, difference, better }: Metric): [string, ...ComponentChildren[]] {
+function metricRow({ metric, a, b, difference, better }: MetricRow): [string, ...ComponentChildren[]] {
   if (metric === "predict_seconds") {
     // Timings wobble, so a winner needs a clear lead.
     const [first, second] = [1000 * (a ?? 0), 1000 * (b ?? 0)];

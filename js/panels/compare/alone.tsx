@@ -6,24 +6,18 @@ import "../../widget.css";
 import { Shell } from "../../Shell";
 import { createTransport, type Model } from "../../transport";
 import { Letter } from "./parts";
-import type { Calls, View, ViewParams } from "./types";
+import type { Shown, ViewChoices } from "./messages";
 import { Views } from "./Views";
-
-interface Shown {
-  view: View;
-  calls: Calls;
-  params: ViewParams;
-}
 
 function connect(model: Model) {
   const transport = createTransport(model);
   const shown = signal(model.get("_shown") as Shown);
-  const unconfirmed = signal<Partial<ViewParams>[]>([]);
+  const unconfirmed = signal<Partial<ViewChoices>[]>([]);
   const error = signal<string | null>(null);
   model.on("change:_shown", () => {
     shown.value = model.get("_shown") as Shown;
   });
-  async function setParams(params: Partial<ViewParams>) {
+  async function setParams(params: Partial<ViewChoices>) {
     unconfirmed.value = [...unconfirmed.peek(), params];
     error.value = (await transport.ask({ type: "tab", name: "compare", params })).error;
     unconfirmed.value = unconfirmed.peek().filter((each) => each !== params);

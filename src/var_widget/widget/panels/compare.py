@@ -1,6 +1,6 @@
 """The Compare tab: two models side by side."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from var_widget.arrays import Positions
 from var_widget.core.subset import ModelSubset
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of
-from var_widget.widget.panel import Context, NeedsArgument, Panel, Params
+from var_widget.references import References
+from var_widget.widget.panel import Context, NeedsArgument, Panel
+from var_widget.widget.panels.compare_messages import Choices, Data, Key, NewColumn, WhichSide
 from var_widget.widget.panels.compare_view import DEFAULTS, calls, chosen_class, view
 from var_widget.widget.panels.models_details import export
 from var_widget.widget.panels.suggestions import SET, opened_with
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
+def compute(context: Context, params: Choices) -> Data:
     table = context.table
     if not table.splits:
         raise NeedsArgument("Comparing models needs rows.", opened_with(table, "test"))
@@ -35,6 +37,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
             for data, subset in choices
         ],
         "chosen": choices.index((pair.scorer.data, pair.subset)),
+        "references": References(table).names,
         "canApply": table.takes_threshold and chosen_class(comparison, params) == table.positive_label,
     }
 
@@ -44,10 +47,11 @@ def _rows_label(data: str, subset: str | None) -> str:
     return f"{noun[0].upper()}{noun[1:]}s" + (f": {subset}" if subset else "")
 
 
-def apply_threshold(context: Context, args: Params) -> None:
+def apply_threshold(context: Context, args: WhichSide) -> None:
     """Give the whole set the most profitable threshold of model "a" or "b"."""
-    comparison = _comparison(context, context.params)
-    best = comparison.best_threshold(context.params["payoff"], label=context.table.positive_label)
+    params = cast(Choices, context.params)
+    comparison = _comparison(context, params)
+    best = comparison.best_threshold(params["payoff"], label=context.table.positive_label)
     threshold = float(best["threshold"][one_of("side", args.get("side"), best.index)])
     if threshold > 1:
         raise ValueError("This model earns most by flagging no row, which takes no threshold.")
@@ -56,23 +60,25 @@ def apply_threshold(context: Context, args: Params) -> None:
     context.open("compare", a=comparison.a, b=comparison.b)
 
 
-def add_payoff(context: Context, args: Params) -> str:
-    params, name = context.params, str(args.get("name", "")).strip()
+def add_payoff(context: Context, args: NewColumn) -> str:
+    params, name = cast(Choices, context.params), str(args.get("name", "")).strip()
     label = chosen_class(_comparison(context, params), params)
     context.rs.add_payoff(params["payoff"], name, data=params["data"], subset=params["subset"], label=label)
     context.set(color=name)
     return name
 
 
-def _comparison(context: Context, params: Params) -> Comparison:
+def _comparison(context: Context, params: Choices) -> Comparison:
     """Kept while only the bins, the class, the payoff or the time change."""
     table, a, b = context.table, params["a"], params["b"]
     if a is None:
         a = _best(context, unlike=b)
     if b is None:
         b = _best(context, unlike=a)
-    # The rows themselves are kept too, since a subset or a dataset can be replaced under its name.
-    key = table.check_index(a), table.check_index(b), table.dataset(params["data"]).part(params["subset"])
+    # What the names stand for is kept too, since rows and references can be replaced under their names.
+    sides = [References(table).entrant(each).key for each in (a, b)]
+    rows = table.dataset(params["data"]).part(params["subset"])
+    key = sides, rows, table.threshold, table.registry.references
     kept = context.memory.get("kept")
     if kept is None or kept[0] != key:
         made = context.rs.compare(a, b, data=params["data"], subset=params["subset"])
@@ -80,10 +86,10 @@ def _comparison(context: Context, params: Params) -> Comparison:
     return kept[1]
 
 
-def _best(context: Context, unlike: int | None) -> int:
+def _best(context: Context, unlike: Key | None) -> int:
     """The most accurate model in scope; beside another, the most accurate that predicts otherwise."""
     table = context.table
-    other = None if unlike is None else table.check_index(unlike)
+    other = None if unlike is None or isinstance(unlike, str) else table.check_index(unlike)
     for positions in (context.scope, context.shown):
         if len(positions) > 1 or (len(positions) == 1 and table.indices(positions)[0] != other):
             return _best_of(table, positions, other)

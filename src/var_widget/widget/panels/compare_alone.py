@@ -9,7 +9,7 @@ from var_widget.analysis.compare import Comparison
 from var_widget.widget.encode import plain
 from var_widget.widget.messages import Reply, check_request
 from var_widget.widget.page import STATIC
-from var_widget.widget.panel import Params
+from var_widget.widget.panels.compare_messages import Shown, ViewChoices
 from var_widget.widget.panels.compare_view import DEFAULTS, calls, view
 from var_widget.widget.tabs import explain
 
@@ -25,9 +25,9 @@ class ComparisonWidget(anywidget.AnyWidget):
         super().__init__(_shown=self._show(DEFAULTS))
         self.on_msg(type(self)._receive)
 
-    def _show(self, params: Params) -> Any:
+    def _show(self, params: ViewChoices) -> Any:
         return plain(
-            {"view": view(self._comparison, params), "calls": calls(self._comparison, "rs"), "params": params}
+            Shown(view=view(self._comparison, params), calls=calls(self._comparison, "rs"), params=params)
         )
 
     def _receive(self, message: Any, _: list[bytes]) -> None:

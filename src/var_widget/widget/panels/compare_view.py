@@ -1,8 +1,8 @@
-"""A comparison as js/panels/compare/types.ts reads it: rules, counts and curves, but never rows."""
+"""A comparison as the browser reads it."""
 
 import json
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -18,22 +18,17 @@ from var_widget.data.tables import as_text, plain
 from var_widget.names import counted
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
-from var_widget.widget.panel import Params
+from var_widget.widget.panels.compare_messages import Calls, Disagreements, Drawing, PairedGap, Payoffs, Periods, Side, Timeline, View, ViewChoices
 from var_widget.widget.panels.suggestions import for_rows
 
-DEFAULTS: Params = {
-    "klass": None,
-    "bins": BINS,
-    "payoff": {"tp": 1, "fp": -1, "fn": 0, "tn": 0},
-    "time": None,
-}
+DEFAULTS = ViewChoices(klass=None, bins=BINS, payoff=Payoffs(tp=1, fp=-1, fn=0, tn=0), time=None)
 THRESHOLDS = np.arange(101) / 100
 CELLS = 250  # along an axis: about one for every other pixel
 MOST_RULES = 50
 MOST_PERIODS = 400
 
 
-def chosen_class(comparison: Comparison, params: Params) -> Any:
+def chosen_class(comparison: Comparison, params: ViewChoices) -> Any:
     klass, classes = params["klass"], comparison.pair.classes
     if klass is None:
         return comparison.label
@@ -42,7 +37,7 @@ def chosen_class(comparison: Comparison, params: Params) -> Any:
     return plain(classes[klass])
 
 
-def calls(comparison: Comparison, owner: str) -> dict[str, str]:
+def calls(comparison: Comparison, owner: str) -> Calls:
     """The Python that gives this comparison from the set named `owner`, as it is and with times."""
     scorer, subset = comparison.pair.scorer, comparison.pair.subset
     keywords = f", data={json.dumps(scorer.data)}" * (scorer.data != "test")
@@ -57,35 +52,35 @@ def calls(comparison: Comparison, owner: str) -> dict[str, str]:
     }
 
 
-def view(comparison: Comparison, params: Params) -> dict[str, Any]:
+def view(comparison: Comparison, params: ViewChoices) -> View:
     pair, label, payoff = comparison.pair, chosen_class(comparison, params), params["payoff"]
     roc, profit = comparison.roc(label=label), comparison.profit(payoff, label=label)
     lift, best = comparison.lift(params["bins"], label=label), comparison.best_threshold(payoff, label=label)
-    statistics, models = comparison.at_threshold(THRESHOLDS, label=label), []
-    for key, side in pair.sides.items():
+    statistics = comparison.at_threshold(THRESHOLDS, label=label)
+
+    def side(key: str) -> Side:
         curve = pd.concat([roc.xs(key), profit.xs(key)["profit"]], axis=1)
-        models.append(
-            {
-                "index": side.key,
-                "name": side.name,
-                **_drawing(comparison, key),
-                "lift": _columns(lift.xs(key)),
-                "curve": _columns(curve[_visible(curve)]),
-                "auc": comparison.auc(label=label)[key],
-                "thresholds": _columns(_with_profit(statistics.xs(key), Payoff.read(payoff))),
-                "best": best.xs(key).to_dict(),
-            }
-        )
+        return {
+            "index": pair.sides[key].key,
+            "name": pair.sides[key].name,
+            **_drawing(comparison, key),
+            "lift": _columns(lift.xs(key)),
+            "curve": _columns(curve[_visible(curve)]),
+            "auc": comparison.auc(label=label)[key],
+            "thresholds": _columns(_with_profit(statistics.xs(key), Payoff.read(payoff))),
+            "best": _columns(best.xs(key)),
+        }
+
     return {
-        "models": models,
+        "models": (side("a"), side("b")),
         "rows": len(pair.y),
         "notes": comparison.notes,
         "about": pair.description,
         "training": pair.scorer.data == "train",
         "classes": [as_text(each) for each in pair.classes],
         "klass": pair.classes.tolist().index(label),
-        "metrics": comparison.metrics.reset_index(),
-        "gap": asdict(comparison.gap) | {"verdict": comparison.gap.verdict},
+        "metrics": _records(comparison.metrics.reset_index()),
+        "gap": cast(PairedGap, asdict(comparison.gap) | {"verdict": comparison.gap.verdict}),
         "rules": _rules(comparison),
         "dual": _columns(comparison.dual_lift(params["bins"], label=label)),
         "time": _time(comparison, params["time"], label),
@@ -93,8 +88,12 @@ def view(comparison: Comparison, params: Params) -> dict[str, Any]:
     }
 
 
-def _columns(table: Any) -> dict[str, Any]:
+def _columns(table: Any) -> Any:
     return dict(table.items())
+
+
+def _records(table: pd.DataFrame) -> Any:
+    return table.to_dict("records")
 
 
 def _with_profit(counts: Any, payoff: Payoff) -> pd.DataFrame:
@@ -111,7 +110,7 @@ def _visible(curve: pd.DataFrame) -> BoolArray:
     return keep
 
 
-def _drawing(comparison: Comparison, key: str) -> dict[str, Any]:
+def _drawing(comparison: Comparison, key: str) -> Drawing:
     pair = comparison.pair
     view, other = (pair.a.view, pair.b.view) if key == "a" else (pair.b.view, pair.a.view)
     if (model := view.tree) is None:
@@ -126,7 +125,7 @@ def _drawing(comparison: Comparison, key: str) -> dict[str, Any]:
     return {"tree": drawn, "marked": [node for node in drawn["nodes"] if marked[node]], "kind": kind}
 
 
-def _rules(comparison: Comparison) -> dict[str, Any]:
+def _rules(comparison: Comparison) -> Disagreements:
     found = comparison.found_rules
     table = found.table.head(MOST_RULES).reset_index()
     table = table.assign(
@@ -136,7 +135,7 @@ def _rules(comparison: Comparison) -> dict[str, Any]:
         }
     )
     return {
-        "shown": table.assign(leaves=None if found.leaves is None else found.leaves[:MOST_RULES].tolist()),
+        "shown": _records(table.assign(leaves=None if found.leaves is None else found.leaves[:MOST_RULES].tolist())),
         "count": len(found.table),
         "disagree": int(comparison.pair.disagree.sum()),
         "share": comparison.pair.rows.share(comparison.pair.disagree),
@@ -144,12 +143,12 @@ def _rules(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _time(comparison: Comparison, column: str | None, label: Any) -> dict[str, Any]:
+def _time(comparison: Comparison, column: str | None, label: Any) -> Timeline:
     rows, given = comparison.pair.scorer.rows, comparison.times is not None
     dates, others = rows.derived(time_columns, lambda: time_columns(rows.table))
     if column not in dates + others:
         column = None if given else next(iter(dates), None)
-    shown = {"columns": dates + others, "column": column, "given": given, "series": None, "error": None}
+    shown = Timeline(columns=dates + others, column=column, given=given, series=None, error=None)
     if column is None and not given:
         return shown
     try:
@@ -160,7 +159,8 @@ def _time(comparison: Comparison, column: str | None, label: Any) -> dict[str, A
     if len(dated) > MOST_PERIODS:
         return shown | {"error": f"{len(dated):,} periods are too many to draw. Choose another column."}
     undated = table["rows"].sum() - dated["rows"].sum()
-    return shown | {"series": _columns(dated) | _axis(dated.index) | {"undated": undated}}
+    series: Periods = _columns(dated) | _axis(dated.index) | {"undated": undated}
+    return shown | {"series": series}
 
 
 def _axis(index: Any) -> dict[str, Any]:
