@@ -143,6 +143,7 @@ export interface SourceData {
   size: number;
   summary: string;
   positive: string | null;
+  takesThreshold: boolean;
   notes: string[];
   columns: ColumnData[];
   kernels: KernelData[];
@@ -328,6 +329,7 @@ export interface Traits {
   x: string;
   y: string;
   color: string;
+  threshold: number | null;
   kernel: string;
   smoothing: number | "auto";
   resolution: number;
@@ -351,6 +353,7 @@ export const SYNCED = [
   "x",
   "y",
   "color",
+  "threshold",
   "kernel",
   "smoothing",
   "resolution",

@@ -15,6 +15,7 @@ import pytest
 
 import var_widget
 from var_widget import RashomonSet, VARWidget, datasets
+from var_widget.analysis.compare import Comparison
 
 REFERENCE = (Path(__file__).parent.parent / "docs/reference.md").read_text(encoding="utf-8")
 SHORT_NAMES = {"rs": RashomonSet, "w": VARWidget, "tree": var_widget.Tree}
@@ -29,6 +30,8 @@ def public_objects():
     found = {name: getattr(var_widget, name) for name in var_widget.__all__}
     found |= {name: getattr(datasets, name) for name in ("make_loans", "fetch_compas", "fetch_fico")}
     found |= {f"RashomonSet.{name}": getattr(RashomonSet, name) for name in own_names(RashomonSet)}
+    shown = [name for name in own_names(Comparison) if inspect.isfunction(getattr(Comparison, name))]
+    found |= {f"Comparison.{name}": getattr(Comparison, name) for name in shown}
     for owner, name in re.findall(r"`(w|tree)\.(\w+)", REFERENCE):
         found[f"{SHORT_NAMES[owner].__name__}.{name}"] = getattr(SHORT_NAMES[owner], name, None)
     return {name: each for name, each in found.items() if callable(each) or isinstance(each, property)}

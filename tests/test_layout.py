@@ -26,6 +26,7 @@ LAYERS = [
     {"analysis", "sources"},
     {"fitting", "model_index", "registry"},
     {"model_table"},
+    {"references"},
     {"rashomon"},
     {"widget"},
     {"__init__"},

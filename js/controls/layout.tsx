@@ -12,7 +12,15 @@ export function Section(props: { title: string; action?: ComponentChildren; chil
   );
 }
 
-export function Field({ name, hint, children }: { name: string; hint?: string; children: ComponentChildren }) {
+export function Field({
+  name,
+  hint,
+  children,
+}: {
+  name: string;
+  hint?: string;
+  children: ComponentChildren;
+}) {
   return (
     <div class="vw-labelled">
       <span title={hint}>{name}</span>

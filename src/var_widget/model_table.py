@@ -148,6 +148,12 @@ class ModelTable:
     def threshold(self) -> float | None:
         return self.family.threshold.value if self.family is not None and self.family.threshold else None
 
+    @property
+    def takes_threshold(self) -> bool:
+        with suppress(ValueError):
+            return self.with_threshold(0.5).threshold is not None
+        return False
+
     def with_threshold(self, value: Any) -> "ModelTable":
         view = copy(self)
         view.family = self._own_rules

@@ -10,7 +10,7 @@ import pandas as pd
 from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, missing, reliance, votes
 from var_widget.analysis.columns import ColumnInfo
-from var_widget.analysis.compare import Comparison, Part, pair_up, profit
+from var_widget.analysis.compare import Comparison, pair_up, profit
 from var_widget.analysis.effects import reports as effects
 from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.labels import positive_class
@@ -22,6 +22,7 @@ from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
+from var_widget.references import References, add_fitted_references, add_references, check_references
 from var_widget.sources import read_source
 from var_widget.sources.source import Options, is_collection, named_entries
 
@@ -109,6 +110,7 @@ class RashomonSet:
         test_size: float | None = 0.2,
         missing_values: Any = None,
         exclude: Any = None,
+        reference: Any = None,
         thresholds: Any = None,
         n_estimators: int = 40,
         max_depth: int = 1,
@@ -144,6 +146,8 @@ class RashomonSet:
             Test rows. Without them, `test_size` of each class is held out; 0 holds out none.
         exclude : str or list of str
             Columns that stay in the rows, to serve as groups, but that no tree tests.
+        reference : fitted classifier, or dict of them by name
+            Your own models to measure the set against, beside "constant", "linear" and "boosting".
         thresholds : dict or list of str
             Your own tests: `{"age": [20.5, 30], "race": ["Other"]}` leaves other columns to guessing, and
             `["age <= 20.5", 'race == "Other"']` is the whole list.
@@ -183,8 +187,9 @@ class RashomonSet:
         split = split_rows(X, y, sample_weight, test, settings.test_size or 0.0, groups, settings.seed)
         positive_class(split.classes, positive, split.train)  # refused before the long work
         grouping.Terms.read(min_group_size)
+        check_references(reference)
         source = fit_source(split, thresholds, exclude, settings, options)
-        return cls(
+        fitted = cls(
             source,
             groups=split.groups,
             min_group_size=min_group_size,
@@ -194,6 +199,8 @@ class RashomonSet:
             sample=sample,
             seed=settings.seed,
         )
+        add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
+        return fitted
 
     def __repr__(self) -> str:
         notes = "".join(f"\nNote: {note}" for note in self.notes)
@@ -828,10 +835,44 @@ class RashomonSet:
         target = effects.class_of(family, table.positive, label)
         return table.define([effects.monotonicity_column(family, rows, feature, target, direction, on)])[0]
 
+    @property
+    def references(self) -> pd.DataFrame:
+        """The models to measure the set against. They are not in `len`, a selection or a range.
+
+        Returns
+        -------
+        DataFrame
+            By name, their values in the set's columns of scores, gaps and payoffs.
+
+        Examples
+        --------
+        >>> list(rs.references.index)
+        ['constant', 'linear', 'boosting']
+        """
+        return References(self._table).frame()
+
+    def add_reference(self, name: str, model: Any) -> None:
+        """Add or replace a model to measure the set against, such as the one in use today.
+
+        Parameters
+        ----------
+        name : str
+            What the plot, `references` and `compare` call it.
+        model
+            A fitted classifier that takes the set's rows.
+
+        Examples
+        --------
+        >>> rs.add_reference("last year", rs[1])
+        >>> rs.compare(0, "last year").b
+        'last year'
+        """
+        add_references(self._table, {name: model})
+
     def compare(
         self,
-        a: int,
-        b: int,
+        a: int | str,
+        b: int | str,
         *,
         data: str | None = None,
         subset: Any = None,
@@ -842,8 +883,8 @@ class RashomonSet:
 
         Parameters
         ----------
-        a, b : int
-            The models' indices.
+        a, b : int or str
+            A model's index, or a reference's name.
         data : str, optional
             "train", "test" or a name given to `add_data`. By default the test rows, else the training
             rows.
@@ -866,12 +907,9 @@ class RashomonSet:
         'higher'
         """
         table = self._table
-        family, part = (
-            table.require_family("compare"),
-            Part.of_scorer(table.dataset(data).part(subset), subset),
-        )
-        names = {index: table.name_of(index) or f"Model {index}" for index in map(table.check_index, (a, b))}
-        pair = pair_up(family, table.check_index(a), table.check_index(b), names, part, table.missing_codes)
+        first, second = map(References(table).entrant, (a, b))
+        scorer, named = table.dataset(data).part(subset), subset if isinstance(subset, str) else None
+        pair = pair_up(first, second, scorer, named, table.missing_codes)
         return Comparison(pair, table.positive, label, time)
 
     def add_payoff(

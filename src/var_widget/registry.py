@@ -30,6 +30,7 @@ class Registry:
         self._family, self.values = family, ColumnValues(size)
         self.datasets = dict(datasets)
         self.grouping_columns: dict[str, tuple[str, Terms]] = {}  # of the groupings that a column defines
+        self.references: dict[str, tuple[Family, ColumnValues]] = {}  # one model each, by its own rule
         self._columns = {spec.info.name: spec for spec in columns}
         self._kept: set[str] = set()  # the implied columns among those
         self._implied = Cache()
@@ -102,10 +103,18 @@ class Registry:
             self.datasets, self._columns = datasets_now, self._columns | replaced | added
             self._implied = Cache() if changed else self._implied
             self._watchers = [watcher for watcher in self._watchers if watcher() is not None]
+        self._notify(list(replaced | added))
+        return list(added)
+
+    def add_references(self, named: Mapping[str, Family]) -> None:
+        with self._lock:
+            self.references = self.references | {name: (own, ColumnValues(1)) for name, own in named.items()}
+        self._notify(self.names)
+
+    def _notify(self, names: list[str]) -> None:
         for watcher in self._watchers:
             if (notify := watcher()) is not None:
-                notify(list(replaced | added))
-        return list(added)
+                notify(names)
 
     def _check_free(self, new: ColumnSpec) -> None:
         name = new.info.name

@@ -142,7 +142,7 @@ def test_no_node_of_a_tree_is_clipped_shrunk_or_on_another(show, rs, width):
 def test_with_no_python_the_held_models_can_be_sorted_paged_picked_and_copied(show, rs):
     w = VARWidget(rs, x="n_leaves")
     w._show_tab("models", {})
-    context = w._tabs[id(rs)].context(PANEL, w._state)
+    context = w._own_tabs.context(PANEL, w._state)
     w._tab = w._tab | {"data": plain(offline_data(context, most=15))}
     screen = show(w, live=False)
     expect(screen.panel).to_contain_text("holds the first 15 models")

@@ -28,20 +28,36 @@ function ModelField(props: {
   return (
     <>
       {references.length > 0 && (
-        <Select<string | null> {...props} {...{ options }} label={`Reference as ${label.at(-1)}`} value={named} />
+        <Select<string | null>
+          {...props}
+          {...{ options }}
+          label={`Reference as ${label.at(-1)}`}
+          value={named}
+        />
       )}
       {typeof value === "number" && <NumberField {...props} value={value} />}
     </>
   );
 }
 
-export function Compare({ data, params, setParams, act, copyFrom, live }: PanelProps<Data, Choices, Actions>) {
+export function Compare({
+  data,
+  params,
+  setParams,
+  act,
+  copyFrom,
+  live,
+}: PanelProps<Data, Choices, Actions>) {
   const { view, choices, calls } = data;
   const pair = defaultPair(data, useStore().source.value?.size);
   const [a, b] = [params.a ?? view.models[0].index, params.b ?? view.models[1].index];
   const fixed = params.a !== null || params.b !== null;
   return (
-    <Views {...{ view, params, setParams, live, calls }} addPayoff={(name) => act("add_payoff", { name })} applyThreshold={data.canApply ? (side) => act("apply_threshold", { side }) : undefined}>
+    <Views
+      {...{ view, params, setParams, live, calls }}
+      addPayoff={(name) => act("add_payoff", { name })}
+      applyThreshold={data.canApply ? (side) => act("apply_threshold", { side }) : undefined}
+    >
       <div class="vw-row">
         {view.models.map(({ index, name }, side) => (
           <span key={side} class="vw-row vw-compare-model">
@@ -85,7 +101,8 @@ export function Compare({ data, params, setParams, act, copyFrom, live }: PanelP
         <span class="vw-row vw-compare-end">
           {view.models.map(
             ({ index: model, tree }, side) =>
-              tree && typeof model === "number" && (
+              tree &&
+              typeof model === "number" && (
                 <Menu
                   key={side}
                   label={`Copy ${LETTERS[side]} as`}

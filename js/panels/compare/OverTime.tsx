@@ -1,9 +1,9 @@
 import { domainOf } from "../../charts";
 import { Select } from "../../ui";
 import { useHost } from "../common/host";
+import type { View } from "./messages";
 import { Block, BOTH, countRows, Note } from "./parts";
 import { RateChart } from "./RateChart";
-import type { View } from "./messages";
 import type { ViewProps } from "./types";
 
 export function OverTime({ view, setParams, live, calls }: ViewProps) {
@@ -32,9 +32,7 @@ export function OverTime({ view, setParams, live, calls }: ViewProps) {
       ) : (
         <div class="vw-empty">{error ? <p>{error}</p> : <NeedsTimes code={calls.timed} />}</div>
       )}
-      {Boolean(series?.undated) && (
-        <Note>Not drawn: {countRows(series?.undated ?? 0)} with no time.</Note>
-      )}
+      {Boolean(series?.undated) && <Note>Not drawn: {countRows(series?.undated ?? 0)} with no time.</Note>}
     </div>
   );
 }

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import { Chart, domainOf, Legend, Line, Rule, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatTrimmed } from "../../format";
 import { Button, NumberField } from "../../ui";
-import { Block, BOTH, Dot, LETTERS, Note, SideBySide } from "./parts";
 import type { Payoffs, Side } from "./messages";
+import { Block, BOTH, Dot, LETTERS, Note, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
 const BEYOND = 1.02; // where an infinite threshold is drawn

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import { Chart, Legend, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber } from "../../format";
 import { Slider } from "../../ui";
-import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
 import type { AtThresholds } from "./messages";
+import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
 type Statistic = keyof AtThresholds;

@@ -2,8 +2,8 @@ import { maxIndex } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { Chart, domainOf, Line, Rule, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
-import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
 import type { MetricRow, View } from "./messages";
+import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
 export function Summary({ view }: ViewProps) {
@@ -11,7 +11,9 @@ export function Summary({ view }: ViewProps) {
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
         <SideBySide label="Metrics" more={["B − A", "Better"]} rows={view.metrics.map(metricRow)} />
-        {view.classes.length > 2 && <Note>From F1 to average precision, each is a mean over the classes.</Note>}
+        {view.classes.length > 2 && (
+          <Note>From F1 to average precision, each is a mean over the classes.</Note>
+        )}
       </Block>
       <div class="vw-stack">
         <Noise view={view} />

@@ -5,8 +5,8 @@ import { render } from "preact";
 import "../../widget.css";
 import { Shell } from "../../Shell";
 import { createTransport, type Model } from "../../transport";
-import { Letter } from "./parts";
 import type { Shown, ViewChoices } from "./messages";
+import { Letter } from "./parts";
 import { Views } from "./Views";
 
 function connect(model: Model) {

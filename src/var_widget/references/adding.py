@@ -31,7 +31,9 @@ def check_references(given: Any) -> dict[str, Any]:
 
 def add_references(table: ModelTable, given: Any) -> None:
     """Add or replace the user's own models, all or none."""
-    table.registry.add_references({name: _read(table, name, model) for name, model in check_references(given).items()})
+    table.registry.add_references(
+        {name: _read(table, name, model) for name, model in check_references(given).items()}
+    )
 
 
 def _read(table: ModelTable, name: str, model: Any) -> Family:

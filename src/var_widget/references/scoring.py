@@ -41,7 +41,9 @@ class References:
         threshold = self.table.family.threshold if self.table.family is not None else None
         # One without probabilities has only its own rule.
         return {
-            name: own.with_threshold(threshold) if threshold and hasattr(own.model(0), "predict_proba") else own
+            name: own.with_threshold(threshold)
+            if threshold and hasattr(own.model(0), "predict_proba")
+            else own
             for name, (own, _) in self.table.registry.references.items()
         }
 

@@ -147,6 +147,7 @@ class SourceData(TypedDict):
     size: int
     summary: str
     positive: str | None  # the positive label, unless it is 1 or true, which go without saying
+    takesThreshold: bool
     notes: list[str]
     columns: list[ColumnData]
     kernels: list[KernelData]

@@ -94,7 +94,9 @@ def build_scene(
     """Compute a view, taking from `old` each part that neither the change nor a `stale` column touches."""
     rs = rs if rs.threshold == view.threshold else rs.with_threshold(view.threshold)
     table = table_of(rs)
-    if old is not None and (old.table.registry is not table.registry or is_stale(old.view, view, table, stale)):
+    if old is not None and (
+        old.table.registry is not table.registry or is_stale(old.view, view, table, stale)
+    ):
         old = None
 
     def kept(*names: str) -> Scene | None:

@@ -35,6 +35,7 @@ class View:
     x: str = ""
     y: str = ""
     color: str = ""
+    threshold: float | None = None
     kernel: str = "paper"
     smoothing: float | Literal["auto"] = "auto"
     resolution: int = 260
@@ -86,10 +87,16 @@ def changed_view(view: View, changes: Mapping[str, Any], table: ModelTable | Non
         given = {column(name, key): limit for key, limit in (value or {}).items()}
         return {key: _limit(table, key, limit, view.filters.get(key)) for key, limit in given.items()}
 
+    def threshold(_: str, value: Any) -> float | None:
+        if table is None and value is not None:
+            raise ValueError("There are no models to give a threshold. Pass a source to VARWidget.")
+        return None if table is None else table.with_threshold(value).threshold
+
     checks: dict[str, Callable[[str, Any], Any]] = {
         "x": column,
         "y": column,
         "color": column,
+        "threshold": threshold,
         "kernel": lambda name, value: one_of(name, value, KERNELS),
         "smoothing": _smoothing,
         "resolution": lambda name, value: whole_number(name, value, 50, 1000),

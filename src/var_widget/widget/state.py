@@ -66,7 +66,9 @@ def opened(state: State, rs: RashomonSet, changes: Mapping[str, Any]) -> State:
     table = table_of(rs)
     x, y, color = table.default_view()
     view = changed_view(
-        replace(state.view, x=x, y=y, color=color, filters={}, max_models=None, threshold=rs.threshold), changes, table
+        replace(state.view, x=x, y=y, color=color, filters={}, max_models=None, threshold=rs.threshold),
+        changes,
+        table,
     )
     style = replace(state.style, color_range=None, guides=[], better={}, pinned=[], pinned_difference=None)
     if table.names is not None and len(rs) <= MOST_NAMED:

@@ -195,7 +195,7 @@ class Wired(anywidget.AnyWidget):
                 )
             if other_set or columns:
                 drawn["_source"] = source_data(new, tabs.titles())
-            if other_set or columns or tabs.outdated(old, new):
+            if other_set or columns or old.view.threshold != new.view.threshold or tabs.outdated(old, new):
                 drawn["_revision"] = next_key()
             if any(getattr(old, part) != getattr(new, part) for part in COUNTED):
                 drawn["_counts"] = counts_data(new)

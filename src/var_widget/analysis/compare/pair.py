@@ -97,7 +97,9 @@ class Pair:
 
     def steps(self, key: str, label: int) -> Steps:
         if (key, label) not in self._steps:
-            self._steps[key, label] = Steps.of(self.sides[key].score[:, label], self.y == label, self.rows.weight)
+            self._steps[key, label] = Steps.of(
+                self.sides[key].score[:, label], self.y == label, self.rows.weight
+            )
         return self._steps[key, label]
 
 

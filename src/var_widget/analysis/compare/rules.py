@@ -64,7 +64,9 @@ def find_rules(pair: Pair) -> Rules:
         "disagree": disagree[order],
     }
     way, n_ways = _ways(pair)
-    usual = pd.Series(pair.rows.weights()[pair.disagree]).groupby((region * n_ways + way)[pair.disagree]).sum()
+    usual = (
+        pd.Series(pair.rows.weights()[pair.disagree]).groupby((region * n_ways + way)[pair.disagree]).sum()
+    )
     usual_way = usual.groupby(usual.index // n_ways).idxmax().reindex(order).to_numpy(dtype=np.intp) % n_ways
     a_says, b_says = np.divmod(usual_way, len(pair.classes) + 1)
     table |= {"a_says": pair.labels(a_says - 1), "b_says": pair.labels(b_says - 1)}

@@ -76,7 +76,9 @@ def binned(key: Array, bins: int, values: dict[str, Array], weight: FloatArray |
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="bin"))
 
 
-def grouped(group: IntArray, n_groups: int, values: dict[str, Array], weight: FloatArray | None) -> pd.DataFrame:
+def grouped(
+    group: IntArray, n_groups: int, values: dict[str, Array], weight: FloatArray | None
+) -> pd.DataFrame:
     """The weight of the rows in each group, and the mean of each of the values, which lie from 0 to 1."""
     table = {"rows": np.bincount(group, weight, n_groups)}
     if weight is None:

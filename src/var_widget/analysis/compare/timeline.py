@@ -79,7 +79,9 @@ def hits(pair: Pair) -> dict[str, Array]:
     return {f"{key}_acc": side.predicted == pair.y for key, side in pair.sides.items()}
 
 
-def over_time(times: pd.Series, periods: int, values: dict[str, Array], weight: FloatArray | None) -> pd.DataFrame:
+def over_time(
+    times: pd.Series, periods: int, values: dict[str, Array], weight: FloatArray | None
+) -> pd.DataFrame:
     def on(rows: Array) -> tuple[dict[str, Array], FloatArray | None]:
         return {name: each[rows] for name, each in values.items()}, None if weight is None else weight[rows]
 
@@ -94,9 +96,7 @@ def over_time(times: pd.Series, periods: int, values: dict[str, Array], weight: 
             codes = merged[codes]
         table = grouped(codes, len(distinct), *on(known)).set_axis(distinct)
     if not known.all():
-        undated = grouped(
-            np.zeros((~known).sum(), np.intp), 1, *on(~known)
-        )
+        undated = grouped(np.zeros((~known).sum(), np.intp), 1, *on(~known))
         index = table.index.insert(len(table), np.nan)
         table = pd.concat([table, undated]).set_axis(index)
     return table.rename_axis("time")

@@ -33,8 +33,7 @@ def compute(context: Context, params: Choices) -> Data:
         "selected": len(context.selected),
         "shown": context.scene.shown_count,
         "choices": [
-            {"data": data, "subset": subset, "label": _rows_label(data, subset)}
-            for data, subset in choices
+            {"data": data, "subset": subset, "label": _rows_label(data, subset)} for data, subset in choices
         ],
         "chosen": choices.index((pair.scorer.data, pair.subset)),
         "references": References(table).names,

@@ -1,4 +1,4 @@
-"""The Compare tab's messages: rules, counts and curves, but never rows. Counts of weighted rows are weights."""
+"""The Compare tab's messages: rules, counts and curves, but never rows."""
 
 from typing import Annotated, Literal, TypedDict
 

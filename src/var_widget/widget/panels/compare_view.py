@@ -18,7 +18,18 @@ from var_widget.data.tables import as_text, plain
 from var_widget.names import counted
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
-from var_widget.widget.panels.compare_messages import Calls, Disagreements, Drawing, PairedGap, Payoffs, Periods, Side, Timeline, View, ViewChoices
+from var_widget.widget.panels.compare_messages import (
+    Calls,
+    Disagreements,
+    Drawing,
+    PairedGap,
+    Payoffs,
+    Periods,
+    Side,
+    Timeline,
+    View,
+    ViewChoices,
+)
 from var_widget.widget.panels.suggestions import for_rows
 
 DEFAULTS = ViewChoices(klass=None, bins=BINS, payoff=Payoffs(tp=1, fp=-1, fn=0, tn=0), time=None)
@@ -45,7 +56,9 @@ def calls(comparison: Comparison, owner: str) -> Calls:
         keywords += ", subset=mask" if subset is None else f", subset={subset!r}"
     start = f"{owner}.compare({comparison.a!r}, {comparison.b!r}{keywords}"
     # The set has an attribute only for its training and its test rows.
-    times = for_rows("times", scorer.rows, scorer.data, owner) if scorer.data in ("train", "test") else "times"
+    times = (
+        for_rows("times", scorer.rows, scorer.data, owner) if scorer.data in ("train", "test") else "times"
+    )
     return {
         "plain": f"{start})",
         "timed": f"{start}, time={times})",
@@ -135,7 +148,9 @@ def _rules(comparison: Comparison) -> Disagreements:
         }
     )
     return {
-        "shown": _records(table.assign(leaves=None if found.leaves is None else found.leaves[:MOST_RULES].tolist())),
+        "shown": _records(
+            table.assign(leaves=None if found.leaves is None else found.leaves[:MOST_RULES].tolist())
+        ),
         "count": len(found.table),
         "disagree": int(comparison.pair.disagree.sum()),
         "share": comparison.pair.rows.share(comparison.pair.disagree),

@@ -1,0 +1,252 @@
+// Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.compare_messages.
+
+export type Key = number | string;
+
+export interface Payoffs {
+  tp: number;
+  fp: number;
+  fn: number;
+  tn: number;
+}
+
+export interface LiftBins {
+  low: number[];
+  high: number[];
+  rows: number[];
+  predicted: number[];
+  actual: number[];
+}
+
+/** By falling threshold, from an infinite one. */
+export interface Curves {
+  threshold: (number | null)[];
+  fpr: (number | null)[];
+  tpr: (number | null)[];
+  profit: number[];
+}
+
+/** At the thresholds 0, 0.01, ... 1. */
+export interface AtThresholds {
+  tp: number[];
+  fp: number[];
+  fn: number[];
+  tn: number[];
+  acc: number[];
+  f1: number[];
+  precision: number[];
+  recall: number[];
+  fpr: number[];
+  profit: number[];
+}
+
+export interface BestThreshold {
+  threshold: number | null;
+  flagged: number;
+  profit: number;
+  as_predicted: number;
+}
+
+export interface SplitData {
+  name: string;
+  test: string;
+  exact: string;
+  yes: number;
+  no: number;
+  rows: number | null;
+}
+
+export interface LeafData {
+  label: string;
+  klass: number;
+  rows: number | null;
+  right: number | null;
+}
+
+/** A subtree that is too large to draw. */
+export interface FoldedData {
+  leaves: number;
+  rows: number | null;
+}
+
+/** What js/tree/TreeDiagram.tsx draws. */
+export interface TreeData {
+  nodes: Record<number, SplitData | LeafData | FoldedData>;
+  missing: string;
+}
+
+export interface Drawing {
+  kind: string;
+  tree: TreeData | null;
+  marked: number[];
+}
+
+export interface Side {
+  kind: string;
+  tree: TreeData | null;
+  marked: number[];
+  index: number | string;
+  name: string;
+  lift: LiftBins;
+  curve: Curves;
+  auc: number | null;
+  thresholds: AtThresholds;
+  best: BestThreshold;
+}
+
+export interface MetricRow {
+  metric: string;
+  a: number | null;
+  b: number | null;
+  difference: number | null;
+  better: "higher" | "lower";
+}
+
+export interface PairedGap {
+  difference: number;
+  low: number;
+  high: number;
+  p_value: number;
+  only_a: number;
+  only_b: number;
+  significant: boolean;
+  verdict: string;
+}
+
+export interface RuleRow {
+  rule: number;
+  conditions: string;
+  rows: number;
+  disagree: number;
+  a_says: string;
+  b_says: string;
+  a_right: number;
+  b_right: number;
+  leaves: [number, number] | null;
+}
+
+export interface Disagreements {
+  shown: RuleRow[];
+  count: number;
+  disagree: number;
+  share: number;
+  exact: boolean;
+}
+
+export interface Rates {
+  rows: number[];
+  a: number[];
+  b: number[];
+  actual: number[];
+}
+
+export interface DualLift {
+  rows: number[];
+  a: number[];
+  b: number[];
+  actual: number[];
+  low: number[];
+  high: number[];
+}
+
+export interface Periods {
+  rows: number[];
+  a: number[];
+  b: number[];
+  actual: number[];
+  a_acc: number[];
+  b_acc: number[];
+  x: number[];
+  names: string[];
+  undated: number;
+}
+
+export interface Timeline {
+  columns: string[];
+  column: string | null;
+  given: boolean;
+  series: Periods | null;
+  error: string | null;
+}
+
+export interface Blend {
+  weight_b: number[];
+  acc: number[];
+}
+
+export interface View {
+  models: [Side, Side];
+  rows: number;
+  notes: string[];
+  about: string;
+  training: boolean;
+  classes: string[];
+  klass: number;
+  metrics: MetricRow[];
+  gap: PairedGap;
+  rules: Disagreements;
+  dual: DualLift;
+  time: Timeline;
+  blend: Blend;
+}
+
+/** The Python that gives this comparison, as it is and with a time for each row. */
+export interface Calls {
+  plain: string;
+  timed: string;
+}
+
+export interface ViewChoices {
+  klass: number | null;
+  bins: number;
+  payoff: Payoffs;
+  time: string | null;
+}
+
+/** A comparison alone in a cell. */
+export interface Shown {
+  view: View;
+  calls: Calls;
+  params: ViewChoices;
+}
+
+export interface RowsOffered {
+  data: string;
+  subset: string | null;
+  label: string;
+}
+
+export interface Data {
+  view: View;
+  calls: Calls;
+  selected: number;
+  shown: number;
+  choices: RowsOffered[];
+  chosen: number;
+  references: string[];
+  canApply: boolean;
+}
+
+export interface Choices {
+  klass: number | null;
+  bins: number;
+  payoff: Payoffs;
+  time: string | null;
+  a: number | string | null;
+  b: number | string | null;
+  data: string | null;
+  subset: string | null;
+}
+
+export interface NewColumn {
+  name: string;
+}
+
+export interface WhichSide {
+  side: "a" | "b";
+}
+
+export interface Actions {
+  add_payoff: NewColumn;
+  apply_threshold: WhichSide;
+  export: Record<string, unknown>;
+}
