@@ -13,8 +13,15 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.checklists import checklists
 from var_widget import RashomonSet
+from var_widget.data.cuts import parse_cut
+from var_widget.data.rows import read_rows
+from var_widget.data.schema import Schema
+from var_widget.fitting.scorecards import find_scorecards
+from var_widget.sources.source import Source
 
 KINDS = ["enumerated", "cart", "classifiers", "trees", "checklists", "mixed", "mixed_trees"]
+TWO_CLASS_KINDS = ["scorecards", "mixed_cards"]
+KINDS += TWO_CLASS_KINDS
 
 
 def made_up_rows(n_rows, n_classes, weighted, seed):
@@ -53,6 +60,12 @@ class Case:
         lists = RashomonSet(checklists(self.train, None))
         return [linear, trees[3], *self.enumerated(), cart, lists, trees[5], forest]
 
+    def scorecards(self):
+        return list(_cards(self.train[2] is not None))
+
+    def mixed_cards(self):
+        return [*self.enumerated(), _cards(self.train[2] is not None)]
+
     def cart(self):
         X, y, w = self.train
         trees = (
@@ -79,6 +92,17 @@ def _fitted(n_classes, weighted):
     )
     settings = {"depth_budget": 4, "regularization": 0.01, "rashomon_bound_adder": 0.06, "test_size": 0}
     return RashomonSet.fit(X, y, sample_weight=w, thresholds=cuts, exclude="g", **settings)
+
+
+@cache
+def _cards(weighted):
+    """Missing values pass the tests of `c`, as they do not for the trees."""
+    names = [f"{feature}<={cut + 0.5}" for feature in "abc" for cut in range(5)]
+    cuts = tuple(parse_cut(name).sending_missing(name[0] == "c") for name in names)
+    classes = np.array(["no", "yes"], object)
+    train = read_rows(made_up_rows(200, 2, weighted, 0), "training data", classes)
+    family = find_scorecards(Schema(cuts, inputs=tuple("abcg")), train, classes, 1, max_tests=4)
+    return RashomonSet(Source(family.total, family, train))
 
 
 @cache

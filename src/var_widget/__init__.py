@@ -2,6 +2,8 @@
 
 from var_widget.analysis.compare import Comparison
 from var_widget.rashomon import RashomonSet
+from var_widget.scorecards.scorecard import Scorecard
+from var_widget.scorecards.scorecard import _unpickle_scorecard as _unpickle_scorecard  # for saved pickles
 from var_widget.surface import KERNELS, fit_surface
 from var_widget.trees.tree import Tree
 from var_widget.trees.tree import _unpickle_tree as _unpickle_tree  # saved pickles name it here
@@ -10,4 +12,4 @@ from var_widget.widget.panels.compare_alone import ComparisonWidget
 
 Comparison.viewer = ComparisonWidget
 
-__all__ = ["KERNELS", "Comparison", "RashomonSet", "Tree", "VARWidget", "fit_surface"]
+__all__ = ["KERNELS", "Comparison", "RashomonSet", "Scorecard", "Tree", "VARWidget", "fit_surface"]

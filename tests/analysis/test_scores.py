@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from tests.kinds import KINDS, some_models, weighted_case
+from tests.kinds import KINDS, TWO_CLASS_KINDS, some_models, weighted_case
 from var_widget import RashomonSet
 
-CASES = [(kind, n_classes) for kind in KINDS for n_classes in (2, 3)]
+CASES = [(kind, n_classes) for kind in KINDS for n_classes in ([2] if kind in TWO_CLASS_KINDS else [2, 3])]
 
 
 def expected_scores(model, X, y, w, positive):

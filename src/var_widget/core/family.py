@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,9 @@ from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wrong
 from var_widget.data.tables import MissingCodes
+from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.held import HeldTrees
+from var_widget.trees.readable import ReadableModel
 from var_widget.trees.tree import Tree
 
 FEW = 32  # one model in this many, below which it is cheaper to score only those
@@ -32,6 +34,18 @@ class ModelView:
     label: str  # what messages call it
     tree: Tree | None = None  # the model, if it is a tree, which can be drawn and exported
     facts: Mapping[str, str] = field(default_factory=dict)  # or else its parameters
+    scorecard: Scorecard | None = None  # the model, if it is a scorecard
+
+    @property
+    def readable(self) -> ReadableModel | None:
+        """The model, if it has rules and exports."""
+        return self.tree or self.scorecard
+
+    def worded_for(self, splits: Collection[Rows]) -> "ModelView":
+        """With rules that say "or missing" only of the columns that have gaps in these rows."""
+        tree = self.tree and self.tree.worded_for(splits)
+        scorecard = self.scorecard and self.scorecard.worded_for(splits)
+        return replace(self, model=tree or scorecard or self.model, tree=tree, scorecard=scorecard)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid
-from var_widget.core.family import Family
 from var_widget.data.rows import Rows
-from var_widget.data.schema import Schema
+from var_widget.families.by_cuts import CutFamily
 from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits
 from var_widget.trees.folding import Folding, fold_all, fold_some
 from var_widget.trees.forest import ALWAYS, Forest, Leaves
@@ -18,11 +17,10 @@ from var_widget.trees.row_kinds import RowKinds, row_kinds
 F = TypeVar("F", bound="LeafSums")
 
 
-class LeafSums(Family):
+class LeafSums(CutFamily):
     """The part of `TreeFamily` that works leaf by leaf."""
 
     forest: Forest
-    schema: Schema
     leaves: Leaves  # the forest's, with the labels that the threshold gives them
     train: Rows | None
 

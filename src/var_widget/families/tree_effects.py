@@ -15,6 +15,7 @@ from var_widget.core.effects.axes import Axis
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
+from var_widget.families.by_cuts import level_passes
 from var_widget.families.leaf_sums import LeafSums
 from var_widget.trees.bitsets import RowBits, pack, popcount, unpack
 from var_widget.trees.forest import ALWAYS, Forest
@@ -53,22 +54,11 @@ class ByLeaves(EffectsBackend):
     def halves(self) -> RootSubtrees:
         return RootSubtrees.of(self.family.folding, self.positions)
 
-    def _cuts(self, axis: Axis) -> IntArray:
-        return np.flatnonzero([cut.feature == axis.feature for cut in self.family.schema.cuts])
-
-    def _passes(self, axis: Axis) -> BoolArray:
-        """[level, cut of the feature]: whether the level passes the cut."""
-        cuts = self._cuts(axis)
-        if axis.cuts:
-            return axis.settings[:, [axis.cuts.index(self.family.schema.cuts[cut]) for cut in cuts]]
-        passes = unpack(self.family.bits(self.rows).meeting[2 * cuts + 1], len(self.rows))
-        return passes[:, axis.settings].T
-
     def _split(self, leaves: IntArray, axes: Sequence[Axis]) -> tuple[list[BoolArray], IntArray]:
         """For each axis, [level, leaf] whether the level meets the leaf; and the leaves' other literals."""
         rest, admitted = self.family.leaves.literals[leaves], []
         for axis in axes:
-            cuts, passes = self._cuts(axis), self._passes(axis)
+            cuts, passes = level_passes(self.family.schema, self.rows, axis)
             meets = np.ones((len(axis), 2 * len(self.family.schema.cuts) + 1), bool)
             meets[:, 2 * cuts], meets[:, 2 * cuts + 1] = ~passes, passes
             admitted.append(np.logical_and.reduce(meets[:, rest.T], axis=1))
@@ -134,7 +124,7 @@ class ByLeaves(EffectsBackend):
         return Lines.of(table.clip(0, self.n_models), self.n_models).some(self.family.kinds(self.rows).of_row)
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
-        halves, cuts, settings = self.halves, self._cuts(axis), self._passes(axis)
+        halves, (cuts, settings) = self.halves, level_passes(self.family.schema, self.rows, axis)
         kinds = self.family.kinds(self.rows)
         passes = unpack(kinds.bits.meeting[1::2], len(kinds))
         passes[cuts] = False

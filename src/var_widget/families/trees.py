@@ -1,6 +1,6 @@
 """Trees answer every question leaf by leaf, then fold or unfold."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -46,14 +46,6 @@ class TreeFamily(LeafSums):
         self.traits = ("n_leaves", "n_tests", "depth", "n_features")
         self.traits += ("min_leaf_rows",) * (train is not None)
         self.traits += ("objective",) * (forest.objective is not None)
-
-    @property
-    def idle(self) -> Collection[str]:
-        raw = self.layouts[0] if self.schema.inputs else ()
-        return set(raw).difference(self.features, (cut.column for cut in self.schema.cuts))
-
-    def feature_of(self, rows: Rows) -> Mapping[str, str]:
-        return {self.schema.column_for(cut, rows): cut.feature for cut in self.schema.cuts}
 
     def with_threshold(self, threshold: Threshold) -> "TreeFamily":
         """Only the leaves' labels change, so the folding is shared."""
@@ -130,9 +122,6 @@ class TreeFamily(LeafSums):
 
     def uses(self, feature: str) -> Array:
         return self.folding.fold(np.array(self.tests([feature]).any(axis=1), np.uint8), np.maximum)
-
-    def missing(self, rows: Rows) -> BoolArray:
-        return self.bits(rows).missing
 
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
         of_leaves = self.leaf_tally(rows, hits, covered)

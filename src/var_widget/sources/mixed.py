@@ -1,4 +1,4 @@
-"""Read a list or dict that holds whole sets or our own trees, alone or beside other classifiers."""
+"""Read a list or dict that holds whole sets or our own trees and scorecards, alone or beside others."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +12,14 @@ from var_widget.arrays import Array, IntArray
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.schema import Schema, read_grouping
+from var_widget.families.listed_scorecards import ListedScorecards
 from var_widget.families.listed_trees import ListedTrees
 from var_widget.families.mixed import MixedFamily, Run
 from var_widget.names import check_columns, listing
+from var_widget.scorecards.scorecard import Scorecard
 from var_widget.sources import estimators, praxis, treefarms
 from var_widget.sources.source import MAX_MODELS, MODEL_TYPE, Options, Source, is_collection, named_entries
-from var_widget.trees.tree import Tree
+from var_widget.trees.readable import ReadableModel
 
 ENUMERATORS = [treefarms, praxis]
 TEXT: Any = "string"  # with pyarrow, millions of texts then need no object each
@@ -35,7 +37,7 @@ class Member:
 
 def accepts(source: object) -> bool:
     entries = named_entries(source)[1] if is_collection(source) else [source]
-    return any(isinstance(each, Tree) or _is_set(each) for each in entries)
+    return any(isinstance(each, ReadableModel) or _is_set(each) for each in entries)
 
 
 def _is_set(entry: object) -> bool:
@@ -98,11 +100,13 @@ def _joined(
     options: Options,
 ) -> Source:
     members = list(sets)
-    trees = [i for i, entry in enumerate(entries) if isinstance(entry, Tree)]
-    others = [i for i, entry in enumerate(entries) if not (isinstance(entry, Tree) or _is_set(entry))]
-    schemas = [each.family.schema for each in sets] + [entries[i].schema for i in trees]
+    ours = [i for i, entry in enumerate(entries) if isinstance(entry, ReadableModel)]
+    others = [
+        i for i, entry in enumerate(entries) if not (isinstance(entry, ReadableModel) or _is_set(entry))
+    ]
+    schemas = [each.family.schema for each in sets] + [entries[i].schema for i in ours]
     labelled = [(each.family.classes, each.entries[0]) for each in sets] + [
-        (entries[i].classes_, i) for i in trees
+        (entries[i].classes_, i) for i in ours
     ]
     if others:
         features = _features(schemas, options)
@@ -114,13 +118,13 @@ def _joined(
         labelled.append((shared.family.classes, others[0]))
     classes = _same_classes(labelled, titles)
     if not others:
-        layouts = [*(each.family.layouts for each in sets), *(entries[i].layouts for i in trees)][0]
+        layouts = [*(each.family.layouts for each in sets), *(entries[i].layouts for i in ours)][0]
         train, test = (
             None if split is None else read_rows(split, what, classes, layouts)
             for split, what in ((options.train, "training data"), (options.test, "test data"))
         )
         shared = Source(0, None, train, test)
-    members += _listed(entries, trees, shared.train, options)
+    members += _listed(entries, ours, shared.train, options)
 
     runs = list(_runs(members))
     family = members[0].family
@@ -149,21 +153,24 @@ def _joined(
 
 
 def _listed(
-    entries: Sequence[Any], trees: Sequence[int], train: Rows | None, options: Options
+    entries: Sequence[Any], ours: Sequence[int], train: Rows | None, options: Options
 ) -> Iterator[Member]:
-    """Our own trees. Those that read a table in the same way are one family."""
+    """Our own trees and scorecards. Those of one kind that read a table in the same way are one family."""
     alike: dict[Any, list[int]] = {}
-    for position in trees:
-        schema = entries[position].schema
-        alike.setdefault((repr(schema.missing), schema.codes_fail, schema.inputs), []).append(position)
+    for position in ours:
+        model, schema = entries[position], entries[position].schema
+        kind = model.positive if isinstance(model, Scorecard) else None
+        alike.setdefault((kind, repr(schema.missing), schema.codes_fail, schema.inputs), []).append(position)
     for positions in alike.values():
         own = [entries[position] for position in positions]
-        family = ListedTrees(own, _known(options.features, [tree.schema for tree in own]), train)
+        features = _known(options.features, [model.schema for model in own])
+        is_card = isinstance(own[0], Scorecard)
+        family = ListedScorecards(own, features) if is_card else ListedTrees(own, features, train)
         yield Member(family, positions, Source(len(own), family))
 
 
 def _known(features: Any, schemas: Iterable[Schema]) -> dict[str, list[str]]:
-    """The part of `features=` that is about these trees' columns."""
+    """The part of `features=` that is about these models' columns."""
     names = {name for schema in schemas for cut in schema.cuts for name in (cut.name, cut.column)}
     given = read_grouping(features)
     return {feature: own for feature, columns in given.items() if (own := [c for c in columns if c in names])}

@@ -11,6 +11,7 @@ from var_widget.arrays import Array
 from var_widget.data.cuts import OPERATORS, PRESENT, Comparison, Cut
 from var_widget.data.tables import as_text
 from var_widget.names import listing
+from var_widget.trees.cut_model import CutModel
 from var_widget.trees.graph import LEAF
 from var_widget.trees.nodes import TreeNodes
 
@@ -96,7 +97,7 @@ def _missing_caption(tree: TreeNodes) -> str:
         side = f"“yes” at {listing(places, 8, str)}, and “no” elsewhere"
     if not tree.schema.codes_fail and any(tree.schema.missing.of(cut.column) for cut in cuts):
         return f"Blanks take {side}. This tree reads missing codes as ordinary numbers."
-    return f"Missing values{f' ({codes})' if (codes := _codes_note(tree)) else ''} take {side}."
+    return f"Missing values{f' ({codes})' if (codes := codes_note(tree)) else ''} take {side}."
 
 
 def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) -> str:
@@ -112,7 +113,7 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
         lines.append(line)
     if len(lines) < tree.n_leaves:
         lines.append(f"… and {tree.n_leaves - len(lines):,} more rules. Copy or download them to see all.")
-    if codes := _codes_note(tree, without=tree.complete):
+    if codes := codes_note(tree, without=tree.complete):
         lines.append(f"A missing value ({codes}) meets only the conditions that say so.")
         if tree.complete:
             lines[-1] += f" The rows had none in {', '.join(map(printable, sorted(tree.complete)))}."
@@ -228,12 +229,12 @@ def _summed(tree: TreeNodes, at_leaves: Array) -> Array:
     return totals
 
 
-def _codes_note(tree: TreeNodes, without: Container[str] = ()) -> str:
-    """The codes that count as missing in the tree's columns, such as "blank, -7, -8"."""
+def codes_note(model: CutModel, without: Container[str] = ()) -> str:
+    """The codes that count as missing in the model's columns, such as "blank, -7, -8"."""
     by_codes: dict[tuple[Any, ...], dict[str, None]] = {}
-    for cut in tree.schema.cuts:
+    for cut in model.schema.cuts:
         if cut.column not in without:
-            by_codes.setdefault(tree.failing_codes(cut), {})[printable(cut.column)] = None
+            by_codes.setdefault(model.failing_codes(cut), {})[printable(cut.column)] = None
     listed = {codes: ", ".join(printable(as_text(code)) for code in codes) for codes in by_codes if codes}
     if len(by_codes) == len(listed) == 1:
         return f"blank, {next(iter(listed.values()))}"

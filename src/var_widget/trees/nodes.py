@@ -1,35 +1,28 @@
 """The data of one decision tree, which routing, descriptions and exports all read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray
-from var_widget.data.cuts import Cut
-from var_widget.data.schema import Schema
+from var_widget.trees.cut_model import CutModel
 from var_widget.trees.graph import LEAF
 
 
 @dataclass(eq=False, repr=False)
-class TreeNodes:
+class TreeNodes(CutModel):
     """A `Tree` without its methods for users.
 
     The first release pickled these fields directly, so a field that is added needs a plain default value.
     """
 
     # Node 0 is the root, and every node comes after its parent.
-    schema: Schema  # only the cuts that this tree tests
-    layouts: Sequence[Sequence[str]]
-    classes_: Array
     cut: IntArray  # for each node, a position in the schema's cuts, or LEAF
     yes: IntArray  # for each node, a child; for a leaf, its class
     no: IntArray
     counts: Array  # [node, class]: the training rows that end in each leaf
     # [node, class]: each leaf's probabilities, where they are not its rows' shares, as after a weighted fit
     probabilities: FloatArray | None = None
-    complete: frozenset[str] = frozenset()  # the tested columns that had no missing value in the set's rows
 
     @property
     def n_leaves(self) -> int:
@@ -50,7 +43,3 @@ class TreeNodes:
         own_label = self.yes[:, None] == np.arange(len(self.classes_))
         counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, own_label)
         return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
-
-    def failing_codes(self, cut: Cut) -> tuple[Any, ...]:
-        """The values of the cut's raw column that fail it because they stand for "missing"."""
-        return self.schema.missing.of(cut.column) if self.schema.codes_fail else ()

@@ -1,25 +1,23 @@
 """One decision tree, as a small classifier that holds neither its set nor any rows."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray
-from var_widget.data.rows import Rows, class_codes
+from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
-from var_widget.data.tables import as_vector
 from var_widget.names import counted, listing
 from var_widget.trees import as_json, as_python, as_sql, describe
-from var_widget.trees.gaps import complete_columns
 from var_widget.trees.graph import LEAF
 from var_widget.trees.nodes import TreeNodes
+from var_widget.trees.readable import ReadableModel
 from var_widget.trees.routing import leaves_reached, rows_for
 
 
-class Tree(TreeNodes):
+class Tree(TreeNodes, ReadableModel):
     """A fitted decision tree: what `rs[i]` gives for a set of trees.
 
     It reads raw or binary tables by column name, and arrays by position. Each test has a side for
@@ -107,31 +105,6 @@ class Tree(TreeNodes):
         """
         return self.leaf_probabilities().take(leaves_reached(self, rows_for(self, X)), axis=0)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows predicted right.
-
-        Parameters
-        ----------
-        X : table or array
-            Raw or binary rows. A table's columns are matched by name.
-        y : array
-            Each row's true label.
-        sample_weight : array, optional
-            How much each row counts.
-
-        Returns
-        -------
-        float
-
-        Examples
-        --------
-        >>> tree.score(X, tree.predict(X))
-        1.0
-        """
-        from sklearn.metrics import accuracy_score
-
-        return float(accuracy_score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
-
     def with_threshold(self, threshold: float, positive: Any) -> "Tree":
         """A copy that predicts `positive` in each leaf that gives it a probability of `threshold` or more.
 
@@ -153,13 +126,8 @@ class Tree(TreeNodes):
         >>> set(tree.with_threshold(0, rs.positive_label).predict(X)) == {rs.positive_label}
         True
         """
-        if len(self.classes_) != 2:
-            raise ValueError(f"A threshold needs two classes, and this tree has {listing(self.classes_)}.")
-        if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
-            raise ValueError(f"The threshold must be a number from 0 to 1, not {threshold!r}.")
-        (wanted,) = class_codes([positive], self.classes_, "positive=")
         scores, leaves = self.leaf_probabilities(), self.cut == LEAF
-        labels = np.where(scores[:, wanted] >= threshold, wanted, 1 - wanted)
+        labels = self._threshold(threshold, positive).classify(scores)
         tree = replace(self, yes=np.where(leaves, labels, self.yes))
         # A leaf with no training rows takes its probabilities from its label, which may just have changed.
         if not np.array_equal(tree.leaf_probabilities(), scores):
@@ -261,10 +229,6 @@ class Tree(TreeNodes):
 
     # What the analyses and exports build on.
 
-    def worded_for(self, splits: Collection[Rows]) -> "Tree":
-        """A copy whose rules say "or missing" only of the columns that have gaps in these rows."""
-        return replace(self, complete=complete_columns(self.schema, splits))
-
     def route(self, rows: Rows) -> IntArray:
         """The leaf node that each row reaches."""
         return leaves_reached(self, rows).astype(np.intp, copy=False)
@@ -272,31 +236,6 @@ class Tree(TreeNodes):
     def classify(self, rows: Rows) -> IntArray:
         """The class of each row, as a position in `classes_`."""
         return self.yes.take(leaves_reached(self, rows))
-
-    # scikit-learn's protocol for an estimator that is already fitted, as its FrozenEstimator has it.
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Tree":
-        """Leave the tree as it is. scikit-learn's tools ask for this method."""
-        return self
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {}
-
-    def __sklearn_clone__(self) -> "Tree":
-        return self
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return True
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            estimator_type="classifier",
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(allow_nan=True, string=True, categorical=True, sparse=True),
-        )
 
 
 def _unpickle_tree(text: str, classes: Array) -> Tree:

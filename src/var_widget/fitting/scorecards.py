@@ -1,0 +1,121 @@
+"""Find thousands of good scorecards that differ in their features. The search is not exhaustive."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
+from var_widget.data.rows import Rows
+from var_widget.data.schema import Schema
+from var_widget.families.scorecards import ScorecardFamily
+from var_widget.fitting.scorecard_beam import Moments, propose
+from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, cells_of, whole_points
+from var_widget.scorecards.cards import Cards
+from var_widget.trees.bitsets import row_bits, unpack
+
+FEWEST_TESTS, MOST_TESTS = 3, 30
+WANTED = 7_000  # cards of all sizes together
+MOST_OF_A_SIZE = 1_000
+SLACK = 0.03  # the share by which a card's loss may exceed that of the best card of its size
+CELLS_AT_ONCE = 1 << 14  # sets times cells, so that a batch stays in the processor's cache
+ROWS_BETWEEN_REPORTS = 1 << 24  # sets times rows
+
+NOT_EXHAUSTIVE = (
+    "The search for scorecards is not exhaustive. Those shown are a varied choice, each within "
+    f"{SLACK:.0%} of the training loss of the best one found of its size. Others may be as good."
+)
+
+
+def find_scorecards(
+    schema: Schema,
+    train: Rows,
+    classes: Array,
+    positive: int,
+    max_tests: int = 12,
+    signs: Sequence[int] | IntArray | None = None,
+    progress: Callable[[str], None] = lambda text: None,
+    search_weight: FloatArray | None = None,
+) -> ScorecardFamily | None:
+    """Scorecards over the schema's cuts for the risk of class `positive`, least training loss first.
+
+    `signs` has 1 for each cut whose points may not be negative, -1 for one whose points may not be
+    positive, and otherwise 0. `progress` is called often, and can stop the search by raising.
+    `search_weight` replaces the rows' weights in choosing conditions and points, but not in the risks.
+    Gives None if no cut helps to predict the class.
+    """
+    if not 1 <= max_tests <= MOST_TESTS:
+        raise ValueError(f"max_tests must be from 1 to {MOST_TESTS}, not {max_tests!r}.")
+    if not schema.cuts:
+        return None
+    passing = row_bits(schema, train).meeting[1::2]
+    kind, example = distinct_columns(unpack(each, len(train)) for each in passing)
+    passes = np.array([unpack(each, len(train))[example] for each in passing])
+    weights = [train.weights()] if search_weight is None else [search_weight, train.weights()]
+    # The penalties are in rows, so the weights must not depend on their unit.
+    weights = [each * (np.count_nonzero(each) / each.sum()) for each in weights]
+    target = (train.y == positive).astype(float)
+    sums = np.array([np.bincount(kind, each * value) for each in weights for value in (1, target)])
+    if not all(0 < positives.sum() < weight.sum() for weight, positives in sums.reshape(-1, 2, len(example))):
+        return None
+    required = np.zeros(len(passes), np.intp) if signs is None else np.asarray(signs)
+    # The matrices are small, and more threads only wait for each other.
+    with threadpool_limits(1):
+        spread = float(np.cov(target, aweights=weights[0], ddof=0))
+        cards = search(LOG_LOSS, passes, sums, spread, schema.feature_of_cut, required, max_tests, progress)
+    return None if cards is None else ScorecardFamily(cards, schema, classes, positive)
+
+
+def search(
+    link: Link,
+    passes: BoolArray,
+    sums: FloatArray,
+    variance: float,
+    feature: IntArray,
+    signs: IntArray,
+    max_tests: int,
+    progress: Callable[[str], None],
+) -> Cards | None:
+    """Cards for any loss, from [test, kind] which tests each kind of row passes.
+
+    `sums` is each kind's weight and weighted sum of targets. A second such pair, if there is one, is used
+    to calibrate. `variance` is the target's.
+    """
+    tick = partial(progress, "Scorecards: comparing the tests")
+    moments = Moments.of(passes, sums[0], sums[1], variance, tick)
+    width = min(MOST_OF_A_SIZE, WANTED // max(1, max_tests - FEWEST_TESTS + 1))
+    found: list[tuple[Array, ...]] = []
+    for sets in propose(moments, feature, signs, max_tests, width, SLACK):
+        size, n_kinds = sets.shape[1], passes.shape[1]
+        at_once = min(CELLS_AT_ONCE // min(1 << size, n_kinds), ROWS_BETWEEN_REPORTS // n_kinds)
+        for part in chunks(len(sets), max(1, at_once)):
+            progress(f"Scorecards: trying {size} of up to {max_tests} conditions")
+            tests = np.sort(sets[part], axis=1)
+            design, cells = cells_of(passes, tests, sums)
+            points = whole_points(link, design, cells[:2], signs[tests])
+            intercept, slope, loss = calibrate(link, design, cells[:2], points)
+            if len(cells) > 2:
+                intercept, slope, _ = calibrate(link, design, cells[2:], points)
+            padding = ((0, 0), (0, max_tests - size))
+            found.append((np.pad(tests, padding), np.pad(points, padding), intercept, slope, loss))
+    if not found:
+        return None
+    *columns, losses = map(np.concatenate, zip(*found, strict=True))
+    return _chosen(Cards(*columns), losses, min(FEWEST_TESTS, max_tests))
+
+
+def _chosen(cards: Cards, loss: FloatArray, fewest: int) -> Cards | None:
+    """Each good card once, best first."""
+    order = np.argsort(loss, kind="stable")
+    order = order[(cards.slope[order] > 0) & (cards.sizes[order] > 0)]
+    # A test that got no points is no part of its card, which may then repeat a smaller one.
+    lines = np.sort(np.where(cards.points != 0, cards.tests, -1)[order], axis=1)
+    order = order[np.sort(np.unique(lines, axis=0, return_index=True)[1])]
+    cards, loss = cards.take(order), loss[order]
+    best = np.full(cards.points.shape[1] + 1, np.inf)
+    np.minimum.at(best, cards.sizes, loss)
+    good = loss <= np.minimum.accumulate(best)[cards.sizes] * (1 + SLACK)
+    # Where one or two conditions say all that there is to say, they are the answer.
+    good &= (cards.sizes >= fewest) | (loss <= best[fewest:].min())
+    return cards.take(good) if good.any() else None

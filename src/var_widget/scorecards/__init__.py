@@ -1,0 +1,1 @@
+"""Scorecards: one as a classifier with its exports, and many as arrays."""

@@ -1,0 +1,118 @@
+"""Many scorecards as arrays, and the totals that they give rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
+from var_widget.data.scores import Threshold
+from var_widget.trees.bitsets import Bits, unpack
+
+ROWS_AT_ONCE = 1 << 14  # a whole number of bitset words
+TOTALS_AT_ONCE = 1 << 17  # cards times rows, so that a tile stays in the processor's cache
+
+
+def class_scores(log_odds: FloatArray, positive: int) -> FloatArray:
+    """[..., class]: the probabilities of two classes, from the log odds of the positive one."""
+    risk = expit(log_odds)
+    return np.stack([1 - risk, risk] if positive else [risk, 1 - risk], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Cards:
+    """A card's log odds are `intercept + slope * total`. No slope is negative."""
+
+    tests: IntArray  # [card, line]: positions among a schema's cuts
+    points: IntArray  # [card, line]: 0 in the lines that a card does not use
+    intercept: FloatArray
+    slope: FloatArray
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def take(self, which: IntArray | BoolArray | slice) -> "Cards":
+        return Cards(*(getattr(self, each.name)[which] for each in fields(self)))
+
+    def keeping(self, kept: BoolArray) -> "Cards":
+        """With points only for the cuts that are marked."""
+        return replace(self, points=self.points * kept[self.tests])
+
+    @cached_property
+    def sizes(self) -> IntArray:
+        return np.count_nonzero(self.points, axis=1)
+
+    @cached_property
+    def lowest(self) -> IntArray:
+        """A bound on each card's totals from below."""
+        return self.points.clip(max=0).sum(axis=1)
+
+    @cached_property
+    def span(self) -> int:
+        """How many whole numbers, from its `lowest` up, hold every total of any card."""
+        return int(np.abs(self.points).sum(axis=1).max(initial=0)) + 1
+
+    @cached_property
+    def ladder(self) -> IntArray:
+        """[card, rung]: those numbers. A total's rung is how far it lies above the card's `lowest`."""
+        return self.lowest[:, None] + np.arange(self.span)
+
+    def scores(self, positive: int) -> FloatArray:
+        """[card, rung, class]: the probabilities at each total."""
+        return class_scores(self.intercept[:, None] + self.slope[:, None] * self.ladder, positive)
+
+    def cutoffs(self, positive: int, threshold: Threshold) -> IntArray:
+        """The least total at which each card predicts the positive class by this threshold."""
+        return self.lowest + (threshold.classify(self.scores(positive)) != positive).sum(axis=1)
+
+    def totals(self, passes: BoolArray) -> Iterator[tuple[slice, Array]]:
+        """Batches of cards, each with [card, row] its totals. `passes` is [cut, row]."""
+        dtype, width = np.min_scalar_type(-self.span - 1), passes.shape[1]
+        ones, points = passes.view(np.int8).astype(dtype, copy=False), self.points.astype(dtype)
+        for part in chunks(len(self), max(1, TOTALS_AT_ONCE // max(1, width))):
+            totals = np.zeros((part.stop - part.start, width), dtype)
+            for line in np.flatnonzero(points[part].any(axis=0)):
+                earned = ones[self.tests[part, line]]
+                earned *= points[part, line, None]
+                totals += earned
+            yield part, totals
+
+    def tiles(self, passing: Bits, n_rows: int) -> Iterator[tuple[slice, slice, Array]]:
+        """Some cards, some rows and their totals, until all are done. `passing` has a bitset for each cut."""
+        for rows, passes in row_blocks(passing, n_rows):
+            for part, totals in self.totals(passes):
+                yield part, rows, totals
+
+    def histogram(self, passing: Bits, group: IntArray, weight: FloatArray | None = None) -> FloatArray:
+        """[card, group, rung]: the weight of the rows at each total.
+
+        A row's group is 0 or 1, or -1 to leave it out.
+        """
+        found = np.zeros((len(self), 2, self.span))
+        for rows, passes in row_blocks(passing, len(group)):
+            for number in (0, 1):
+                own = np.flatnonzero(group[rows] == number)
+                weights: Any = None if weight is None else weight[rows][own]
+                for part, totals in self.totals(passes.take(own, axis=1)) if len(own) else ():
+                    starts = np.arange(len(totals)) * self.span - self.lowest[part]
+                    bins = totals.astype(np.intp)
+                    bins += starts[:, None]
+                    if weight is not None and len(weights) < bins.size:
+                        weights = np.tile(weights, len(totals))  # once, since no later batch is larger
+                    each = None if weight is None else weights[: bins.size]
+                    sums = np.bincount(bins.ravel(), each, len(totals) * self.span)
+                    found[part, number] += sums.reshape(len(totals), -1)
+        return found
+
+
+def row_blocks(passing: Bits, n_rows: int) -> Iterator[tuple[slice, BoolArray]]:
+    """Runs of rows, each with [cut, row] its part of these bitsets."""
+    for rows in chunks(n_rows, ROWS_AT_ONCE):
+        yield rows, unpack(np.ascontiguousarray(passing[:, words_of(rows)]), rows.stop - rows.start)
+
+
+def words_of(rows: slice) -> slice:
+    return slice(rows.start // 64, -(-rows.stop // 64))
