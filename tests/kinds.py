@@ -12,11 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.checklists import checklists
+from tests.scorecards.cases import search
 from var_widget import RashomonSet
 from var_widget.data.cuts import parse_cut
-from var_widget.data.rows import read_rows
-from var_widget.data.schema import Schema
-from var_widget.fitting.scorecards import find_scorecards
 from var_widget.sources.source import Source
 
 KINDS = ["enumerated", "cart", "classifiers", "trees", "checklists", "mixed", "mixed_trees"]
@@ -98,10 +96,9 @@ def _fitted(n_classes, weighted):
 def _cards(weighted):
     """Missing values pass the tests of `c`, as they do not for the trees."""
     names = [f"{feature}<={cut + 0.5}" for feature in "abc" for cut in range(5)]
-    cuts = tuple(parse_cut(name).sending_missing(name[0] == "c") for name in names)
-    classes = np.array(["no", "yes"], object)
-    train = read_rows(made_up_rows(200, 2, weighted, 0), "training data", classes)
-    family = find_scorecards(Schema(cuts, inputs=tuple("abcg")), train, classes, 1, max_tests=4)
+    cuts = [parse_cut(name).sending_missing(name[0] == "c") for name in names]
+    X, y, w = made_up_rows(200, 2, weighted, 0)
+    family, train = search(X, y, cuts, w, max_tests=4)
     return RashomonSet(Source(family.total, family, train))
 
 

@@ -1,7 +1,8 @@
 """Every public name has a numpydoc docstring, whose example runs.
 
 Examples may use `X` and `y` (loans), `rs` (a set fitted to them), `tree` (its first model), `w` (a widget
-of it) and `both` (a comparison of two of its models), with the package's public names.
+of it), `card` (a scorecard) and `both` (a comparison of two of its models),
+with the package's public names.
 """
 
 import doctest
@@ -14,11 +15,12 @@ from pathlib import Path
 import pytest
 
 import var_widget
+from tests.scorecards.cases import scorecard_of
 from var_widget import RashomonSet, VARWidget, datasets
 from var_widget.analysis.compare import Comparison
 
 REFERENCE = (Path(__file__).parent.parent / "docs/reference.md").read_text(encoding="utf-8")
-SHORT_NAMES = {"rs": RashomonSet, "w": VARWidget, "tree": var_widget.Tree}
+SHORT_NAMES = {"rs": RashomonSet, "w": VARWidget, "tree": var_widget.Tree, "card": var_widget.Scorecard}
 
 
 def own_names(kind):
@@ -32,7 +34,7 @@ def public_objects():
     found |= {f"RashomonSet.{name}": getattr(RashomonSet, name) for name in own_names(RashomonSet)}
     shown = [name for name in own_names(Comparison) if inspect.isfunction(getattr(Comparison, name))]
     found |= {f"Comparison.{name}": getattr(Comparison, name) for name in shown}
-    for owner, name in re.findall(r"`(w|tree)\.(\w+)", REFERENCE):
+    for owner, name in re.findall(r"`(w|tree|card)\.(\w+)", REFERENCE):
         found[f"{SHORT_NAMES[owner].__name__}.{name}"] = getattr(SHORT_NAMES[owner], name, None)
     return {name: each for name, each in found.items() if callable(each) or isinstance(each, property)}
 
@@ -68,6 +70,7 @@ def test_a_public_name_is_documented_and_its_example_runs(name, tmp_path, monkey
         "tree": rs[0],
     }
     names |= {"w": VARWidget(rs, resolution=50)} if re.search(r"\bw\b", text) else {}
+    names |= {"card": scorecard_of(X, y)} if re.search(r"\bcard\.", text) else {}
     names |= {"both": rs.compare(0, len(rs) - 1)} if "both." in text else {}
     monkeypatch.chdir(tmp_path)
     example, output = doctest.DocTestParser().get_doctest(text, names, name, None, 0), []

@@ -20,6 +20,7 @@ LAYERS = [
     {"arrays", "atomic_write", "cache", "names", "datasets", "progress"},
     {"data", "surface"},
     {"trees"},
+    {"scorecards"},
     {"core"},
     {"estimators"},
     {"families"},

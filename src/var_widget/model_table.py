@@ -6,7 +6,6 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -103,10 +102,7 @@ class ModelTable:
 
     def describe(self, index: Any) -> ModelView:
         view = self.require_family("rs[i]").describe(self.check_index(index))
-        if view.tree is None:
-            return view
-        tree = view.tree.worded_for(self.splits.values())
-        return replace(view, model=tree, tree=tree)
+        return view.worded_for(self.splits.values())
 
     def as_source(self) -> Source:
         """The models held, as one entry of a list of models."""

@@ -145,7 +145,8 @@ class ScorecardFamily(CutFamily):
             # The rows are of few kinds as far as these features go.
             kind, example = distinct_columns(unpack(each, len(rows)) for each in passing[cuts])
             of_kinds = pack(passing.view(np.uint8)[:, example // 8] & (128 >> example % 8) > 0)
-            donors = given.histogram(of_kinds, np.zeros_like(example), np.bincount(kind, giving))[:, 0]
+            offered: Array = np.bincount(kind, giving)
+            donors = given.histogram(of_kinds, np.zeros_like(example), offered)[:, 0]
             below = np.pad(donors.cumsum(axis=1), ((0, 0), (1, 0)))
             needed = (self.cutoffs[users] - given.lowest)[:, None] - kept.ladder
             too_few = np.take_along_axis(below, needed.clip(0, given.span), axis=1)
@@ -163,7 +164,7 @@ class ScorecardFamily(CutFamily):
     def _histogram(self, rows: Rows, mask: BoolArray) -> FloatArray:
         """[card, class, rung]: the weight of some rows at each total. No threshold changes it."""
         return rows.derived(
-            (self.cards, self.schema, "histogram", sha256(np.packbits(mask)).digest()),
+            (self.cards, self.schema, "histogram", sha256(np.packbits(mask).data).digest()),
             lambda: self.cards.histogram(self.passing(rows), np.where(mask, rows.y, -1), rows.weight),
         )
 

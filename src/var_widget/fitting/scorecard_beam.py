@@ -114,7 +114,7 @@ def _keeps_signs(moments: Moments, sets: IntArray, signs: IntArray, added: Float
     """
     inverse = np.linalg.inv(moments.tests[sets[:, :, None], sets[:, None]])
     after = inverse @ (moments.with_target[sets][..., None] - moments.tests[sets] * added[:, None])
-    return (after * signs[sets][..., None] >= 0).all(axis=1)
+    return np.all(after * signs[sets][..., None] >= 0, axis=1)
 
 
 def _varied(features: IntArray, width: int) -> IntArray:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 
 MOST_POINTS = 10  # for one condition
 RIDGE = 1.0  # in rows. It keeps the risks finite where a condition parts the classes perfectly
@@ -84,7 +84,7 @@ def calibrate(
     totals = (points[:, None].astype(float) @ design)[:, 0].astype(np.intp)
     ladder = np.arange(totals.min(), totals.max() + 1)
     bins = (totals - ladder[0] + len(ladder) * np.arange(len(totals))[:, None]).ravel()
-    merged = np.array([np.bincount(bins, each.ravel(), len(totals) * len(ladder)) for each in sums])
+    merged: Array = np.array([np.bincount(bins, each.ravel(), len(totals) * len(ladder)) for each in sums])
     merged = merged.reshape(2, len(totals), -1)
     # In units of the largest points, the slope is on the scale of a coefficient.
     unit = np.abs(points).max(axis=1, keepdims=True).clip(1)

@@ -56,7 +56,7 @@ def find_scorecards(
     # The penalties are in rows, so the weights must not depend on their unit.
     weights = [each * (np.count_nonzero(each) / each.sum()) for each in weights]
     target = (train.y == positive).astype(float)
-    sums = np.array([np.bincount(kind, each * value) for each in weights for value in (1, target)])
+    sums: Array = np.array([np.bincount(kind, each * value) for each in weights for value in (1, target)])
     if not all(0 < positives.sum() < weight.sum() for weight, positives in sums.reshape(-1, 2, len(example))):
         return None
     required = np.zeros(len(passes), np.intp) if signs is None else np.asarray(signs)
