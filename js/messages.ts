@@ -182,6 +182,13 @@ export interface HistoryData {
   redo: number;
 }
 
+/** A page from 0, the items on a page, and the items in all. */
+export interface Paging {
+  page: number;
+  size: number;
+  total: number;
+}
+
 export interface Needs {
   message: string;
   code: string;

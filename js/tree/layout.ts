@@ -1,32 +1,10 @@
 /** A tidy top-down layout: subtrees sit as close as their outlines allow, each parent above its children. */
 
 import { formatCount, formatPercent, plural } from "../format";
+import type { TreeData } from "../panels/common/messages";
 
-interface Split {
-  name: string;
-  test: string;
-  exact: string;
-  yes: number;
-  no: number;
-  rows: number | null;
-}
-interface Leaf {
-  label: string;
-  klass: number;
-  rows: number | null;
-  right: number | null;
-}
-interface Folded {
-  leaves: number;
-  rows: number | null;
-}
-export type TreeNode = Split | Leaf | Folded;
-
-/** What `tree_data` in trees/describe.py gives. Node 0 is the root. */
-export interface TreeData {
-  nodes: Record<number, TreeNode>;
-  missing: string;
-}
+export type { TreeData };
+export type TreeNode = TreeData["nodes"][number];
 
 export interface Box {
   id: number;

@@ -1,13 +1,7 @@
 import { useState } from "preact/hooks";
 import { formatCount } from "../format";
+import type { Paging } from "../messages";
 import { Button, NumberField } from "./inputs";
-
-/** A page from 0, the items on a page, and the items in all. */
-export interface Paging {
-  page: number;
-  size: number;
-  total: number;
-}
 
 /** Pages a list that the browser holds whole. If the list shrinks, the page is its last. */
 export function usePages<Item>(items: Item[], size: number) {

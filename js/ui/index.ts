@@ -3,7 +3,7 @@ import "./layout.css";
 
 export { Button, Checkbox, NumberField, repeats, Segmented, Select, Slider, TextField } from "./inputs";
 export { Menu, type MenuItem } from "./Menu";
-export { Pager, type Paging, usePages } from "./Pager";
+export { Pager, usePages } from "./Pager";
 export { ColumnPicker, Picker } from "./Picker";
 export { Popover, Tooltip } from "./Popover";
 export { useSize } from "./useSize";

@@ -60,7 +60,8 @@ def importance(w, screen):
     panel.get_by_label("Reference model").press("Enter")
     screen.settle()
     assert w.filters == {"train_loss": (None, loss.max())}
-    screen.click("Test")
+    panel.get_by_label("Rows to describe").select_option(label="test")
+    screen.settle()
     screen.click("Difference")
     screen.click("Add a set of features")
     for each in (name, other):

@@ -68,7 +68,7 @@ def tab_moves(rs, pick):
         "disagreement": (
             {"page": page, "values": flag, "row": pick([None, 0, 3]), "profile": None, "model": card},
             shared
-            | {"plot": {"color": column}, "edit": {}, "color": {}, "select_class": {"class": pick([0, 1])}}
+            | {"plot": {"color": column}, "edit": {}, "color": {}, "select_class": {"label": pick([0, 1])}}
             | {"simplest": {"on": flag}, "reopen": {"number": 1}},
         ),
         "effects": (
@@ -349,14 +349,12 @@ class Walk:
         assert tab["revision"] == self.w._revision, self.log
         data, scope = tab["data"], len(self.selected) or shown
         assert data is not None, (tab["error"], self.log)
-        if "about" in data:
+        if tab["name"] == "importance":
+            assert (data["about"]["count"], data["selected"]) == (shown, len(self.selected)), self.log
+        elif "about" in data and not data.get("body", {}).get("highlighted"):
             assert data["about"]["count"] == scope, self.log
-        elif tab["name"] == "importance":
-            assert (data["shown"], data["selected"]) == (shown, len(self.selected)), self.log
         elif tab["name"] == "structure":
             assert data["inScope"] == scope, self.log
-        elif tab["name"] == "effects" and not data["body"].get("highlighted"):
-            assert data["models"] == scope, self.log
         elif tab["name"] == "models" and data["listing"] != "starred":
             assert data["total"] == scope, self.log
             assert {row["model"] for row in data["rows"]} <= (self.selected or set(self.table().index))

@@ -1,28 +1,15 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatNumber } from "../../format";
-import { type TreeData, TreeDiagram } from "../../tree/TreeDiagram";
+import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button } from "../../ui";
 import type { PanelProps } from "../types";
 import { useHost } from "./host";
-import { ROWS } from "./Scope";
-
-export interface Card {
-  index: string;
-  held: boolean;
-  shown: boolean;
-  tree: TreeData | null;
-  name: string | null;
-  /** What to say of a model that has no diagram. */
-  label: string | null;
-  accuracy: { train?: number; test?: number };
-}
-
-/** By index, the names of the models that a tab mentions, where they have names. */
-export type ModelNames = Record<string, string>;
+import type { Card, CardActions, ModelNames } from "./messages";
+import { rowsName } from "./Scope";
 
 type Tab = Pick<
-  PanelProps<{ modelNames: ModelNames }, { model: string | null }>,
+  PanelProps<{ modelNames: ModelNames }, { model: string | null }, Pick<CardActions, "select_model">>,
   "data" | "act" | "live" | "setParams"
 >;
 
@@ -54,8 +41,9 @@ export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
   }, [card?.index]);
   if (!card) return null;
   const { index, name } = card;
-  const scores = Object.entries(card.accuracy).map(
-    ([split, value]) => `${ROWS[split as "test"]} accuracy ${formatNumber(value)}`,
+  const scores = card.accuracy.map(
+    ({ data, value, weighted }) =>
+      `${weighted ? "weighted " : ""}${rowsName(data)} accuracy ${formatNumber(value)}`,
   );
   return (
     <section ref={ref} class="vw-box" aria-label={`Model ${index}`}>

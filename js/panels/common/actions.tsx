@@ -1,11 +1,10 @@
 /** Links in a tab's tables that change the plot or the selection. */
 
-import type { Params } from "../../messages";
 import { useStore } from "../../store";
 import { Button, Menu, type MenuItem } from "../../ui";
 import type { PanelProps } from "../types";
 
-type Tab = Pick<PanelProps<unknown>, "act" | "live">;
+type Tab<Actions> = Pick<PanelProps<unknown, unknown, Actions>, "act" | "live">;
 
 const CHANNELS = [
   { channel: "x", label: "On the x axis", face: "on x" },
@@ -14,7 +13,12 @@ const CHANNELS = [
 ] as const;
 
 /** Puts a column on the plot, and says where it is. `value` is what the action takes for the column. */
-export function PlotMenu(props: { tab: Tab; column: string; value?: unknown; more?: MenuItem[] }) {
+export function PlotMenu<Value = string>(props: {
+  tab: Tab<{ plot: { x?: Value; y?: Value; color?: Value } }>;
+  column: string;
+  value?: Value;
+  more?: MenuItem[];
+}) {
   const { tab, column, value = column, more = [] } = props;
   const traits = useStore().traits.value;
   const plotted = CHANNELS.find(({ channel }) => traits[channel] === column);
@@ -36,16 +40,16 @@ export function PlotMenu(props: { tab: Tab; column: string; value?: unknown; mor
   );
 }
 
-/** A cell that selects some models by an action. `that` ends "Select the models that…". */
-export function SelectCell(props: { tab: Tab; that: string; count: number; action: string; args: Params }) {
-  const { tab, that, count, action, args } = props;
+/** A cell that selects some models. `that` ends "Select the models that…". */
+export function SelectCell(props: { live: boolean; that: string; count: number; onSelect(): void }) {
+  const { live, that, count, onSelect } = props;
   return (
     <td data-number>
       <Button
         kind="link"
         label={`Select the models that ${that}`}
-        disabled={!tab.live || !count}
-        onClick={() => tab.act(action, args)}
+        disabled={!live || !count}
+        onClick={onSelect}
       >
         Select
       </Button>

@@ -5,8 +5,9 @@ import "./shared.css";
 export { PlotMenu, SelectCell } from "./actions";
 export { CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
 export { useHost } from "./host";
-export { type Card, ModelCard, ModelLink, type ModelNames } from "./ModelCard";
-export { type About, NoModels, ROWS, Scope } from "./Scope";
+export { ModelCard, ModelLink } from "./ModelCard";
+export type { About, Card, ModelNames } from "./messages";
+export { NoModels, rowsName, Scope } from "./Scope";
 
 /** The names, with some of them ticked or unticked. */
 export const toggled = (names: string[], some: string[], on: boolean) => [

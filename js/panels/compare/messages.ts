@@ -1,5 +1,7 @@
 // Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.compare_messages.
 
+import type { TreeData } from "../common/messages";
+
 export type Key = number | string;
 
 export interface Payoffs {
@@ -44,34 +46,6 @@ export interface BestThreshold {
   flagged: number;
   profit: number;
   as_predicted: number;
-}
-
-export interface SplitData {
-  name: string;
-  test: string;
-  exact: string;
-  yes: number;
-  no: number;
-  rows: number | null;
-}
-
-export interface LeafData {
-  label: string;
-  klass: number;
-  rows: number | null;
-  right: number | null;
-}
-
-/** A subtree that is too large to draw. */
-export interface FoldedData {
-  leaves: number;
-  rows: number | null;
-}
-
-/** What js/tree/TreeDiagram.tsx draws. */
-export interface TreeData {
-  nodes: Record<number, SplitData | LeafData | FoldedData>;
-  missing: string;
 }
 
 export interface Drawing {

@@ -6,33 +6,7 @@ import { useStore } from "../../store";
 import { Button, NumberField, Select, TextField } from "../../ui";
 import { Histogram, SelectCell } from "../common";
 import type { Props } from "./Disagreement";
-
-export interface Field {
-  name: string;
-  /** The commonest values of text; null for a number. */
-  options: string[] | null;
-  /** Whether the options are all the values that are known. */
-  complete: boolean;
-}
-
-/** The profile that colours the plot, if it is not the open one, and its values that differ. */
-export interface Colored {
-  number: number;
-  differs: [name: string, value: string][];
-}
-
-type Asked = Pick<Props["params"], "row" | "profile">;
-
-export interface CaseData {
-  asked: Asked;
-  /** A profile has a number once it has coloured the plot. */
-  number: number | null;
-  column: string;
-  votes: number[];
-  scores: { label: number; min: number; max: number; models: number; counts: number[] } | null;
-  /** Set where there are too many classifiers to ask each for its score. */
-  scoresUpTo: number | null;
-}
+import type { Case as Asked, CaseData, Colored, Field } from "./messages";
 
 const same = (a: Asked, b: Asked) =>
   JSON.stringify([a.row, a.profile]) === JSON.stringify([b.row, b.profile]);
@@ -52,7 +26,7 @@ export function useAsked({ data, params, setParams, act }: Props) {
       setParams(next);
     },
     /** Run an action that opens a profile. */
-    open(action: string, args?: { number: number }) {
+    open(action: "edit" | "reopen", args?: { number: number }) {
       setDraft(null);
       act(action, args);
     },
@@ -195,11 +169,10 @@ function Predictions({ tab, found, asked }: { tab: Props; found: CaseData; asked
                 {formatShare(votes[i], total)}
               </td>
               <SelectCell
-                tab={tab}
+                live={live}
                 that={`predict ${label}`}
                 count={votes[i]}
-                action="select_class"
-                args={{ class: i, ...asked }}
+                onSelect={() => tab.act("select_class", { label: i, ...asked })}
               />
             </tr>
           ))}

@@ -1,58 +1,14 @@
 import { Legend } from "../../charts";
 import { CATEGORY_COLORS, classColor } from "../../colors";
 import { formatCount, formatPercent, formatShare, plural } from "../../format";
-import { Button, Checkbox, Pager, type Paging } from "../../ui";
-import { type About, type Card, ModelCard, ModelLink, type ModelNames, NoModels, Scope } from "../common";
+import { Button, Checkbox, Pager } from "../../ui";
+import { ModelCard, ModelLink, NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
-import { Case, type CaseData, type Colored, type Field, useAsked } from "./Case";
+import { Case, useAsked } from "./Case";
 import "./disagreement.css";
+import type { Actions, Choices, Data, Found } from "./messages";
 
-interface Contested {
-  row: number;
-  /** How many rows, this one included, no model can tell apart. */
-  alike: number;
-  votes: number[];
-  /** Only once the user has asked for the rows' values. */
-  opened: { label: string; values: [string, string][] } | null;
-}
-
-interface Found {
-  summary: {
-    ambiguity: number;
-    discrepancy: number;
-    majority_acc: number;
-    reference: string;
-    referenceBy: string;
-    referenceAmong: boolean;
-    bestAcc: number;
-    meanAcc: number;
-    contested: number;
-  };
-  paging: Paging;
-  rows: Contested[];
-  fields: Field[] | null;
-  colored: Colored | null;
-  case: CaseData | null;
-}
-
-interface Data {
-  about: About;
-  classes: string[];
-  simplest: boolean;
-  modelNames: ModelNames;
-  card: Card | null;
-  found: Found | null;
-}
-
-interface Params {
-  page: number;
-  values: boolean;
-  row: number | null;
-  profile: Record<string, string> | null;
-  model: string | null;
-}
-
-export type Props = PanelProps<Data, Params>;
+export type Props = PanelProps<Data, Choices, Actions>;
 
 export function Disagreement(tab: Props) {
   const { data, act, live } = tab;
@@ -60,7 +16,10 @@ export function Disagreement(tab: Props) {
   const asking = useAsked(tab);
   return (
     <div class="vw-stack">
-      <Scope about={about}>
+      <Scope
+        about={about}
+        tab={{ ...tab, setParams: (rows) => tab.setParams({ ...rows, page: 0, row: null }) }}
+      >
         <Checkbox
           label="Keep only the simplest of models that predict alike"
           value={data.simplest}

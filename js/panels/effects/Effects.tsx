@@ -8,14 +8,12 @@ import { Button } from "../../ui";
 import { NoModels } from "../common";
 import { drawnCount } from "./geometry";
 import { COLORS, ownColors } from "./LinePlot";
+import type { Box, Data, Plot, Requirement } from "./messages";
 import { FeatureDetail, FeatureGrid } from "./OneWay";
 import { Toolbar } from "./Toolbar";
 import { PairDetail, PairGrid } from "./TwoWay";
-import type { Box, Brushing, Data, Plot, Tab } from "./types";
+import type { Brushing, Tab } from "./types";
 import "./effects.css";
-
-/** How many of the shown, and of the selected, models met a requirement when it was made. */
-type Requirement = { column: string } & Record<"shown" | "selected", { meet: number; of: number }>;
 
 function outcome({ column, shown, selected }: Requirement): string {
   const share = ({ meet, of }: Requirement["shown"]) => `${formatCount(meet)} of ${plural(of, "model")}`;
@@ -36,7 +34,7 @@ export function Effects(given: Tab) {
   // A box means nothing once the lines under it have moved.
   useEffect(
     () => setBox(null),
-    [drawn.lines, drawn.style === "standard", drawn.response, data.label, data.models],
+    [drawn.lines, drawn.style === "standard", drawn.response, data.label, data.about.count, data.about.data],
   );
 
   const tab: Tab = {
@@ -59,7 +57,8 @@ export function Effects(given: Tab) {
   }
 
   async function onRequire(direction: string, on: string) {
-    const asked = { feature: plot?.scale.feature, direction, on };
+    if (!plot) return;
+    const asked = { feature: plot.scale.feature, direction, on };
     setNotice(((await tab.act("require", asked)) as Requirement | undefined) ?? "");
   }
 
@@ -79,6 +78,7 @@ export function Effects(given: Tab) {
           {plot && linesCaption(data, plot)}
           {(body.kind === "pairs" || body.kind === "pair") && pairsCaption(data)}
           {data.leftOut > 0 && ` ${plural(data.leftOut, "row")} that some model refuses are left out.`}
+          {data.hasWeights && " Each row counts once here, whatever its weight."}
         </p>
         <div class="vw-row" role="status">
           {notice}
@@ -129,8 +129,8 @@ function Ask({ tab, predictions }: { tab: Tab; predictions: number }) {
     <div class="vw-empty">
       <p>
         This view needs {plural(predictions, "prediction")} on altered rows from{" "}
-        {plural(tab.data.models, "model")}, which may take a while.
-        {tab.data.models > 1 && " Selecting fewer models makes it quicker."}
+        {plural(tab.data.about.count, "model")}, which may take a while.
+        {tab.data.about.count > 1 && " Selecting fewer models makes it quicker."}
       </p>
       <Button disabled={!tab.live || working} onClick={predict}>
         {working ? "Computing…" : "Compute effects"}
@@ -139,11 +139,11 @@ function Ask({ tab, predictions }: { tab: Tab; predictions: number }) {
   );
 }
 
-function linesCaption({ drawn, models }: Data, { all }: Plot): string {
+function linesCaption({ drawn, about }: Data, { all }: Plot): string {
   const each =
     drawn.lines === "models"
       ? "Each line is a model, averaged over the rows"
-      : `Each line is a row, under ${models === 1 ? "the one model" : "the models’ vote"}`;
+      : `Each line is a row, under ${about.count === 1 ? "the one model" : "the models’ vote"}`;
   const moved = drawn.style === "standard" ? "" : ", moved to start at 0";
   const sampled =
     drawnCount(all) < all.count
@@ -156,5 +156,5 @@ function pairsCaption({ drawn, body }: Data): string {
   const what =
     drawn.color === "interaction" ? "The prediction minus the two one-way effects" : "The prediction";
   const which = body.kind === "pairs" ? " Pairs likely to interact are shown." : "";
-  return `${what}, averaged over the models. A dot marks a cell with no training rows.${which}`;
+  return `${what}, averaged over the models. A dot marks a cell with no rows.${which}`;
 }

@@ -6,7 +6,8 @@ import { Chart, type Domain, domainOf, type Frame, Rule, SERIES, useWidth } from
 import { CATEGORY_COLORS } from "../../colors";
 import { formatFixed, formatSigned } from "../../format";
 import { axisOf, bandPath, levelAt, linePath, linesOf, type Place } from "./geometry";
-import type { Band, Box, Brushing, Bundle, Names, Plot, Scale } from "./types";
+import type { Band, Box, Bundle, Names, Plot, Scale } from "./messages";
+import type { Brushing } from "./types";
 
 export const LEFT = 40;
 export const MARGINS = LEFT + 10;

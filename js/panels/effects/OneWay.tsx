@@ -8,8 +8,9 @@ import { Button, NumberField, Select } from "../../ui";
 import { Card } from "./Card";
 import { axisOf } from "./geometry";
 import { extentOf, Histogram, LEFT, LinePlot, MARGINS } from "./LinePlot";
+import type { Feature, Features, Mark, Plot } from "./messages";
 import { SORTS } from "./Toolbar";
-import type { Brushing, Feature, Features, Mark, Plot, Tab } from "./types";
+import type { Brushing, Tab } from "./types";
 
 interface Props<Body> {
   tab: Tab;

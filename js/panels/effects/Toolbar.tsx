@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { Button, Menu, Pager, Picker, Popover, Segmented, Select } from "../../ui";
 import { Scope } from "../common";
-import type { Params, Sort, Tab } from "./types";
+import type { Choices, Sort } from "./messages";
+import type { Tab } from "./types";
 
 type Orders<Key extends string> = Record<Key, { label: string; meaning: string }>;
 
@@ -22,13 +23,13 @@ export const SORTS: Orders<Sort> = {
   },
 };
 
-export const PAIR_SORTS: Orders<Params["pair_sort"]> = {
+export const PAIR_SORTS: Orders<Choices["pair_sort"]> = {
   h: { label: "Friedman’s H", meaning: "The interaction’s standard deviation over the prediction’s" },
   variance: { label: "Variance", meaning: "The prediction’s standard deviation" },
 };
 
 /** The props of a control for one param. `texts` has the label of each value. */
-function bind(tab: Tab, name: keyof Params, label: string, texts: Record<string, string>, also = {}) {
+function bind(tab: Tab, name: keyof Choices, label: string, texts: Record<string, string>, also = {}) {
   return {
     label,
     value: tab.params[name] as string,
@@ -47,14 +48,7 @@ export function Toolbar({ tab, onRequire }: { tab: Tab; onRequire(direction: str
   const styles = { standard: "Standard", centred: "Centred", clustered: "Clustered" };
   return (
     <>
-      <Scope
-        about={{
-          count: data.models,
-          which: data.selected ? "selected" : "shown",
-          split: "train",
-          rows: data.rows,
-        }}
-      >
+      <Scope about={data.about} tab={tab}>
         <span class="vw-row">
           <Select
             {...bind(tab, "response", "Response", { label: "Share predicted", proba: "Mean score for" })}

@@ -9,8 +9,9 @@ import { useTheme } from "../../theme";
 import { Card } from "./Card";
 import { axisOf, cellOf, levelAt, type Place, unpacked } from "./geometry";
 import { BandArea, COLORS, extentOf, Mean } from "./LinePlot";
+import type { Heatmap, Pair, Pairs, Plot } from "./messages";
 import { PAIR_SORTS } from "./Toolbar";
-import type { Heatmap, Pair, Pairs, Plot, Tab } from "./types";
+import type { Tab } from "./types";
 
 const SHADES = 64;
 const LEFT = 78;
@@ -94,7 +95,7 @@ function HeatmapPlot({ heatmap, shading, height, left }: PlotProps & { height: n
   function tip(x: number, y: number) {
     const [i, j] = [levelAt(across, x), levelAt(up, y)];
     const cell = i * up.labels.length + j;
-    const rows = heatmap.occupied.getUint8(cell) ? "" : "\nno training rows";
+    const rows = heatmap.occupied.getUint8(cell) ? "" : "\nno rows";
     return `${across.labels[i]} × ${up.labels[j]}\n${(shading.signed ? formatSigned : formatFixed)(values[cell])}${rows}`;
   }
   return (

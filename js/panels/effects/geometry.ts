@@ -3,7 +3,7 @@
 import { scaleLinear } from "d3-scale";
 import { type Axis, type Domain, fitted } from "../../charts";
 import { bytesOf } from "../../decode";
-import type { Bundle, Scale } from "./types";
+import type { Bundle, Scale } from "./messages";
 
 const STEPS = 30_000;
 

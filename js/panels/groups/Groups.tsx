@@ -1,23 +1,20 @@
-import type { Spread } from "../../charts";
 import { formatPercent, listed } from "../../format";
 import { Button, Pager, Picker, Segmented, usePages } from "../../ui";
 import {
-  type About,
-  type Card,
   CountCell,
   domainOfSpreads,
   ModelCard,
   ModelLink,
-  type ModelNames,
   NoModels,
   PlotMenu,
-  ROWS,
+  rowsName,
   Scope,
   SpreadCell,
   useHost,
 } from "../common";
 import type { PanelProps } from "../types";
 import "./groups.css";
+import type { Actions, Choices, Data } from "./messages";
 
 const RATES = {
   acc: "Accuracy",
@@ -25,7 +22,7 @@ const RATES = {
   recall: "True positive rate",
   fpr: "False positive rate",
 };
-const GAPS = {
+const GAPS: Record<string, string> = {
   parity_gap: "Demographic parity gap",
   odds_gap: "Equalised odds gap",
   tpr_gap: "True positive rate gap",
@@ -37,30 +34,7 @@ const FEW_ROWS = 30;
 
 type Rate = keyof typeof RATES;
 
-interface Group {
-  label: string;
-  rows: number;
-  baseRate: number | null;
-  /** A rate with no rows to count is absent. */
-  rates: Partial<Record<Rate, { spread: Spread; column: string | null }>>;
-}
-
-interface Data {
-  about: About;
-  /** The empty name stands for the subsets of `add_subset`. */
-  groupings: string[];
-  grouping: string | null;
-  offered: string[];
-  positive: string | null;
-  groups: Group[];
-  gaps: { name: keyof typeof GAPS; column: string; spread: Spread; best: string }[];
-  modelNames: ModelNames;
-  /** The line that adds a grouping from Python. */
-  code: string;
-  card: Card | null;
-}
-
-type Props = PanelProps<Data, { grouping: string | null; model: string | null }>;
+type Props = PanelProps<Data, Choices, Actions>;
 
 export function Groups(tab: Props) {
   const { data, setParams, act, live } = tab;
@@ -68,45 +42,48 @@ export function Groups(tab: Props) {
   const add = (column: string) => act("add", { column });
   if (data.grouping === null) {
     return (
-      <div class="vw-empty">
-        {host === "page" ? (
-          <p>No groups were chosen when this page was saved.</p>
-        ) : (
-          <>
-            <p>
-              No groups yet. Give each of the {ROWS[data.about.split]} rows a group, which need not be a
-              feature,{" "}
-              {host === "app"
-                ? "by starting with a column of the file:"
-                : "from a pandas Series over your table:"}
-            </p>
-            <code>{host === "app" ? "--groups COLUMN" : data.code}</code>
-          </>
-        )}
-        {host !== "page" && data.offered.length > 0 && (
-          <>
-            <p>Or group by one of their columns:</p>
-            <div class="vw-row vw-offers">
-              {data.offered.map((column) => (
-                <Button
-                  key={column}
-                  label={`Group by ${column}`}
-                  disabled={!live}
-                  onClick={() => add(column)}
-                >
-                  {column}
-                </Button>
-              ))}
-            </div>
-          </>
-        )}
-      </div>
+      <>
+        {data.about.datasets.length > 1 && <Scope about={data.about} tab={tab} />}
+        <div class="vw-empty">
+          {host === "page" ? (
+            <p>No groups were chosen when this page was saved.</p>
+          ) : (
+            <>
+              <p>
+                No groups yet. Give each of the {rowsName(data.about.data)} rows a group, which need not be a
+                feature,{" "}
+                {host === "app"
+                  ? "by starting with a column of the file:"
+                  : "from a pandas Series over your table:"}
+              </p>
+              <code>{host === "app" ? "--groups COLUMN" : data.code}</code>
+            </>
+          )}
+          {host !== "page" && data.offered.length > 0 && (
+            <>
+              <p>Or group by one of their columns:</p>
+              <div class="vw-row vw-offers">
+                {data.offered.map((column) => (
+                  <Button
+                    key={column}
+                    label={`Group by ${column}`}
+                    disabled={!live}
+                    onClick={() => add(column)}
+                  >
+                    {column}
+                  </Button>
+                ))}
+              </div>
+            </>
+          )}
+        </div>
+      </>
     );
   }
   if (!data.about.count) return <NoModels />;
   return (
     <div class="vw-stack">
-      <Scope about={data.about}>
+      <Scope about={data.about} tab={tab}>
         <div class="vw-row vw-scroll">
           <span class="vw-muted">Grouped by</span>
           <Segmented
@@ -175,7 +152,7 @@ function Rates(tab: Props) {
                     <td key={rate} data-rate={RATES[rate]}>
                       {found ? (
                         <SpreadCell what={RATES[rate]} spread={found.spread} domain={domains[i]}>
-                          {found.column && <PlotMenu tab={tab} column={found.column} />}
+                          <PlotMenu tab={tab} column={found.column} />
                         </SpreadCell>
                       ) : (
                         <span class="vw-muted">no {rate === "recall" ? "positive" : "negative"} rows</span>

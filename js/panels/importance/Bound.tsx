@@ -1,21 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { formatNumber } from "../../format";
 import { Button, NumberField, Select, Slider, TextField } from "../../ui";
-import { ROWS } from "../common";
+import { rowsName } from "../common";
 import type { Props } from "./types";
-
-export interface BoundData {
-  rows: number;
-  /** The fewest and most rows that a held model gets wrong. */
-  errors: [number, number];
-  referenceErrors: number;
-  /** The top of the widget's filter on the loss. */
-  bound: number | null;
-  /** The same for the rows that the tab is not showing. */
-  otherBound: { data: keyof typeof ROWS; bound: number } | null;
-}
-
-export type Mode = "lowest" | "model" | "absolute";
 
 const MODES = [
   { value: "lowest", label: "ε above the lowest loss" },
@@ -23,18 +10,25 @@ const MODES = [
   { value: "absolute", label: "Loss at most" },
 ] as const;
 
-/** The bound on loss. It moves by whole rows, since no loss lies in between. */
+const WEIGHTED_STEPS = 200;
+
+/** The bound on loss. Without weights it moves by whole rows, since no loss lies in between. */
 export function Bound({ data, params, setParams, act, live }: Props) {
   const { bound: mode, reference } = params;
   const [wanted, setWanted] = useState<number | null>(null);
   const next = useRef<number | null>(null);
   const [least, most] = data.errors;
   const base = mode === "absolute" ? 0 : data.referenceErrors;
-  const inRows = (loss: number) => Math.floor(loss * data.rows + 1e-6);
+  const { total } = data;
+  const { weighted } = data.about;
+  const inRows = (loss: number) => (weighted ? loss * total : Math.floor(loss * total + 1e-6));
   const min = Math.max(least, base);
   const max = Math.max(most, min);
   const errors = wanted ?? (data.bound === null ? max : inRows(data.bound));
-  const value = Number(((errors - base) / data.rows).toPrecision(4));
+  // The slider counts steps from its left end.
+  const steps = weighted ? WEIGHTED_STEPS : max - min;
+  const step = (max - min) / steps || 1;
+  const value = Number(((errors - base) / total).toPrecision(4));
 
   /** One request at a time; of those made meanwhile, only the last is sent. */
   async function narrow(to: number) {
@@ -77,11 +71,12 @@ export function Bound({ data, params, setParams, act, live }: Props) {
       )}
       <Slider
         label={name}
-        {...{ min, max }}
-        value={errors}
+        min={0}
+        max={steps}
+        value={(errors - min) / step}
         text={formatNumber(value)}
         disabled={!live || min === max}
-        onChange={narrow}
+        onChange={(taken) => narrow(taken < steps ? min + taken * step : max)}
       />
       <NumberField
         label={`${name}, typed`}
@@ -95,12 +90,12 @@ export function Bound({ data, params, setParams, act, live }: Props) {
 }
 
 /** The box above is for the tab's rows. A bound that was set on the other rows is still a filter. */
-export function OtherBound({ data: { data, otherBound }, act, live }: Props) {
+export function OtherBound({ data: { about, otherBound }, act, live }: Props) {
   if (!otherBound) return null;
   return (
     <p class="vw-note">
-      The {ROWS[otherBound.data]} loss is still bounded, at {formatNumber(otherBound.bound)}. The box above is
-      for the {ROWS[data]} loss.{" "}
+      The {rowsName(otherBound.data)} loss is still bounded, at {formatNumber(otherBound.bound)}. The box
+      above is for the {rowsName(about.data)} loss.{" "}
       <Button
         kind="link"
         disabled={!live}

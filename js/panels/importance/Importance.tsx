@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import { listed, plural } from "../../format";
 import { Button, Checkbox, Popover, Segmented } from "../../ui";
-import { ModelCard, ROWS, Scope, toggled } from "../common";
+import { ModelCard, rowsName, Scope, toggled } from "../common";
 import { Bound, OtherBound } from "./Bound";
 import { Intervals } from "./Intervals";
-import { type Data, nameOf, type Props, VERDICTS } from "./types";
+import type { Data } from "./messages";
+import { nameOf, type Props, VERDICTS } from "./types";
 import "./importance.css";
 
 const KINDS = [
@@ -16,20 +17,11 @@ export function Importance(tab: Props) {
   const { data, params, setParams, live } = tab;
   return (
     <div class="vw-stack">
-      <Scope about={{ count: data.shown, which: "shown", split: data.data, rows: data.rows }}>
+      <Scope about={data.about} tab={tab}>
         <Bound {...tab} />
       </Scope>
       <OtherBound {...tab} />
       <div class="vw-row">
-        {data.splits.length > 1 && (
-          <Segmented
-            label="Rows"
-            value={params.data ?? data.data}
-            options={data.splits.map((value) => ({ value, label: value === "train" ? "Training" : "Test" }))}
-            disabled={!live}
-            onChange={(value) => setParams({ data: value })}
-          />
-        )}
         <Segmented
           label="Measure"
           value={params.kind}
@@ -39,15 +31,19 @@ export function Importance(tab: Props) {
         />
         {data.names.length > 1 && <AddSet {...tab} />}
       </div>
-      {!data.shown ? (
+      {!data.about.count ? (
         <p class="vw-empty">No model is within the bound and the filters. Raise ε, or remove a filter.</p>
       ) : data.waiting ? (
         <div class="vw-empty">
           <p>
-            For these classifiers reliance is an estimate, from seeded permutations of the {ROWS[data.data]}{" "}
-            rows. Each model predicts them again for each feature, which can take a while.
+            For these classifiers reliance is an estimate, from seeded permutations of the{" "}
+            {rowsName(data.about.data)} rows. Each model predicts them again for each feature, which can take
+            a while.
           </p>
-          <Button disabled={!live} onClick={() => setParams({ estimated: [...params.estimated, data.data] })}>
+          <Button
+            disabled={!live}
+            onClick={() => setParams({ estimated: [...params.estimated, data.about.data] })}
+          >
             Estimate reliance
           </Button>
         </div>
@@ -101,7 +97,7 @@ function Words({ data }: { data: Data }) {
     singles.filter((row) => row.all?.verdict === verdict).map(nameOf),
   );
   const more = singles.filter((row) => row.selection?.verdict === "needed" && row.all?.verdict !== "needed");
-  const models = `${plural(data.covers, "model")}${data.held && data.whole ? " of the source" : ""}`;
+  const models = `${plural(data.covers, "model")}${data.about.held && data.whole ? " of the source" : ""}`;
   if (!singles.some((row) => row.all)) return null;
   return (
     <div class="vw-verdicts" role="status">

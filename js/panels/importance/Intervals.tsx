@@ -3,7 +3,8 @@ import { domainOf, Legend, useWidth } from "../../charts";
 import { formatCount, formatFixed, formatNumber, formatRange, plural } from "../../format";
 import { Button, Pager, usePages } from "../../ui";
 import { Histogram, ModelLink, PlotMenu } from "../common";
-import { type Interval, nameOf, type Props, VERDICTS } from "./types";
+import type { Interval } from "./messages";
+import { nameOf, type Props, VERDICTS } from "./types";
 
 const PAGE = 12;
 
@@ -141,7 +142,7 @@ export function Intervals(tab: Props) {
         <Legend
           items={[
             { label: "Model class reliance", color: "var(--vw-text)" },
-            { label: `${plural(data.shown, "model")} shown`, color: "var(--vw-muted)", kind: "area" },
+            { label: `${plural(data.about.count, "model")} shown`, color: "var(--vw-muted)", kind: "area" },
             ...(data.selected
               ? [
                   {
@@ -160,10 +161,10 @@ export function Intervals(tab: Props) {
       <p class="vw-note">
         {measure}: at {formatNumber(data.neutral)}, switching the feature between rows costs nothing. Click an
         end to see its model.
-        {data.held &&
+        {data.about.held &&
           (data.whole
-            ? ` The intervals are exact over the whole source; the bars count only the ${data.held}.`
-            : ` This covers only models among the ${data.held}.`)}
+            ? ` The intervals are exact over the whole source; the bars count only the ${data.about.held}.`
+            : ` This covers only models among the ${data.about.held}.`)}
         {data.flawless > 0 &&
           ` ${plural(data.flawless, "model")} with no loss cannot have a ratio: see Difference.`}
       </p>

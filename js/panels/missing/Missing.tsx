@@ -1,6 +1,7 @@
 import type { Spread } from "../../charts";
 import { formatCount, listed, plural } from "../../format";
-import { Button, Pager, type Paging, Segmented } from "../../ui";
+import type { Paging } from "../../messages";
+import { Button, Pager, Segmented } from "../../ui";
 import {
   type About,
   type Card,
@@ -57,6 +58,7 @@ interface Data {
 }
 
 interface Params {
+  data: string | null;
   at_least: boolean;
   focus: string[];
   page: number;
@@ -79,7 +81,7 @@ export function Missing(tab: Props) {
   if (!about.count) return <NoModels />;
   return (
     <div class="vw-stack">
-      <Scope about={about} />
+      <Scope about={about} tab={tab} />
       {blocks.length ? (
         <Patterns {...tab} />
       ) : (
@@ -210,7 +212,7 @@ function Patterns(tab: Props) {
                             spread={scores[score]}
                             domain={score === "acc" ? accuracy : [0, 1]}
                           >
-                            <PlotMenu tab={tab} column={`${about.split}_${score}[${subset}]`} />
+                            <PlotMenu tab={tab} column={`${about.data}_${score}[${subset}]`} />
                           </SpreadCell>
                         </td>
                       ))}

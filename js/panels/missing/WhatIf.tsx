@@ -30,11 +30,11 @@ export function WhatIf(tab: Props) {
                 <th />
                 <th data-number>Models</th>
                 <th>
-                  Coverage <PlotMenu tab={tab} column={`${about.split}_coverage[${whatIf.subset}]`} />
+                  Coverage <PlotMenu tab={tab} column={`${about.data}_coverage[${whatIf.subset}]`} />
                 </th>
                 <th>
                   Accuracy where covered{" "}
-                  <PlotMenu tab={tab} column={`${about.split}_acc_covered[${whatIf.subset}]`} />
+                  <PlotMenu tab={tab} column={`${about.data}_acc_covered[${whatIf.subset}]`} />
                 </th>
                 <th data-number title="Covers and gets right the most rows">
                   Best model
@@ -55,11 +55,10 @@ export function WhatIf(tab: Props) {
                     {scores && <ModelLink tab={tab} index={scores.best} label={`${FATES[fate]}, best`} />}
                   </td>
                   <SelectCell
-                    tab={tab}
+                    live={live}
                     that={FATES[fate].toLowerCase()}
                     count={models}
-                    action="select_fate"
-                    args={{ fate }}
+                    onSelect={() => tab.act("select_fate", { fate })}
                   />
                 </tr>
               ))}

@@ -1,16 +1,17 @@
 import { sum } from "d3-array";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { copy, download } from "../../files";
-import { formatCount, formatPercent } from "../../format";
+import { formatNumber, formatPercent } from "../../format";
 import { useStore } from "../../store";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button, Menu, Segmented } from "../../ui";
+import { rowsName } from "../common";
 import type { PanelProps } from "../types";
 import { FORMATS } from "./formats";
+import type { Actions, Confusion, Details } from "./messages";
 import { formatCell } from "./Table";
-import type { Confusion, Details } from "./types";
 
-interface Props extends Pick<PanelProps<unknown>, "act" | "copyFrom" | "live"> {
+interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "copyFrom" | "live"> {
   details: Details;
   starred: boolean;
   /** The kind of models in the table, if this one is not among them. */
@@ -102,7 +103,7 @@ export function Model({ details, starred, unlisted, note, other, act, copyFrom, 
       {view === "Confusion" && (
         <div class="vw-model-matrices">
           {confusion.map((each) => (
-            <Matrix key={each.rows} {...each} />
+            <Matrix key={each.data} {...each} />
           ))}
         </div>
       )}
@@ -137,14 +138,16 @@ function Note({ model, text, act, live }: Props["note"] & Pick<Props, "act" | "l
   );
 }
 
-function Matrix({ rows, labels, counts }: Confusion) {
+function Matrix({ data, weighted, labels, counts }: Confusion) {
+  const rows = `${rowsName(data)} rows`;
   const total = sum(counts.flat());
   const right = sum(counts, (row, at) => row[at]);
   const predicted = [...labels, "no answer"].slice(0, counts[0].length);
   return (
-    <table class="vw-model-matrix" aria-label={`Confusion matrix on ${rows.toLowerCase()}`}>
+    <table class="vw-model-matrix" aria-label={`Confusion matrix on ${rows}`}>
       <caption>
-        <strong>{rows}</strong> · {formatPercent(right / total)} right
+        <strong>{rows}</strong>
+        {weighted && ", weighted"} · {formatPercent(right / total)} right
       </caption>
       <thead>
         <tr>
@@ -175,7 +178,7 @@ function Matrix({ rows, labels, counts }: Confusion) {
                 style={{ "--vw-share": `${(45 * count) / (sum(row) || 1)}%` }}
                 title={`${formatPercent(count / sum(row))} of the rows labelled ${labels[actual]}`}
               >
-                {formatCount(count)}
+                {formatNumber(count, 3)}
               </td>
             ))}
           </tr>

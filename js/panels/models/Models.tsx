@@ -6,17 +6,17 @@ import { NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
 import { Model } from "./Model";
 import "./models.css";
+import type { Actions, Choices, Data } from "./messages";
 import { type LocalChoices, turned } from "./offline";
 import { Table } from "./Table";
-import type { Choices, Data } from "./types";
 
-export function Models(props: PanelProps<Data, Choices>) {
+export function Models(props: PanelProps<Data, Choices, Actions>) {
   const { act, copyFrom, live, marked } = props;
   const store = useStore();
   const source = store.source.value;
   const [local, setLocal] = useState<LocalChoices>({});
   const isText = (name: string) => source?.columns.find((each) => each.name === name)?.text ?? false;
-  const offline = !live && props.data.offline !== undefined;
+  const offline = !live && props.data.offline !== null;
   const data = offline ? turned(props.data, local, isText) : props.data;
   const choose = offline
     ? (changes: Partial<Choices>) => setLocal({ ...local, ...changes })

@@ -4,7 +4,7 @@ import { digitsWithin, formatFixed, formatNumber } from "../../format";
 import type { Point } from "../../messages";
 import { useStore } from "../../store";
 import { Button } from "../../ui";
-import type { Cell, Choices, Data } from "./types";
+import type { Cell, Choices, Data } from "./messages";
 
 export function formatCell(value: Cell) {
   return typeof value === "string" ? value.replace(/^(-?)Infinity$/, "$1∞") : formatNumber(value);

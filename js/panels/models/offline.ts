@@ -1,5 +1,5 @@
 import { ascending } from "d3-array";
-import type { Choices, Data, Row } from "./types";
+import type { Choices, Data, Row } from "./messages";
 
 export type LocalChoices = Partial<Omit<Choices, "page"> & { page: number | null }>;
 

@@ -5,31 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import { CATEGORY_COLORS, NO_COLOR } from "../../colors";
 import { formatCount, formatShare, plural } from "../../format";
 import { repeats, Tooltip, useSize } from "../../ui";
-
-/** The end of a path, or only some of what models do there. A turn is twice a test, plus 1 for "yes". */
-export interface Place {
-  path: number[];
-  first?: number;
-  last?: number;
-}
-
-export interface Part extends Required<Place> {
-  kind: "test" | "leaf" | "lump";
-  text: string;
-  exact: string;
-  feature: number;
-  shade: number;
-  models: number;
-  top: number;
-  height: number;
-  more: boolean;
-}
-
-export interface Zoom {
-  path: number[];
-  tests: string[];
-  text: string | null;
-}
+import type { Part, Place, Zoom } from "./messages";
 
 /** A part, or the yes or no side of one. Lanes run part, sides, part, sides. */
 interface Cell {

@@ -1,45 +1,14 @@
 import { useState } from "preact/hooks";
 import { CATEGORY_COLORS } from "../../colors";
 import { formatCount, formatShare, plural } from "../../format";
-import { Button, Pager, type Paging, Picker, repeats, Segmented, Select } from "../../ui";
+import { Button, Pager, Picker, repeats, Segmented, Select } from "../../ui";
 import { NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
-import { answer, featureColor, Icicle, type Part, type Place, type Zoom } from "./Icicle";
+import { answer, featureColor, Icicle } from "./Icicle";
+import type { Actions, Choices, Data } from "./messages";
 import "./structure.css";
 
-interface Rule {
-  leaf: number;
-  conditions: string[];
-  exact: string[];
-  outcome: string;
-  models: number;
-}
-
-interface Data {
-  /** The models in scope, the trees among them, and those of the trees that pass the filters. */
-  inScope: number;
-  trees: number;
-  models: number;
-  selected: boolean;
-  canUndo: boolean;
-  features: string[];
-  maxDepth: number;
-  /** For each feature, the models that test it at the chosen depth. */
-  testing: number[];
-  zoom: Zoom;
-  parts: Part[];
-  rules: Rule[];
-  rulePage: Paging;
-}
-
-interface Params {
-  zoom: Place;
-  filters: [depth: number, feature: string][];
-  depth: number;
-  page: number;
-}
-
-type Props = PanelProps<Data, Params>;
+type Props = PanelProps<Data, Choices, Actions>;
 
 const CLICKS = [
   { value: false, label: "Select" },
@@ -69,7 +38,7 @@ export function Structure(props: Props) {
             <Icicle
               {...data}
               {...{ live, clickZooms }}
-              onSelect={(place) => act("select_part", { ...place })}
+              onSelect={(place) => act("select_part", place)}
               onZoom={(zoom) => setParams({ zoom })}
             />
             <Key {...data} />

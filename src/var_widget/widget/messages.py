@@ -187,6 +187,14 @@ class HistoryData(TypedDict):
     redo: int
 
 
+class Paging(TypedDict):
+    """A page from 0, the items on a page, and the items in all."""
+
+    page: int
+    size: int
+    total: int
+
+
 class Needs(TypedDict):
     message: str
     code: str

@@ -7,9 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from var_widget.analysis.datasets import Dataset
 from var_widget.arrays import BoolArray, Positions
+from var_widget.cache import Cache
 from var_widget.model_table import ModelTable
 from var_widget.rashomon import RashomonSet
+from var_widget.widget.messages import Paging
 from var_widget.widget.messages import Params as Params
 from var_widget.widget.scene import Scene
 from var_widget.widget.settings import View
@@ -51,7 +54,14 @@ class Context:
     into model indices. An action's changes take effect together when it returns, or not at all.
     """
 
-    def __init__(self, state: State, params: Params, memory: dict[str, Any], in_app: bool = False) -> None:
+    def __init__(
+        self,
+        state: State,
+        params: Params,
+        memory: dict[str, Any],
+        cache: Cache | None = None,
+        in_app: bool = False,
+    ) -> None:
         self.scene: Scene = state.loaded
         self.rs: RashomonSet = self.scene.rs  # what a user would call
         self.table: ModelTable = self.scene.table  # and the columns, rows and family behind it
@@ -59,9 +69,15 @@ class Context:
         self.selected: Positions = state.selection.positions
         self.params = params
         self.memory = memory  # this tab's own, for as long as the widget shows this set
+        self.cache = cache or Cache()  # likewise, but only until the threshold or a dataset changes
         self.in_app = in_app  # the web app has no cell in which to type suggested code
         self.outcome = state
         self.opens: tuple[str, Params] | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        """The rows that the param "data" names: by default the test rows, else the training rows."""
+        return self.table.dataset(self.params.get("data"))
 
     @cached_property
     def shown(self) -> Positions:
@@ -98,7 +114,7 @@ class Panel:
     actions: Mapping[str, Callable[[Context, Any], Any]] = field(default_factory=dict)
     # The fields of the view that `compute` reads. Every tab follows the selection, filters and columns.
     follows: tuple[str, ...] = ("x", "y", "color")
-    # Run when the filters change, whichever tab is open, to keep what the tab put on the plot true.
+    # Run when the filters or the threshold change, in any tab, to keep what this one put on the plot true.
     on_filters: Callable[[Context], None] | None = None
     # The params that open a view of the user's rows. A shared page puts them back to their defaults.
     row_params: tuple[str, ...] = ()
@@ -106,7 +122,7 @@ class Panel:
     shared: Callable[[Context, int], Any] | None = None
 
 
-def page_of(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], dict[str, int]]:
+def page_of(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], Paging]:
     """The nearest page that there is, and what the browser's `Pager` needs to know of it."""
     number = min(max(page, 0), max(len(items) - 1, 0) // size)
     return items[number * size : (number + 1) * size], {"page": number, "size": size, "total": len(items)}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from var_widget.cache import Cache
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of
 from var_widget.widget import panels
@@ -48,6 +49,8 @@ class Tabs:
         self.open: Panel | None = None
         self.params: dict[str, Params] = defaultdict(dict)
         self.memory: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._caches: dict[str, Cache] = defaultdict(Cache)
+        self._cached_for: object = None
 
     def available(self) -> dict[str, Panel]:
         return {panel.name: panel for panel in panels.registered() if panel.available(self.table)}
@@ -61,11 +64,19 @@ class Tabs:
 
     def context(self, panel: Panel, state: State, params: Params | None = None) -> Context:
         merged = {**panel.defaults, **self.params[panel.name], **(params or {})}
-        return Context(state, merged, self.memory[panel.name], self.in_app)
+        return Context(state, merged, self.memory[panel.name], self._cache(panel, state), self.in_app)
+
+    def _cache(self, panel: Panel, state: State) -> Cache:
+        """Every tab's cache is emptied when the models' predictions or the rows change."""
+        table = state.loaded.table
+        if (basis := (table.threshold, table.registry.datasets)) != self._cached_for:
+            self._caches.clear()
+            self._cached_for = basis
+        return self._caches[panel.name]
 
     def followed(self, old: State, new: State) -> State:
-        """The new state, once the tabs that have been used have answered a change of the filters."""
-        if old.view.filters != new.view.filters:
+        """The new state, once the tabs that have been used have answered a new filter or threshold."""
+        if (old.view.filters, old.view.threshold) != (new.view.filters, new.view.threshold):
             for name, panel in self.available().items():
                 if panel.on_filters and name in self.memory:
                     panel.on_filters(context := self.context(panel, new))

@@ -91,7 +91,7 @@ def test_a_sample_has_the_intervals_of_the_source_until_it_is_narrowed():
     end = found["features"][0]["all"]["upperModel"]
     card = tab.data(model=end)["card"]
     assert (card["held"], int(end) in tab.w.models.index) == (False, False)
-    assert card["accuracy"]["train"] == pytest.approx(1 - training_loss(case)[int(end)])
+    assert card["accuracy"][0]["value"] == pytest.approx(1 - training_loss(case)[int(end)])
     assert tab.act("narrow", errors=80)["whole"] is False
 
 
@@ -101,14 +101,14 @@ def test_the_bound_narrows_the_set_and_moves_with_its_reference_and_the_figure()
     tab.act("figure", features=["a"])
     assert (tab.w.x, tab.w.y) == ("a_reliance", "train_loss")
     least = int(errors.min())
-    assert tab.act("narrow", errors=least + 1)["shown"] == (errors <= least + 1).sum()
+    assert tab.act("narrow", errors=least + 1)["about"]["count"] == (errors <= least + 1).sum()
     values = (case.switched(case.X_train, case.y_train, ["a"]) * 80 / errors)[errors <= least + 1]
     expected = [[least / 80, (least + 1) / 80], [values.min(), values.max()]]
     assert_allclose([[guide["low"], guide["high"]] for guide in tab.w.guides], expected)
     other = int(np.flatnonzero(errors == least + 2)[0])
-    assert tab.act("refer", index=str(other))["shown"] == (errors <= least + 3).sum()
+    assert tab.act("refer", index=str(other))["about"]["count"] == (errors <= least + 3).sum()
     empty = tab.act("narrow", errors=0)
-    assert (empty["shown"], empty["features"], tab.w.guides) == (0, [], [])
+    assert (empty["about"]["count"], empty["features"], tab.w.guides) == (0, [], [])
     tab.act("narrow", errors=None)
     assert tab.w.filters == {}
     assert "feature 'z'" in tab.error(sets=[["a", "z"]])
@@ -235,7 +235,7 @@ def test_contested_rows_and_one_rows_predictions_equal_a_count_over_the_trees(se
     assert sum(scores["counts"]) == len(chosen)
     tab.act("color")
     assert rs.column(tab.w.color).tolist() == every[:, row].astype(str).tolist()
-    tab.act("select_class", **{"class": 1})
+    tab.act("select_class", label=1)
     assert_array_equal(tab.w.selected, chosen[every[chosen, row] == case.classes[1]])
 
 

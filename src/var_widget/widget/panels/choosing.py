@@ -3,15 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
-
+from var_widget.analysis.datasets import Dataset
 from var_widget.arrays import Positions
+from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.model_table import ModelTable
 from var_widget.trees.describe import tree_data
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
+from var_widget.widget.panels.common_messages import About, Accuracy, Card, IndexArgs, ModelNames
 
 T = TypeVar("T")
 
@@ -25,16 +26,14 @@ def family_of(context: Context) -> Family:
 
 
 def _remembered(context: Context, slot: str, models: object, key: Hashable, compute: Callable[[], T]) -> T:
-    if slot not in context.memory or context.memory[slot][0] is not models:
-        context.memory[slot] = models, LRUCache(256)
-    cache = context.memory[slot][1]
-    if key not in cache:
-        cache[key] = compute()
-    return cache[key]
+    kept = context.cache.peek(slot)
+    if kept is None or kept[0] is not models:
+        kept = context.cache.put(slot, (models, Cache()))
+    return kept[1].get((context.params.get("data"), key), compute)
 
 
 def for_shown(context: Context, key: Hashable, compute: Callable[[], T]) -> T:
-    """Kept until other models are shown."""
+    """Kept for the chosen rows, until other models are shown."""
     return _remembered(context, "shown", context.scene.shown, key, compute)
 
 
@@ -59,16 +58,22 @@ def scope(context: Context) -> ModelSubset:
     return for_scope(context, "models", lambda: ModelSubset.of(family_of(context), context.selected))
 
 
-def about(context: Context) -> dict[str, Any]:
-    """Which models and rows a tab's numbers cover."""
-    table, selected = context.table, len(context.selected)
-    return {
-        "count": selected or context.scene.shown_count,
-        "which": "selected" if selected else "shown",
-        "held": table.summary if len(table) < table.total else None,
-        "split": table.split,
-        "rows": len(table.rows),
-    }
+def training_by_default(context: Context, data: str | None) -> Dataset:
+    """In place of `context.dataset`, for a tab about what the models have learnt."""
+    return context.table.dataset("train" if data is None and context.table.train else data)
+
+
+def about(context: Context, dataset: Dataset | None = None) -> About:
+    table, selected, dataset = context.table, len(context.selected), dataset or context.dataset
+    return About(
+        count=selected or context.scene.shown_count,
+        which="selected" if selected else "shown",
+        held=table.summary if len(table) < table.total else None,
+        data=dataset.name,
+        datasets=list(table.splits),
+        rows=len(dataset.rows),
+        weighted=dataset.rows.weight is not None,
+    )
 
 
 def read_index(context: Context, text: Any) -> int:
@@ -78,7 +83,7 @@ def read_index(context: Context, text: Any) -> int:
     return context.table.check_index(int(text))
 
 
-def model_names(table: ModelTable, indices: Iterable[Any]) -> dict[str, str]:
+def model_names(table: ModelTable, indices: Iterable[Any]) -> ModelNames:
     """By index, the names of those of these models that have one. None among the indices is passed over."""
     if table.names is None:
         return {}
@@ -87,7 +92,7 @@ def model_names(table: ModelTable, indices: Iterable[Any]) -> dict[str, str]:
     return {str(index): str(name)[:LONGEST_TEXT] for index, name in zip(held, names, strict=True)}
 
 
-def card(context: Context, index: Any) -> dict[str, Any] | None:
+def card(context: Context, index: Any) -> Card | None:
     """Any model of the source, held or not."""
     if index is None:
         return None
@@ -100,9 +105,15 @@ def card(context: Context, index: Any) -> dict[str, Any] | None:
         "tree": tree_data(view.tree) if view.tree else None,
         "name": model_names(table, [index]).get(str(index)),
         "label": None if view.tree else view.label,
-        "accuracy": {
-            name: (family.predictions(rows, index) == rows.y).mean() for name, rows in table.splits.items()
-        },
+        "accuracy": [
+            Accuracy(
+                data=name,
+                value=rows.share(family.predictions(rows, index) == rows.y),
+                weighted=rows.weight is not None,
+            )
+            for name, rows in table.splits.items()
+            if name in ("train", "test", context.dataset.name)
+        ],
     }
 
 
@@ -116,7 +127,7 @@ def plot(context: Context, args: Params) -> None:
     context.set(**{each: context.table.info(args[each]).name for each in ("x", "y", "color") if each in args})
 
 
-def select_model(context: Context, args: Params) -> None:
+def select_model(context: Context, args: IndexArgs) -> None:
     context.select(_position(context.table, read_index(context, args["index"])))
 
 
@@ -128,4 +139,4 @@ def with_filter(
     return {name: each for name, each in filters.items() if each is not None}
 
 
-ACTIONS = {"plot": plot, "select_model": select_model}
+ACTIONS: dict[str, Callable[[Context, Any], Any]] = {"plot": plot, "select_model": select_model}

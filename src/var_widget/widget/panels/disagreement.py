@@ -2,11 +2,11 @@
 
 from functools import partial
 from itertools import count
-from typing import Any
 
 import numpy as np
 
 from var_widget.analysis import profiles, votes
+from var_widget.analysis.metrics import row_noun
 from var_widget.arrays import IntArray
 from var_widget.core.family import MOST_ASKED
 from var_widget.data.rows import Rows
@@ -14,17 +14,31 @@ from var_widget.data.tables import as_text
 from var_widget.widget.panel import Context, Panel, Params, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
+from var_widget.widget.panels.common_messages import NoArgs
+from var_widget.widget.panels.disagreement_messages import (
+    Case,
+    CaseData,
+    Choices,
+    ClassArgs,
+    Colored,
+    Contested,
+    Data,
+    NumberArgs,
+    Opened,
+    Scores,
+    Summary,
+    SwitchArgs,
+)
 
 PAGE = 8
 SCORE_BINS = 25
 MOST_COLUMNS = 30  # of the rows, in the list; the profile has them all
 SIMPLEST = "simplest"
-CASE = ("row", "profile")  # the params that say whose predictions are shown
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
+def compute(context: Context, params: Choices) -> Data:
     family, about = family_of(context), choosing.about(context)
-    data: dict[str, Any] = {
+    data: Data = {
         "about": about,
         "classes": [as_text(label) for label in family.classes],
         "simplest": context.view.range_of(SIMPLEST)[0] == 1,
@@ -37,8 +51,7 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     summary, counts, contested, alike = for_scope(context, "votes", partial(_survey, context))
     page, paging = page_of(range(len(contested)), params["page"], PAGE)
     listed = [
-        {"row": contested[i], "alike": alike[i], "votes": counts[:, contested[i]], "opened": None}
-        for i in page
+        Contested(row=contested[i], alike=alike[i], votes=counts[:, contested[i]], opened=None) for i in page
     ]
     # A saved notebook keeps this data, so rows' values come only when the user asks to see them.
     for each in listed if params["values"] else []:
@@ -55,57 +68,61 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     return data | {"modelNames": choosing.model_names(context.table, [summary["reference"]])}
 
 
-def _survey(context: Context) -> tuple[dict[str, Any], IntArray, IntArray, IntArray]:
+def _survey(context: Context) -> tuple[Summary, IntArray, IntArray, IntArray]:
     """The summary; the votes; a row of each contested kind, most contested first; and the kinds' sizes."""
-    some, family, rows = choosing.scope(context), family_of(context), context.table.rows
-    if "reference" not in context.memory:
-        context.memory["reference"] = votes.reference_index(family, context.table.train or rows)
-        context.memory["kinds"] = np.unique(
-            profiles.kinds(family, rows), return_index=True, return_counts=True
-        )
-    reference, (_, first, sizes) = context.memory["reference"], context.memory["kinds"]
-    counts, right = (
-        some.family.votes(rows, some.positions),
-        some.pick(context.table.dataset().whole.right(some.family)),
+    some, family, whole = choosing.scope(context), family_of(context), context.dataset.whole
+    rows, cache = whole.rows, context.cache
+    # The reference is the same model whichever rows are described.
+    reference = cache.get(
+        "reference", lambda: votes.reference_index(family, context.table.train or context.table.rows)
     )
+    _, first, sizes = cache.get(
+        ("kinds", whole.data),
+        lambda: np.unique(profiles.kinds(family, rows), return_index=True, return_counts=True),
+    )
+    counts, right = some.family.votes(rows, some.positions), some.pick(whole.right(some.family))
     dissent = (counts.sum(axis=0) - counts.max(axis=0))[first]
     order = np.lexsort([first, -dissent])[: np.count_nonzero(dissent)]
-    summary = votes.about_votes(some, counts, rows, reference) | {
+    shares = votes.about_votes(some, counts, rows, reference)
+    summary: Summary = {
+        "ambiguity": shares["ambiguity"],
+        "discrepancy": shares["discrepancy"],
+        "majority_acc": shares["majority_acc"],
         "reference": str(reference),
         "referenceBy": votes.reference_rule(family),
         "referenceAmong": reference in context.table
         and context.table.positions(reference)[0] in context.scope,
-        "bestAcc": right.max() / len(rows),
-        "meanAcc": right.mean() / len(rows),
+        "bestAcc": right.max() / rows.total,
+        "meanAcc": right.mean() / rows.total,
         "contested": sizes[order].sum(),
     }
     return summary, counts, first[order], sizes[order]
 
 
-def _opened(context: Context, position: int) -> dict[str, Any]:
-    family, row = family_of(context), profiles.one_row(context.table.rows, position)
+def _opened(context: Context, position: int) -> Opened:
+    family, row = family_of(context), profiles.one_row(context.dataset.rows, position)
     values = list(profiles.values(family, row, context.table.missing_codes).items())[:MOST_COLUMNS]
     return {
         "label": as_text(family.classes[row.y[0]]),
-        "values": [[name, text] for name, (text, _) in values],
+        "values": [(name, text) for name, (text, _) in values],
     }
 
 
 def _splits(context: Context) -> list[Rows]:
-    table = context.table
-    return [table.rows, *(rows for name, rows in table.splits.items() if name != table.split)]
+    chosen = context.dataset
+    return [chosen.rows, *(rows for name, rows in context.table.splits.items() if name != chosen.name)]
 
 
 def _row(context: Context) -> Rows:
     """The profile if one is open, or else the picked row."""
     if (typed := context.params["profile"]) is not None:
         return profiles.read_profile(family_of(context), _splits(context), typed)
-    return profiles.one_row(context.table.rows, context.params["row"])
+    return profiles.one_row(context.dataset.rows, context.params["row"])
 
 
-def _take_case(context: Context, args: Params) -> None:
+def _take_case(context: Context, args: Case) -> None:
     """An action is for the case on the screen. If that was refused, the params still hold the one before."""
-    context.params.update({name: args[name] for name in CASE if name in args})
+    context.params.update({name: value for name, value in args.items() if name in Case.__annotations__})
 
 
 def _numbered(context: Context) -> dict[int, Params]:
@@ -119,14 +136,17 @@ def _number(context: Context) -> int | None:
 
 def _name(context: Context) -> str:
     params = context.params
-    return f"row {params['row']}" if params["profile"] is None else f"profile {_number(context)}"
+    if params["profile"] is not None:
+        return f"profile {_number(context)}"
+    data = context.dataset.name
+    return f"{'row' if data == context.table.split else row_noun(data)} {params['row']}"
 
 
 def _column(name: str) -> str:
     return f"prediction[{name}]"
 
 
-def _colored(context: Context) -> dict[str, Any] | None:
+def _colored(context: Context) -> Colored | None:
     """The profile that colours the plot, unless it is the open one, and where it differs from that."""
     opened = context.params["profile"]
     for number, typed in _numbered(context).items():
@@ -137,11 +157,11 @@ def _colored(context: Context) -> dict[str, Any] | None:
     return None
 
 
-def _case(context: Context) -> dict[str, Any]:
+def _case(context: Context) -> CaseData:
     some, row = choosing.scope(context), _row(context)
     counts = some.family.votes(row, some.positions)[:, 0]
     label = int(counts.argmax()) if context.table.positive is None else context.table.positive
-    scores = None
+    scores: Scores | None = None
     if (found := some.family.row_scores(row, label, some.positions)) is not None and len(found[0]):
         values, models = found
         histogram = np.histogram(values, SCORE_BINS, (0, 1), weights=models)[0]
@@ -153,7 +173,7 @@ def _case(context: Context) -> dict[str, Any]:
             "counts": histogram,
         }
     return {
-        "asked": {name: context.params[name] for name in CASE},
+        "asked": Case(row=context.params["row"], profile=context.params["profile"]),
         "number": _number(context),
         "column": _column(_name(context)),
         "votes": counts,
@@ -162,19 +182,19 @@ def _case(context: Context) -> dict[str, Any]:
     }
 
 
-def edit(context: Context, _: Params) -> None:
+def edit(context: Context, _: NoArgs) -> None:
     """Start a profile from the picked row, or else from the most contested one."""
     position = context.params["row"]
     if position is None:
         contested = for_scope(context, "votes", partial(_survey, context))[2]
         position = int(contested[0]) if len(contested) else 0
     values = profiles.values(
-        family_of(context), profiles.one_row(context.table.rows, position), context.table.missing_codes
+        family_of(context), profiles.one_row(context.dataset.rows, position), context.table.missing_codes
     )
     context.open("disagreement", profile={name: typed for name, (_, typed) in values.items()})
 
 
-def color(context: Context, args: Params) -> None:
+def color(context: Context, args: Case) -> None:
     _take_case(context, args)
     row = _row(context)
     if (typed := context.params["profile"]) is not None and _number(context) is None:
@@ -184,20 +204,20 @@ def color(context: Context, args: Params) -> None:
     context.set(color=name)
 
 
-def reopen(context: Context, args: Params) -> None:
+def reopen(context: Context, args: NumberArgs) -> None:
     """Go back to a profile that the plot was coloured by."""
     if (typed := _numbered(context).get(args["number"])) is None:
         raise ValueError(f"There is no profile {args['number']!r}.")
     context.open("disagreement", profile=typed)
 
 
-def select_class(context: Context, args: Params) -> None:
+def select_class(context: Context, args: ClassArgs) -> None:
     _take_case(context, args)
     some = choosing.scope(context)
-    context.select(context.scope[some.pick(profiles.predicted(_row(context), some.family)) == args["class"]])
+    context.select(context.scope[some.pick(profiles.predicted(_row(context), some.family)) == args["label"]])
 
 
-def keep_simplest(context: Context, args: Params) -> None:
+def keep_simplest(context: Context, args: SwitchArgs) -> None:
     context.set(filters=choosing.with_filter(context, SIMPLEST, (1, 1) if args["on"] else None))
 
 
@@ -206,7 +226,7 @@ PANEL = Panel(
     "Disagreement",
     compute,
     available=choosing.has_rows,
-    defaults={"page": 0, "values": False, "row": None, "profile": None, "model": None},
+    defaults=Choices(data=None, page=0, values=False, row=None, profile=None, model=None),
     actions=choosing.ACTIONS
     | {
         "edit": edit,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -15,26 +15,37 @@ from var_widget.data.rows import choose_class
 from var_widget.data.tables import as_text, one_or_many
 from var_widget.names import one_of
 from var_widget.widget.panel import Context, NeedsArgument, Panel, Params, page_of
+from var_widget.widget.panels import choosing
 from var_widget.widget.panels import effects_plots as plots
 from var_widget.widget.panels.choosing import model_names
-from var_widget.widget.panels.effects_memory import Memory
+from var_widget.widget.panels.common_messages import NoArgs
+from var_widget.widget.panels.effects_memory import Memory, study_of
+from var_widget.widget.panels.effects_messages import (
+    Ask,
+    Body,
+    Box,
+    Choices,
+    ClusterArgs,
+    Data,
+    Drawing,
+    Empty,
+    Feature,
+    Features,
+    Meeting,
+    Pair,
+    Pairs,
+    RequireArgs,
+    Requirement,
+    Sort,
+)
 from var_widget.widget.panels.suggestions import opened_with
 
 # The first of each is the default.
 CHOICES = {
-    "view": ("one-way", "two-way"),
-    "lines": ("models", "rows"),
-    "style": ("standard", "centred", "clustered"),
-    "scale": ("shared", "local"),
-    "response": ("label", "proba"),
-    "sort": ("importance", "disagreement", "clusters", "similarity", "histogram"),
-    "type": ("any", "ordered", "nominal"),
-    "shape": ("any", "increasing", "decreasing", "mixed", "flat"),
-    "color": ("interaction", "prediction"),
-    "pair_sort": ("h", "variance"),
+    name: get_args(hint) for name, hint in get_type_hints(Choices).items() if get_origin(hint) is Literal
 }
 DEFAULTS = {name: known[0] for name, known in CHOICES.items()}
-OTHER_DEFAULTS: Params = {"label": None, "search": "", "page": 0, "detail": [], "pairs": []}
+OTHER_DEFAULTS: Params = {"data": None, "label": None, "search": "", "page": 0, "detail": [], "pairs": []}
 
 PER_PAGE = 12
 MOST_LINES = 150
@@ -52,9 +63,11 @@ class Effects:
                 "Effects are averages over the training rows, which this set does not have.",
                 opened_with(context.table, "train"),
             )
-        self.context, self.params, self.memory = context, context.params, Memory.of(context)
+        self.context, self.params = context, cast(Choices, context.params)
+        self.dataset = choosing.training_by_default(context, self.params["data"])
+        self.memory = Memory.of(context, self.dataset.rows)
         for name, known in CHOICES.items():
-            one_of(f"value for {name}", self.params[name], known)
+            one_of(f"value for {name}", context.params[name], known)
         self.family = context.table.require_family("Effects")
         self.kind: Kind = self.params["lines"]
         label = choose_class(self.family.classes, context.table.positive, self.params["label"])
@@ -73,7 +86,7 @@ class Effects:
 
     @cached_property
     def study(self) -> Study:
-        return self.memory.study(self.context, self.target, self.scope)
+        return study_of(self.context, self.dataset.rows, self.target, self.scope)
 
     def line_names(self, most: int) -> list[str] | None:
         """The name of each model whose line is drawn, if the models have names or are few."""
@@ -99,36 +112,37 @@ class Effects:
         quick = self.study.answers.schema is not None
         return self.study.likely_pairs()[: LIKELY_PAIRS if quick else LIKELY_SLOW_PAIRS]
 
-    def data(self) -> dict[str, Any]:
-        head: dict[str, Any] = {
-            "features": self.family.features,
-            "classes": self.classes,
-            "labels": self.family.classes,
-            "selected": self.selected,
-        }
-        drawn = {name: self.params[name] for name in ("lines", "style", "response", "color")}
-        head |= {"label": self.target.label, "drawn": drawn}
-        if not len(self.context.scope):
-            return head | {"models": 0, "rows": 0, "leftOut": 0, "body": {"kind": "empty"}}
-        answers, body = self.study.answers, dict[str, Any]()
-        if pending := answers.pending(self.wanted()):
-            body = {"kind": "ask", "predictions": pending}
-        elif self.one_way:
-            body = self.feature() if self.detail else self.features()
-        else:
-            body = self.pair() if self.detail else self.pairs()
-        left_out = len(self.context.table.rows_of("train")) - len(answers.rows)
-        return head | {
-            "models": answers.n_models,
-            "rows": len(answers.rows),
-            "leftOut": left_out,
-            "body": body,
-        }
+    def data(self) -> Data:
+        params, rows, any_model = self.params, self.dataset.rows, len(self.context.scope) > 0
+        answered = len(self.study.answers.rows) if any_model else len(rows)
+        about = choosing.about(self.context, self.dataset)
+        about["count"], about["which"] = len(self.scope), "selected" if self.selected else "shown"
+        about["rows"], about["weighted"] = answered, False
+        return Data(
+            about=about,
+            hasWeights=rows.weight is not None,
+            leftOut=len(rows) - answered,
+            features=list(self.family.features),
+            classes=self.classes,
+            labels=self.family.classes.tolist(),
+            label=self.target.label,
+            drawn=Drawing(
+                lines=self.kind, style=params["style"], response=params["response"], color=params["color"]
+            ),
+            body=self.body() if any_model else Empty(kind="empty"),
+        )
 
-    def sorts(self) -> dict[str, Callable[[str], float]]:
+    def body(self) -> Body:
+        if pending := self.study.answers.pending(self.wanted()):
+            return Ask(kind="ask", predictions=pending)
+        if self.one_way:
+            return self.feature() if self.detail else self.features()
+        return self.pair() if self.detail else self.pairs()
+
+    def sorts(self) -> dict[Sort, Callable[[str], float]]:
         """The orders that make sense now, greatest first."""
         study, kind, marked = self.study, self.kind, self.marked
-        found: dict[str, Callable[[str], float]] = {
+        found: dict[Sort, Callable[[str], float]] = {
             "importance": lambda name: study.summary(kind, name).importance,
             "disagreement": lambda name: study.summary("models", name).disagreement,
             "clusters": lambda name: study.clusters(kind, name).difference,
@@ -153,7 +167,7 @@ class Effects:
             in ("any", trend(self.study.summary(self.kind, feature).standard.mean, axis))
         )
 
-    def features(self) -> dict[str, Any]:
+    def features(self) -> Features:
         study, kind, style, sorts = self.study, self.kind, self.params["style"], self.sorts()
         sort = self.params["sort"] if self.params["sort"] in sorts else "importance"
         scores = {name: sorts[sort](name) for name in study.features if self.passes(name)}
@@ -161,14 +175,15 @@ class Effects:
         most = min(MOST_LINES, MOST_POINTS // max(1, sum(len(study.axis(name)) for name in names)))
         summaries = [study.summary(kind, name) for name in scores]
         bands = [each.standard if style == "standard" else each.centred for each in summaries]
-        return paging | {
+        return {
+            **paging,
             "kind": "features",
             "sort": sort,
             "sorts": list(sorts),
-            "extent": [
+            "extent": (
                 min((b.low.min() for b in bands), default=0),
                 max((b.high.max() for b in bands), default=1),
-            ],
+            ),
             "plots": [
                 plots.plot(study, kind, name, style, most, self.marked, scores[name]) for name in names
             ],
@@ -176,7 +191,7 @@ class Effects:
             "highlighted": len(self.marked.members) if self.marked else 0,
         }
 
-    def feature(self) -> dict[str, Any]:
+    def feature(self) -> Feature:
         study, kind, (name,) = self.study, self.kind, self.detail
         return {
             "kind": "feature",
@@ -188,7 +203,7 @@ class Effects:
             "highlighted": len(self.marked.members) if self.marked else 0,
         }
 
-    def pairs(self) -> dict[str, Any]:
+    def pairs(self) -> Pairs:
         study, color = self.study, self.params["color"]
         asked = [
             (a, b)
@@ -202,13 +217,14 @@ class Effects:
         largest = max((each.prediction.size for each in found.values()), default=1)
         shown, paging = page_of(order, self.params["page"], min(PER_PAGE, max(1, MOST_POINTS // largest)))
         values = [getattr(each, color) for each in found.values()]
-        return paging | {
+        return {
+            **paging,
             "kind": "pairs",
-            "extent": [min(map(np.min, values), default=0), max(map(np.max, values), default=0)],
+            "extent": (min(map(np.min, values), default=0), max(map(np.max, values), default=0)),
             "heatmaps": [plots.heatmap(study, pair, color) for pair in shown],
         }
 
-    def pair(self) -> dict[str, Any]:
+    def pair(self) -> Pair:
         study, (first, second) = self.study, self.detail
         return {
             "kind": "pair",
@@ -224,38 +240,42 @@ class Effects:
             raise ValueError("The lines changed before Python saw that. Try it again.")
 
 
-def predict(context: Context, _: Params) -> None:
+def compute(context: Context, _: Choices) -> Data:
+    return Effects(context).data()
+
+
+def predict(context: Context, _: NoArgs) -> None:
     """Make the predictions that the view waits for."""
     tab = Effects(context)
     for axes in tab.wanted():
         tab.study.answers.mean(axes)
 
 
-def brush(context: Context, box: Params) -> int:
+def brush(context: Context, box: Box) -> int:
     """Highlight every line, drawn or not, that passes through a box. Gives their number."""
     tab, feature = Effects(context), box["feature"]
     tab.require_ready()
-    (x0, x1), (y0, y1) = (sorted(map(float, box[side])) for side in "xy")
+    (x0, x1), (y0, y1) = (sorted(map(float, side)) for side in (box["x"], box["y"]))
     lines, centred = tab.study.lines(tab.kind, feature), tab.params["style"] != "standard"
     touched = touching(lines, tab.study.ruler(feature), (x0, x1), (y0, y1), centred)
     tab.highlight(touched)
     return int(touched.sum())
 
 
-def pick_cluster(context: Context, which: Params) -> None:
+def pick_cluster(context: Context, which: ClusterArgs) -> None:
     tab = Effects(context)
     tab.require_ready()
     tab.highlight(tab.study.clusters(tab.kind, which["feature"]).of_line == int(which["cluster"]))
 
 
-def require(context: Context, what: Params) -> dict[str, Any]:
+def require(context: Context, what: RequireArgs) -> Requirement:
     """Add a monotonicity column for a feature, and filter on it unless that would hide every model."""
     tab, table = Effects(context), context.table
     label = tab.family.classes[tab.target.label]
     column = context.rs.add_monotonicity(what["feature"], what["direction"], on=what["on"], label=label)
     meets = table.numbers(column) == 1
     shown, selected = (
-        {"meet": meets[each].sum(), "of": len(each)} for each in (context.shown, context.selected)
+        Meeting(meet=meets[each].sum(), of=len(each)) for each in (context.shown, context.selected)
     )
     if shown["meet"]:
         context.set(filters={**context.view.filters, column: (1, 1)})
@@ -265,7 +285,7 @@ def require(context: Context, what: Params) -> dict[str, Any]:
 PANEL = Panel(
     name="effects",
     title="Effects",
-    compute=lambda context, _: Effects(context).data(),
+    compute=compute,
     available=lambda table: table.family is not None and bool(table.family.features),
     defaults=DEFAULTS | OTHER_DEFAULTS,
     actions={

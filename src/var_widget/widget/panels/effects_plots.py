@@ -1,6 +1,7 @@
-"""What the browser needs to draw each effect. js/panels/effects/types.ts describes the same shapes."""
+"""What the browser needs to draw each effect. Positions across a plot run from 0 to 1."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -26,11 +27,11 @@ class Scale:
     labels: list[str]
     starts: FloatArray
     ends: FloatArray
-    joined: int
+    joined: int  # the levels after this many, such as "missing", stand apart
     width: float
     domain: Span | None
     ticks: list[tuple[float, str]]
-    bars: FloatArray
+    bars: Annotated[FloatArray, tuple[list[float], list[float]]]
     counts: IntArray
     note: str
 
@@ -76,7 +77,7 @@ def bundle(lines: Lines, summary: Summary, centred: bool, most: int) -> Bundle:
 class Grouping:
     ofDrawn: IntArray
     sizes: IntArray
-    means: FloatArray
+    means: Annotated[FloatArray, list[list[float]]]
 
 
 @dataclass(frozen=True)

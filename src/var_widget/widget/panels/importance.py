@@ -1,10 +1,11 @@
 """The Importance tab: model class reliance, and the distribution within it."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from var_widget.analysis import mcr
+from var_widget.analysis.catalog import Score
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import Reliance, read_features, read_kind
 from var_widget.arrays import IntArray
@@ -15,11 +16,21 @@ from var_widget.widget.messages import Guide
 from var_widget.widget.panel import Context, Panel, Params
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope, for_shown
+from var_widget.widget.panels.importance_messages import (
+    BoundFrom,
+    Choices,
+    Data,
+    Feature,
+    FigureArgs,
+    Interval,
+    NarrowArgs,
+    OtherBound,
+    PlotFeatures,
+    ReferArgs,
+)
 
 BINS = 40
-LOSS = {"train": "train_loss", "test": "test_loss_all"}
 NEUTRAL = {"ratio": 1.0, "difference": 0.0}
-BOUNDS = ("lowest", "model", "absolute")  # what the bound's box counts from: that loss, a model's, or zero
 
 Features = tuple[str, ...]
 
@@ -35,6 +46,7 @@ class Figure(NamedTuple):
     features: Features
     params: Params
     bound: float | None
+    threshold: float | None
 
 
 class Question:
@@ -43,16 +55,17 @@ class Question:
     def __init__(self, context: Context, params: Params | None = None) -> None:
         self.context, self.family = context, family_of(context)
         self.params = params = params or context.params
-        self.data: str = params["data"] or ("test" if context.table.train is None else "train")
-        self.rows: Rows = context.table.rows_of(self.data)
-        self.kind, self.loss = read_kind(params["kind"]), LOSS[self.data]
+        self.dataset = choosing.training_by_default(context, params["data"])
+        self.data, self.whole = self.dataset.name, self.dataset.whole
+        self.rows: Rows = self.whole.rows
+        self.kind, self.loss = read_kind(params["kind"]), _loss_column(self.whole)
         self.sets = list(dict.fromkeys(map(self.features, [*params["sets"], *self.family.features])))
 
     def features(self, given: Any) -> Features:
         return tuple(sorted(read_features(given, self.family), key=self.family.features.index))
 
     def column(self, features: Features) -> Reliance:
-        return Reliance.of(self.family, self.context.table.dataset(self.data).whole, features, self.kind)
+        return Reliance.of(self.family, self.whole, features, self.kind)
 
     def defined(self, given: Any) -> str:
         column, table = self.column(self.features(given)), self.context.table
@@ -60,18 +73,20 @@ class Question:
             table.define([column])
         return column.info.name
 
-    def error_range(self) -> tuple[int, int]:
-        """The fewest and most rows that a held model gets wrong."""
-        if self.data not in self.context.memory:
-            errors = Scorer(self.rows, None).wrong(self.family)
-            self.context.memory[self.data] = int(errors.min()), int(errors.max())
-        return self.context.memory[self.data]
+    def error_range(self) -> tuple[float, float]:
+        """The least and greatest weight of the rows that a held model gets wrong."""
 
-    def reference_errors(self) -> int:
+        def ends() -> tuple[float, float]:
+            errors = self.whole.wrong(self.family)
+            return errors.min().item(), errors.max().item()
+
+        return self.context.cache.get(("errors", self.data), ends)
+
+    def reference_errors(self) -> float:
         if (reference := self.params["reference"]) is None:
             return self.error_range()[0]
         predicted = self.family.predictions(self.rows, choosing.read_index(self.context, reference))
-        return int((predicted != self.rows.y).sum())
+        return self.rows.weight_of(predicted != self.rows.y)
 
     @property
     def bound(self) -> float | None:
@@ -79,31 +94,33 @@ class Question:
         return self.context.outcome.view.range_of(self.loss)[1]
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
+def _loss_column(whole: Scorer) -> str:
+    return Score("loss", whole).info.name
+
+
+def compute(context: Context, params: Choices) -> Data:
     asked, table = Question(context), context.table
-    one_of("kind of bound", params["bound"], BOUNDS)
-    n, count = len(asked.rows), context.scene.shown_count
+    one_of("kind of bound", params["bound"], get_args(BoundFrom))
+    count = context.scene.shown_count
     whole = count == len(table) and asked.bound is None and mcr.covers_source(asked.family, None)
     waiting = not asked.family.exact and asked.data not in params["estimated"]
     features = [] if waiting or not count else _rows(asked, whole and len(table) < table.total)
-    ends = [row["all"][end] for row in features if row["all"] for end in ("lowerModel", "upperModel")]
+    intervals = [row["all"] for row in features if row["all"]]
+    ends = [index for each in intervals for index in (each["lowerModel"], each["upperModel"])]
     return {
-        "data": asked.data,
-        "splits": list(table.splits),
-        "rows": n,
+        "about": choosing.about(context, asked.dataset) | {"count": count, "which": "shown"},
+        "total": asked.rows.total,
         "neutral": NEUTRAL[asked.kind],
         "exact": asked.family.exact,
         "waiting": waiting,
-        "shown": count,
         "selected": len(context.selected),
         "covers": table.total if whole else count,
-        "held": table.summary if len(table) < table.total else None,
         "whole": whole,
         "flawless": _flawless(asked),
         "errors": asked.error_range(),
         "referenceErrors": asked.reference_errors(),
         "bound": asked.bound,
-        "names": asked.family.features,
+        "names": list(asked.family.features),
         "otherBound": _other_bound(asked),
         "features": features,
         "modelNames": choosing.model_names(table, [*ends, params["reference"]]),
@@ -111,36 +128,45 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
     }
 
 
-def _other_bound(asked: Question) -> dict[str, Any] | None:
+def _other_bound(asked: Question) -> OtherBound | None:
     """A bound on the loss over the other rows, which goes on hiding models."""
-    for data, loss in LOSS.items():
-        bound = asked.context.view.range_of(loss)[1]
+    for data, dataset in asked.context.table.registry.datasets.items():
+        bound = asked.context.view.range_of(_loss_column(dataset.whole))[1]
         if data != asked.data and bound is not None:
             return {"data": data, "bound": bound}
     return None
 
 
-def _rows(asked: Question, beyond_held: bool) -> list[dict[str, Any]]:
+def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
     """Sets of features first, then single ones from the most relied on."""
     context, key = asked.context, (asked.data, asked.kind, tuple(asked.sets), beyond_held)
-    source, kept = None, context.memory.setdefault("source", {})
+    source = None
     if beyond_held:
-        if key not in kept:
-            kept[key] = list(mcr.intervals(asked.family, asked.rows, asked.sets, asked.kind, None))
-        source = kept[key]
+        source = context.cache.get(
+            key, lambda: list(mcr.intervals(asked.family, asked.rows, asked.sets, asked.kind, None))
+        )
     every = for_shown(context, key, lambda: _measure(asked, choosing.shown(context), source))
     ends = source or [each.interval for each in every]
     rows = [
-        {"features": features, "column": asked.column(features).info.name, "selection": None}
-        | {"all": _sent(interval, each.counts, asked.kind)}
+        Feature(
+            features=list(features),
+            column=asked.column(features).info.name,
+            all=_sent(interval, each.counts, asked.kind),
+            selection=None,
+        )
         for features, interval, each in zip(asked.sets, ends, every, strict=True)
     ]
     if len(context.selected):
         chosen = for_scope(context, (key, repr(ends)), lambda: _measure(asked, choosing.scope(context), ends))
         for row, each in zip(rows, chosen, strict=True):
             row["selection"] = _sent(*each, asked.kind)
-    order = np.lexsort([[-end.lower - end.upper for end in ends], [len(each) == 1 for each in asked.sets]])
+    order = sorted(range(len(rows)), key=lambda i: (len(asked.sets[i]) == 1, _rank(ends[i])))
     return [rows[i] for i in order]
+
+
+def _rank(interval: mcr.Interval) -> float:
+    """The highest interval comes first, and an undefined one last."""
+    return np.inf if interval.lower_model is None else -interval.lower - interval.upper
 
 
 def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None) -> list[Measured]:
@@ -152,7 +178,7 @@ def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None
     return found
 
 
-def _sent(interval: mcr.Interval, counts: IntArray, kind: str) -> dict[str, Any] | None:
+def _sent(interval: mcr.Interval, counts: IntArray, kind: str) -> Interval | None:
     if interval.lower_model is None:
         return None
     lower, upper, neutral = interval.lower, interval.upper, NEUTRAL[kind]
@@ -173,14 +199,14 @@ def _flawless(asked: Question) -> int:
     return int(np.count_nonzero(asked.context.table.numbers(asked.loss)[asked.context.shown] == 0))
 
 
-def narrow(context: Context, args: Params) -> None:
-    """Show only the models that get at most `errors` rows wrong; with None, lift the bound.
+def narrow(context: Context, args: NarrowArgs) -> None:
+    """Show only the models whose wrong rows weigh at most `errors`; with None, lift the bound.
 
     The rows are the tab's, unless `data` names others.
     """
     asked = Question(context, context.params | {"data": args.get("data", context.params["data"])})
     errors = args["errors"]
-    bound = None if errors is None else int(errors) / len(asked.rows)
+    bound = None if errors is None else float(errors) / asked.rows.total
     low = context.view.range_of(asked.loss)[0]
     low = None if bound is not None and low is not None and low > bound else low
     context.set(
@@ -189,29 +215,34 @@ def narrow(context: Context, args: Params) -> None:
 
 
 def follow_bound(context: Context, **changes: Any) -> None:
-    """Move the figure's guides with the filter on the loss, wherever that was set, and with the reference."""
+    """Move the figure's guides with the filter on the loss, the reference and the threshold."""
     if (drawn := context.memory.get("figure")) is None:
         return
     asked = Question(context, drawn.params | changes)
     on_show = (context.view.x, context.view.y) == (asked.column(drawn.features).info.name, asked.loss)
     kept = any(_is_ours(context, each) for each in context.outcome.trait("guides"))
-    if (on_show or kept) and (changes or asked.bound != drawn.bound):
+    if (on_show or kept) and (
+        changes or (asked.bound, context.table.threshold) != (drawn.bound, drawn.threshold)
+    ):
         _guide(asked, drawn.features)
 
 
-def refer(context: Context, args: Params) -> None:
+def refer(context: Context, args: ReferArgs) -> None:
     """Measure ε from another model, or with None from the lowest loss. The bound moves with it."""
     asked = Question(context)
     before = asked.reference_errors()
     context.params["reference"] = args["index"]
     moved = asked.reference_errors() - before
-    errors = None if asked.bound is None else max(int(asked.bound * len(asked.rows) + 1e-6), before) + moved
+    errors = None
+    if asked.bound is not None:
+        allowed = asked.bound * asked.rows.total
+        errors = max(int(allowed + 1e-6) if asked.rows.weight is None else allowed, before) + moved
     narrow(context, {"errors": errors})
     follow_bound(context, reference=args["index"])
     context.open("importance", reference=args["index"])
 
 
-def figure(context: Context, args: Params) -> None:
+def figure(context: Context, args: FigureArgs) -> None:
     """Loss against reliance, with the ε band and the interval."""
     asked = Question(context)
     context.set(x=asked.defined(args["features"]), y=asked.loss)
@@ -224,7 +255,7 @@ def _is_ours(context: Context, guide: Guide) -> bool:
 
 
 def _guide(asked: Question, features: Features) -> None:
-    context, n, bound = asked.context, len(asked.rows), asked.bound
+    context, n, bound = asked.context, asked.rows.total, asked.bound
     (least, most), base = asked.error_range(), asked.reference_errors() / n
     guides: list[Guide] = []
     if bound is None or bound >= least / n:
@@ -244,10 +275,10 @@ def _guide(asked: Question, features: Features) -> None:
     theirs = [each for each in context.outcome.trait("guides") if not _is_ours(context, each)]
     context.set(guides=theirs + guides)
     context.memory.setdefault("guides", set()).update(frozenset(each.items()) for each in guides)
-    context.memory["figure"] = Figure(features, asked.params, bound)
+    context.memory["figure"] = Figure(features, asked.params, bound, context.table.threshold)
 
 
-def plot(context: Context, args: Params) -> None:
+def plot(context: Context, args: PlotFeatures) -> None:
     """Put the importance of some features on any of x, y and color."""
     asked = Question(context)
     choosing.plot(context, {channel: asked.defined(features) for channel, features in args.items()})
@@ -258,8 +289,9 @@ PANEL = Panel(
     "Importance",
     compute,
     available=choosing.has_rows,
-    defaults={"data": None, "kind": "ratio", "sets": [], "reference": None, "estimated": [], "model": None}
-    | {"bound": BOUNDS[0]},
+    defaults=Choices(
+        data=None, kind="ratio", sets=[], bound="lowest", reference=None, estimated=[], model=None
+    ),
     actions=choosing.ACTIONS | {"plot": plot, "narrow": narrow, "refer": refer, "figure": figure},
     follows=(),
     on_filters=follow_bound,

@@ -23,10 +23,10 @@ Features = tuple[str, ...]
 def compute(context: Context, params: Params) -> dict[str, Any]:
     family, about = family_of(context), choosing.about(context)
     focus, without = _features(context, params["focus"]), _features(context, params["without"])
-    if "patterns" not in context.memory:
-        context.memory["patterns"] = missing.patterns(family, context.table.rows)
-        context.memory["blocks"] = missing.blocks(family, context.table.rows)
-    found, blocks = context.memory["patterns"], context.memory["blocks"]
+    whole = context.dataset.whole
+    found, blocks = context.cache.get(
+        whole.data, lambda: (missing.patterns(family, whole.rows), missing.blocks(family, whole.rows))
+    )
     listed = missing.related(found, blocks, focus) if focus else found
     page, paging = page_of(listed if blocks and about["count"] else [], params["page"], PAGE)
     kind = missing.AT_LEAST if params["at_least"] else missing.EXACTLY
@@ -57,7 +57,7 @@ def _features(context: Context, given: Sequence[str]) -> Features:
 
 
 def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> dict[str, Any]:
-    some, whole = choosing.scope(context), context.table.dataset().whole
+    some, whole = choosing.scope(context), context.dataset.whole
     scorer = missing.scorer_for(some.family, whole, kind, pattern.features)
     row: dict[str, Any] = {
         "features": pattern.features,
@@ -66,9 +66,9 @@ def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> dict[str,
         "atLeast": len(missing.scorer_for(some.family, whole, missing.AT_LEAST, pattern.features)),
         "scores": None,
     }
-    if len(scorer):
+    if scorer.total:
         coverage, acc = (
-            spread(some.pick(count(some.family)), len(scorer)) for count in (scorer.covered, scorer.right)
+            spread(some.pick(count(some.family)), scorer.total) for count in (scorer.covered, scorer.right)
         )
         row["scores"] = {"coverage": coverage, "acc": acc, "best": str(some.index_at(acc.best))}
     return row
@@ -78,7 +78,7 @@ def _fates(
     context: Context, some: ModelSubset, features: Features
 ) -> tuple[IntArray, IntArray, dict[str, BoolArray]]:
     """Without the features: the rows that each model covers, those that it gets right, and its fate."""
-    whole = context.table.dataset().whole
+    whole = context.dataset.whole
     hidden = missing.scorer_for(some.family, whole, missing.WITHOUT, features)
     before, after = (some.pick(scorer.covered(some.family)) for scorer in (whole, hidden))
     works = after > 0
@@ -96,7 +96,7 @@ def _what_if(context: Context, features: Features) -> dict[str, Any]:
             best = some.index_at(int(places[right[places].argmax()]))
             acc = spread_of(right[places] / covered[places])
             scores = {
-                "coverage": spread(covered[places], len(context.table.rows)),
+                "coverage": spread(covered[places], context.dataset.rows.total),
                 "acc": acc,
                 "best": str(best),
             }
@@ -114,7 +114,7 @@ PANEL = Panel(
     "Missing data",
     compute,
     available=choosing.has_rows,
-    defaults={"at_least": False, "focus": [], "page": 0, "without": [], "model": None},
+    defaults={"data": None, "at_least": False, "focus": [], "page": 0, "without": [], "model": None},
     actions=choosing.ACTIONS | {"select_fate": select_fate},
     follows=(),
 )

@@ -1,7 +1,7 @@
 """The Models tab: a table of the models in scope, one of them in full, and the shortlist."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,18 @@ import pandas as pd
 from var_widget.arrays import IntArray
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
-from var_widget.widget.panel import Context, Download, Panel, Params, page_of
+from var_widget.widget.panel import Context, Download, Panel, page_of
 from var_widget.widget.panels.models_details import details, export
+from var_widget.widget.panels.models_messages import (
+    Choices,
+    CsvArgs,
+    Data,
+    ModelArgs,
+    NoteArgs,
+    Offline,
+    PairArgs,
+    StarArgs,
+)
 from var_widget.widget.panels.models_table import (
     PAGE_ROWS,
     download_csv,
@@ -48,7 +58,7 @@ def starred(memory: dict[str, Any]) -> set[int]:
     return _shortlist(memory).stars
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
+def compute(context: Context, params: Choices) -> Data:
     _follow_scope(context, params)
     among = _listed(context)
     total = len(context.table) if among is None else len(among)
@@ -69,23 +79,26 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "listed": model is None or among is None or context.table.positions(model)[0] in among,
         "stars": sorted(kept.stars),
         "notes": kept.notes,
+        "offline": None,
     }
 
 
-def offline_data(context: Context, most: int = OFFLINE_MODELS) -> dict[str, Any]:
+def offline_data(context: Context, most: int = OFFLINE_MODELS) -> Data:
     """The tab's data for a page with no Python: it pages, sorts and picks among the first `most` models."""
-    data = compute(context, context.params)
+    data = compute(context, cast(Choices, context.params))
     rows = table_rows(context, ordered(context, _listed(context), 0, most))
-    held = {str(row["model"]): details(context.table, int(row["model"])) for row in rows}
-    return data | {"offline": {"rows": rows, "details": held}}
+    held = {row["model"]: details(context.table, row["model"]) for row in rows}
+    return data | {"offline": Offline(rows=rows, details=held)}
 
 
-def _follow_scope(context: Context, params: Params) -> None:
+def _follow_scope(context: Context, params: Choices) -> None:
     """Another selection or filter starts at its own first page and first model."""
     scope = context.selected, context.scene.shown
     before, model = context.memory.get("seen", (scope, None))
     if any(old is not new for old, new in zip(before, scope, strict=True)):
-        params.update(page=0, starred=False, model=None if params["model"] == model else params["model"])
+        params.update(
+            {"page": 0, "starred": False, "model": None if params["model"] == model else params["model"]}
+        )
     context.memory["seen"] = scope, params["model"]
 
 
@@ -103,12 +116,12 @@ def _model(context: Context, value: Any) -> int:
     return index
 
 
-def star(context: Context, args: Params) -> None:
+def star(context: Context, args: StarArgs) -> None:
     stars = _shortlist(context.memory).stars
     (stars.add if args.get("starred") else stars.discard)(_model(context, args.get("model")))
 
 
-def note(context: Context, args: Params) -> None:
+def note(context: Context, args: NoteArgs) -> None:
     """Writing a note stars the model."""
     kept, model, text = _shortlist(context.memory), _model(context, args.get("model")), args.get("text")
     if not isinstance(text, str) or len(text) > LONGEST_NOTE:
@@ -118,7 +131,7 @@ def note(context: Context, args: Params) -> None:
         kept.stars.add(model)
 
 
-def save_csv(context: Context, args: Params) -> Download:
+def save_csv(context: Context, args: CsvArgs) -> Download:
     """The table's models or, for the header's menu, those in scope even while the shortlist is listed."""
     among = None if args.get("scope") else _listed(context)
     positions, notes = context.scope if among is None else among, _shortlist(context.memory).notes
@@ -128,14 +141,14 @@ def save_csv(context: Context, args: Params) -> Download:
     return download_csv(context, positions, bool(args.get("every")), notes if wanted else None)
 
 
-def go_to(context: Context, args: Params) -> None:
+def go_to(context: Context, args: ModelArgs) -> None:
     """Open a model, and turn to its page if the table lists it."""
     model = _model(context, args.get("model"))
     page = page_holding(context, _listed(context), int(context.table.positions(model)[0]))
     context.open("models", model=model, page=context.params["page"] if page is None else page)
 
 
-def compare(context: Context, args: Params) -> None:
+def compare(context: Context, args: PairArgs) -> None:
     context.open("compare", a=_model(context, args.get("a")), b=_model(context, args.get("b")))
 
 
@@ -144,7 +157,13 @@ PANEL = Panel(
     title="Models",
     compute=compute,
     shared=offline_data,
-    defaults={"sort": None, "descending": True, "page": 0, "columns": None, "model": None, "starred": False},
-    actions={"star": star, "note": note, "export": export, "csv": save_csv, "compare": compare}
-    | {"go_to": go_to},
+    defaults=Choices(sort=None, descending=True, page=0, columns=None, model=None, starred=False),
+    actions={
+        "star": star,
+        "note": note,
+        "export": export,
+        "csv": save_csv,
+        "compare": compare,
+        "go_to": go_to,
+    },
 )

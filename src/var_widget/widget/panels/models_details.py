@@ -11,8 +11,9 @@ from var_widget.data.scores import NO_CLASS
 from var_widget.model_table import ModelTable
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.tree import Tree
-from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download, Params
-from var_widget.widget.panels.models_table import cell
+from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download
+from var_widget.widget.panels.models_messages import Cell, Confusion, Details, ExportArgs
+from var_widget.widget.panels.models_table import LONGEST_CELL, cell
 
 # By file extension: the method, and the media type.
 FORMATS: dict[str, tuple[Callable[..., str], str]] = {
@@ -27,15 +28,13 @@ MOST_FACTS = 300
 MOST_CLASSES = 40
 
 
-def details(table: ModelTable, index: int) -> dict[str, Any]:
+def details(table: ModelTable, index: int) -> Details:
     """Counts and the model itself, never a row of the user's data."""
     position = int(table.positions(index)[0])
-    found: dict[str, Any] = dict.fromkeys(("kind", "tree", "rules", "exports", "facts"))
-    found |= {
-        "model": index,
-        "name": None if table.names is None else str(table.names[position]),
-        "confusion": [],
-    }
+    name = None if table.names is None else str(table.names[position])
+    found = Details(
+        model=index, name=name, kind=None, tree=None, rules=None, exports=None, facts=None, confusion=[]
+    )
     if table.family is None:
         row = table.metrics(models=index).astype(object).iloc[0]
         return found | {"facts": _facts(row.to_dict())}
@@ -49,31 +48,30 @@ def details(table: ModelTable, index: int) -> dict[str, Any]:
     else:
         found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
     if len(table.family.classes) <= MOST_CLASSES:
-        splits = {"Test rows": table.test, "Training rows": table.train}
-        found["confusion"] = [
-            {"rows": title, **_confusion(table.family, rows, index)} for title, rows in splits.items() if rows
-        ]
+        test_first = sorted(table.splits.items(), key=lambda each: each[0] != "test")
+        found["confusion"] = [_confusion(table.family, data, rows, index) for data, rows in test_first]
     return found
 
 
-def _facts(values: dict[Any, Any]) -> list[tuple[str, Any]]:
+def _facts(values: dict[Any, Any]) -> list[tuple[str, Cell]]:
     facts = [(str(name), cell(value)) for name, value in values.items()]
     more = len(facts) - MOST_FACTS
     return facts[:MOST_FACTS] + [("…", f"and {more:,} more")] * (more > 0)
 
 
-def _confusion(family: Family, rows: Rows, index: int) -> dict[str, Any]:
-    """[actual, predicted], with one more column if the model gives some rows no prediction."""
+def _confusion(family: Family, data: str, rows: Rows, index: int) -> Confusion:
     size, predicted = len(family.classes), family.predictions(rows, index).astype(np.intp)
     cells = rows.y.astype(np.intp) * (size + 1) + np.where(predicted == NO_CLASS, size, predicted)
-    counts = np.bincount(cells, minlength=size * (size + 1)).reshape(size, size + 1)
+    counts = np.bincount(cells, rows.weight, minlength=size * (size + 1)).reshape(size, size + 1)
     return {
-        "labels": [cell(str(label)) for label in family.classes],
+        "data": data,
+        "weighted": rows.weight is not None,
+        "labels": [str(label)[:LONGEST_CELL] for label in family.classes],
         "counts": counts if counts[:, -1].any() else counts[:, :-1],
     }
 
 
-def export(context: Context, args: Params) -> Copy | Download:
+def export(context: Context, args: ExportArgs) -> Copy | Download:
     index, extension = context.table.check_index(args.get("model")), args.get("format")
     model = context.table.describe(index).tree
     if model is None or not isinstance(extension, str) or extension not in FORMATS:

@@ -13,6 +13,7 @@ from var_widget.analysis.column_inference import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
+from var_widget.widget.panels.models_messages import Cell, Row
 
 PAGE_ROWS = 10
 LONGEST_CELL = 200
@@ -71,12 +72,11 @@ def page_holding(context: Context, among: IntArray | None, position: int) -> int
 def _sort_values(context: Context, sort: str) -> Array:
     if sort != "name":
         return context.table.numbers(sort.removeprefix("column:"))
-    if "name order" not in context.memory:
-        context.memory["name order"] = pd.factorize(pd.Series(context.table.names).astype(str), sort=True)[0]
-    return context.memory["name order"]
+    names = context.table.names
+    return context.cache.get("name order", lambda: pd.factorize(pd.Series(names).astype(str), sort=True)[0])
 
 
-def table_rows(context: Context, positions: IntArray) -> list[dict[str, Any]]:
+def table_rows(context: Context, positions: IntArray) -> list[Row]:
     table, view = context.table, context.view
     indices = table.indices(positions)
     found = table.metrics(table_columns(context), models=indices)
@@ -84,7 +84,7 @@ def table_rows(context: Context, positions: IntArray) -> list[dict[str, Any]]:
     x, y = table.numbers(view.x)[positions], table.numbers(view.y)[positions]
     return [
         {
-            "model": indices[row],
+            "model": int(indices[row]),
             "name": None if table.names is None else str(table.names[position])[:LONGEST_CELL],
             "values": [cell(column[row]) for column in columns],
             "dot": [x[row], y[row]] if np.isfinite([x[row], y[row]]).all() else None,
@@ -93,7 +93,7 @@ def table_rows(context: Context, positions: IntArray) -> list[dict[str, Any]]:
     ]
 
 
-def cell(value: Any) -> Any:
+def cell(value: Any) -> Cell:
     """JSON has no infinity, and a table must not show one as undefined."""
     if isinstance(value, float) and math.isinf(value):
         return "Infinity" if value > 0 else "-Infinity"

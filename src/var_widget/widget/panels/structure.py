@@ -14,8 +14,10 @@ from var_widget.trees.forest import ALWAYS
 from var_widget.trees.gaps import complete_columns
 from var_widget.trees.paths import Fork, Paths
 from var_widget.trees.shared_rules import rule_of_leaves
-from var_widget.widget.panel import Context, Panel, Params, page_of
+from var_widget.widget.panel import Context, Panel, page_of
+from var_widget.widget.panels.common_messages import NoArgs
 from var_widget.widget.panels.structure_icicle import parts, prediction, words
+from var_widget.widget.panels.structure_messages import Choices, Data, Place, Rule, RuleArgs
 
 PAGE_RULES = 8
 MOST_UNDONE = 20
@@ -25,12 +27,11 @@ Filter = tuple[int, str]  # a depth, 1 at the root, and a feature tested there
 
 @dataclass(eq=False)
 class Trees:
-    """The set's decision trees, and the selections that clicks have replaced."""
+    """The set's decision trees."""
 
     paths: Paths
     where: IntArray | slice  # their positions in the set
     rule: IntArray  # of each leaf
-    history: list[tuple[Array, Array]] = field(default_factory=list)  # packed masks, before and after
 
 
 @dataclass(eq=False)
@@ -66,7 +67,7 @@ class Scope:
         return self.by_depth[depth]
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
+def compute(context: Context, params: Choices) -> Data:
     scope = _scope(context)
     paths, (leaves, counts) = scope.trees.paths, scope.ranked_rules
     fork, first, last = _zoomed(scope.root, *_place(paths, params["zoom"]))
@@ -80,38 +81,38 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "models": scope.root.counts.sum(),
         "selected": len(context.selected) > 0,
         "canUndo": _can_undo(context),
-        "features": paths.features,
+        "features": list(paths.features),
         "maxDepth": paths.depth,
         "testing": scope.testing(depth),
         "zoom": {
-            "path": fork.path,
+            "path": list(fork.path),
             "tests": [words(paths, np.array([turn // 2]))[0] for turn in fork.path],
             "text": words(paths, zoomed_items)[0] if last - first < len(paths.feature_of) - 1 else None,
         },
         "parts": drawn,
-        "rules": [_rule(context.table, paths, int(leaves[i])) | {"models": counts[i]} for i in listed],
+        "rules": [_rule(context.table, paths, int(leaves[i]), int(counts[i])) for i in listed],
         "rulePage": paging,
     }
 
 
-def select_part(context: Context, args: Params) -> None:
+def select_part(context: Context, args: Place) -> None:
     paths = _trees(context).paths
     _select(context, paths.containing(*_place(paths, args)))
 
 
-def select_rule(context: Context, args: Params) -> None:
+def select_rule(context: Context, args: RuleArgs) -> None:
     trees = _trees(context)
     leaf = whole_number("The rule", args.get("leaf"), 0, len(trees.rule) - 1)
     _select(context, trees.paths.trees.folding.fold(trees.rule == trees.rule[leaf], np.logical_or))
 
 
-def select_filtered(context: Context, _: Params) -> None:
+def select_filtered(context: Context, _: NoArgs) -> None:
     _select(context, _scope(context).chosen)
 
 
-def undo(context: Context, _: Params) -> None:
+def undo(context: Context, _: NoArgs) -> None:
     if _can_undo(context):
-        before = _trees(context).history.pop()[0]
+        before = _history(context).pop()[0]
         context.select(np.unpackbits(before, count=len(context.table)).view(bool))
 
 
@@ -121,14 +122,19 @@ def _select(context: Context, having: BoolArray) -> None:
     if not mask.any():
         raise ValueError("None of the models in scope has that any more.")
     context.select(mask)
-    before, after, history = _packed_selection(context), np.packbits(mask), scope.trees.history
+    before, after, history = _packed_selection(context), np.packbits(mask), _history(context)
     if not np.array_equal(before, after):
         history[:] = [*(history if _can_undo(context) else []), (before, after)][-MOST_UNDONE:]
 
 
+def _history(context: Context) -> list[tuple[Array, Array]]:
+    """The selections before and after each click, as packed masks."""
+    return context.memory.setdefault("history", [])
+
+
 def _can_undo(context: Context) -> bool:
     """Only while the selection is still the one that a click here made."""
-    history = _trees(context).history
+    history = _history(context)
     return bool(history) and np.array_equal(history[-1][1], _packed_selection(context))
 
 
@@ -138,7 +144,7 @@ def _packed_selection(context: Context) -> Array:
     return np.packbits(mask)
 
 
-def _rule(table: ModelTable, paths: Paths, leaf: int) -> dict[str, Any]:
+def _rule(table: ModelTable, paths: Paths, leaf: int, models: int) -> Rule:
     leaves, cuts = paths.forest.leaves, paths.trees.schema.cuts
     steps = [(cuts[each // 2], bool(each % 2)) for each in leaves.literals[leaf] if each != ALWAYS]
     tested = replace(paths.trees.schema, cuts=tuple(cut for cut, _ in steps))
@@ -148,6 +154,7 @@ def _rule(table: ModelTable, paths: Paths, leaf: int) -> dict[str, Any]:
         "conditions": conditions(steps, complete, rounded=True),
         "exact": conditions(steps, complete),
         "outcome": prediction(paths, leaves.label[leaf]),
+        "models": models,
     }
 
 
@@ -179,7 +186,7 @@ def _scope(context: Context) -> Scope:
     filters = [
         (whole_number("The depth", depth, 1, paths.depth), name) for depth, name in context.params["filters"]
     ]
-    kept: Scope | None = context.memory.get("scope")
+    kept: Scope | None = context.cache.peek("scope")
     if kept and kept.of[0] is of[0] and kept.of[1] is of[1] and kept.filters == filters:
         return kept
     mask = np.full(len(context.table), not len(context.selected) and context.scene.shown is None)
@@ -190,17 +197,15 @@ def _scope(context: Context) -> Scope:
     for depth, name in filters:
         feature = paths.features.index(one_of("tested feature", name, paths.features))
         chosen &= paths.testing(depth - 1, feature)
-    context.memory["scope"] = scope
-    return scope
+    return context.cache.put("scope", scope)
 
 
 def _trees(context: Context) -> Trees:
-    if "trees" not in context.memory:
+    def read() -> Trees:
         held = context.table.require_family("Structure").trees()
-        rules = rule_of_leaves(held.forest.leaves, held.schema)
-        context.memory["trees"] = Trees(Paths(held), held.positions, rules)
-    trees: Trees = context.memory["trees"]
-    return trees
+        return Trees(Paths(held), held.positions, rule_of_leaves(held.forest.leaves, held.schema))
+
+    return context.cache.get("trees", read)
 
 
 PANEL = Panel(
@@ -208,7 +213,12 @@ PANEL = Panel(
     "Structure",
     compute,
     available=lambda table: table.family is not None and table.family.has_trees,
-    defaults={"zoom": {"path": []}, "filters": [], "depth": 1, "page": 0},
-    actions={action.__name__: action for action in (select_part, select_rule, select_filtered, undo)},
+    defaults=Choices(zoom={"path": []}, filters=[], depth=1, page=0),
+    actions={
+        "select_part": select_part,
+        "select_rule": select_rule,
+        "select_filtered": select_filtered,
+        "undo": undo,
+    },
     follows=(),
 )

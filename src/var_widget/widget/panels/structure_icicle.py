@@ -1,7 +1,6 @@
 """The parts of the Structure tab's icicle that are large enough to see, and their words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
@@ -11,28 +10,11 @@ from var_widget.arrays import BoolArray, FloatArray, IntArray, offsets
 from var_widget.names import counted, listing
 from var_widget.trees.describe import conditions, printable
 from var_widget.trees.paths import NO_FEATURE, Fork, Paths
+from var_widget.widget.panels.structure_messages import Part
 
 COLUMNS = 4
 THINNEST = 1 / 240  # of the icicle's height; thinner neighbours are drawn as one
 LARGEST_LUMP = 1 / 8  # so that zooming in on a lump always opens it
-
-
-@dataclass(frozen=True)
-class Part:
-    """The items from `first` to `last` at the end of a path. js/panels/structure/Icicle.tsx draws it."""
-
-    path: tuple[int, ...]
-    first: int
-    last: int
-    kind: Literal["test", "leaf", "lump"]
-    text: str
-    exact: str  # every digit of a test; what a lump holds
-    feature: int  # NO_FEATURE for a leaf, or a lump of several features
-    shade: float  # 0 to 1: the threshold's rank among those of its feature
-    models: int
-    top: float  # as shares of the icicle's height
-    height: float
-    more: bool  # whether its paths go on into parts that are not sent
 
 
 def parts(fork: Fork, first: int, last: int) -> list[Part]:

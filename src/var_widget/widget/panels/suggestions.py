@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from var_widget.analysis.datasets import Dataset
 from var_widget.data.rows import Rows
 from var_widget.model_table import ModelTable
 
@@ -13,7 +14,14 @@ def for_rows(series: str, rows: Rows, split: str, owner: str = SET) -> str:
     index = rows.table.index
     if index.equals(pd.RangeIndex(len(index))) or not index.is_unique:
         return series
+    if split not in ("train", "test"):  # added rows were given as a table of their own
+        return series
     return f"{series}.loc[{owner}.{split}.table.index]"
+
+
+def data_argument(table: ModelTable, dataset: Dataset) -> str:
+    """The end of a call about these rows. It is empty for the rows that a call is about by default."""
+    return "" if dataset.name == table.split else f", data={dataset.name!r}"
 
 
 def opened_with(table: ModelTable, split: str) -> str:

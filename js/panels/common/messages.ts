@@ -1,0 +1,78 @@
+// Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.common_messages.
+
+export type ModelNames = Record<string, string>;
+
+/** Which models and rows a tab's numbers cover. */
+export interface About {
+  count: number;
+  which: "selected" | "shown" | "starred";
+  held: string | null;
+  data: string;
+  datasets: string[];
+  rows: number;
+  weighted: boolean;
+}
+
+export interface Accuracy {
+  data: string;
+  value: number;
+  weighted: boolean;
+}
+
+export interface SplitData {
+  name: string;
+  test: string;
+  exact: string;
+  yes: number;
+  no: number;
+  rows: number | null;
+}
+
+export interface LeafData {
+  label: string;
+  klass: number;
+  rows: number | null;
+  right: number | null;
+}
+
+/** A subtree that is too large to draw. */
+export interface FoldedData {
+  leaves: number;
+  rows: number | null;
+}
+
+/** What js/tree/TreeDiagram.tsx draws. */
+export interface TreeData {
+  nodes: Record<number, SplitData | LeafData | FoldedData>;
+  missing: string;
+}
+
+/** A model that a link led to, whether or not the set holds it. */
+export interface Card {
+  index: string;
+  held: boolean;
+  shown: boolean;
+  tree: TreeData | null;
+  name: string | null;
+  label: string | null;
+  accuracy: Accuracy[];
+}
+
+export interface NoArgs {
+}
+
+export interface PlotArgs {
+  x?: string;
+  y?: string;
+  color?: string;
+}
+
+export interface IndexArgs {
+  index: string;
+}
+
+/** The actions of a tab with plot menus and a model's card. */
+export interface CardActions {
+  plot: PlotArgs;
+  select_model: IndexArgs;
+}

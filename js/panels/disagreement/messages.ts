@@ -1,0 +1,116 @@
+// Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.disagreement_messages.
+
+import type { Paging } from "../../messages";
+
+import type { About, Card, IndexArgs, NoArgs, PlotArgs } from "../common/messages";
+
+export interface Summary {
+  ambiguity: number;
+  discrepancy: number;
+  majority_acc: number;
+  reference: string;
+  referenceBy: string;
+  referenceAmong: boolean;
+  bestAcc: number;
+  meanAcc: number;
+  contested: number;
+}
+
+export interface Opened {
+  label: string;
+  values: [string, string][];
+}
+
+export interface Contested {
+  row: number;
+  alike: number;
+  votes: number[];
+  opened: Opened | null;
+}
+
+/** The profile that colours the plot, if it is not the open one, and its values that differ. */
+export interface Colored {
+  number: number;
+  differs: [string, string][];
+}
+
+/** Whose predictions are shown: the profile's if there is one, or else the row's. */
+export interface Case {
+  row: number | null;
+  profile: Record<string, string> | null;
+}
+
+export interface Scores {
+  label: number;
+  min: number;
+  max: number;
+  models: number;
+  counts: number[];
+}
+
+export interface CaseData {
+  asked: Case;
+  number: number | null;
+  column: string;
+  votes: number[];
+  scores: Scores | null;
+  scoresUpTo: number | null;
+}
+
+/** A raw column that the models read. */
+export interface Field {
+  name: string;
+  options: string[] | null;
+  complete: boolean;
+}
+
+export interface Found {
+  summary: Summary;
+  paging: Paging;
+  rows: Contested[];
+  fields: Field[] | null;
+  colored: Colored | null;
+  case: CaseData | null;
+}
+
+export interface Data {
+  about: About;
+  classes: string[];
+  simplest: boolean;
+  modelNames: Record<string, string>;
+  card: Card | null;
+  found: Found | null;
+}
+
+export interface Choices {
+  row: number | null;
+  profile: Record<string, string> | null;
+  data: string | null;
+  page: number;
+  values: boolean;
+  model: string | null;
+}
+
+export interface NumberArgs {
+  number: number;
+}
+
+export interface ClassArgs {
+  row: number | null;
+  profile: Record<string, string> | null;
+  label: number;
+}
+
+export interface SwitchArgs {
+  on: boolean;
+}
+
+export interface Actions {
+  plot: PlotArgs;
+  select_model: IndexArgs;
+  edit: NoArgs;
+  color: Case;
+  reopen: NumberArgs;
+  select_class: ClassArgs;
+  simplest: SwitchArgs;
+}

@@ -1,0 +1,101 @@
+// Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.models_messages.
+
+import type { TreeData } from "../common/messages";
+
+export type Cell = number | string | null;
+
+export interface Row {
+  model: number;
+  name: string | null;
+  values: (number | string | null)[];
+  dot: [number, number] | null;
+}
+
+export interface Confusion {
+  data: string;
+  weighted: boolean;
+  labels: string[];
+  counts: number[][];
+}
+
+export interface Details {
+  model: number;
+  name: string | null;
+  kind: string | null;
+  tree: TreeData | null;
+  rules: string | null;
+  exports: Record<string, string> | null;
+  facts: ([string, number | string | null])[] | null;
+  confusion: Confusion[];
+}
+
+/** The first models of the table, for a page with no Python. */
+export interface Offline {
+  rows: Row[];
+  details: Record<number, Details>;
+}
+
+export interface Data {
+  listing: "starred" | "selected" | "shown";
+  total: number;
+  page: number;
+  pageRows: number;
+  sort: string;
+  descending: boolean;
+  columns: string[];
+  rows: Row[];
+  details: Details | null;
+  listed: boolean;
+  stars: number[];
+  notes: Record<number, string>;
+  offline: Offline | null;
+}
+
+export interface Choices {
+  sort: string | null;
+  descending: boolean;
+  page: number;
+  columns: string[] | null;
+  model: number | null;
+  starred: boolean;
+}
+
+export interface ModelArgs {
+  model: number;
+}
+
+export interface StarArgs {
+  model: number;
+  starred: boolean;
+}
+
+export interface NoteArgs {
+  model: number;
+  text: string;
+}
+
+export interface ExportArgs {
+  model: number;
+  format?: string;
+  dialect?: string;
+  copy?: boolean;
+}
+
+export interface CsvArgs {
+  every?: boolean;
+  scope?: boolean;
+}
+
+export interface PairArgs {
+  a: number;
+  b: number;
+}
+
+export interface Actions {
+  star: StarArgs;
+  note: NoteArgs;
+  export: ExportArgs;
+  csv: CsvArgs;
+  compare: PairArgs;
+  go_to: ModelArgs;
+}

@@ -1,0 +1,104 @@
+"""The Models tab's messages."""
+
+from typing import Annotated, Literal, TypedDict
+
+from var_widget.arrays import Array
+from var_widget.trees.describe import TreeData
+from var_widget.widget.messages import Point
+
+Cell = float | str | None  # in a column of numbers, text stands for an infinity
+
+
+class Row(TypedDict):
+    model: int
+    name: str | None
+    values: list[Cell]
+    dot: Point | None
+
+
+class Confusion(TypedDict):
+    data: str
+    weighted: bool
+    labels: list[str]
+    # [actual, predicted], with one more column if the model gives some rows no prediction.
+    counts: Annotated[Array, list[list[float]]]
+
+
+class Details(TypedDict):
+    model: int
+    name: str | None
+    kind: str | None
+    tree: TreeData | None
+    rules: str | None
+    exports: dict[str, str] | None
+    facts: list[tuple[str, Cell]] | None
+    confusion: list[Confusion]
+
+
+class Offline(TypedDict):
+    """The first models of the table, for a page with no Python."""
+
+    rows: list[Row]
+    details: dict[int, Details]
+
+
+class Data(TypedDict):
+    listing: Literal["starred", "selected", "shown"]
+    total: int
+    page: int
+    pageRows: int
+    sort: str  # "index", "name" or "column:<name>"
+    descending: bool
+    columns: list[str]
+    rows: list[Row]
+    details: Details | None
+    listed: bool  # whether the table lists the model of `details`, on any page
+    stars: list[int]
+    notes: dict[int, str]
+    offline: Offline | None
+
+
+class Choices(TypedDict):
+    sort: str | None
+    descending: bool
+    page: int
+    columns: list[str] | None
+    model: int | None
+    starred: bool
+
+
+class ModelArgs(TypedDict):
+    model: int
+
+
+class StarArgs(ModelArgs):
+    starred: bool
+
+
+class NoteArgs(ModelArgs):
+    text: str
+
+
+class ExportArgs(ModelArgs, total=False):
+    format: str  # a file extension
+    dialect: str
+    copy: bool
+
+
+class CsvArgs(TypedDict, total=False):
+    every: bool  # all columns, not only the table's
+    scope: bool  # the models in scope, even while the shortlist is listed
+
+
+class PairArgs(TypedDict):
+    a: int
+    b: int
+
+
+class Actions(TypedDict):
+    star: StarArgs
+    note: NoteArgs
+    export: ExportArgs
+    csv: CsvArgs
+    compare: PairArgs
+    go_to: ModelArgs
