@@ -9,6 +9,7 @@ import sqlglot
 from sklearn.tree import DecisionTreeClassifier
 from sqlglot import exp
 
+from tests.scorecards.cases import random_card
 from tests.trees import databases
 from tests.trees.cases import LABELS, ODD, random_tree, schema_of, stump, table
 from var_widget import RashomonSet
@@ -67,6 +68,17 @@ def test_every_kind_of_test_means_what_it_does_to_predict(db, codes_fail):
 def test_random_trees_predict_the_same(db, labels, leaves, chain):
     tree = random_tree(np.random.default_rng(leaves + len(labels)), schema_of(), labels, leaves, chain)
     assert_right(db, tree, "t", tree.predict(db.rows), is_portable(db, tree))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_random_scorecards_give_the_same_labels_points_and_risks(db, seed):
+    card = random_card(np.random.default_rng(seed), schema_of(), LABELS[seed][:2], 1 + 3 * seed)
+    assert_right(db, card, "t", card.predict(db.rows), is_portable(db, card))
+    points, risks = (
+        db.select(card.to_sql(dialect=db.dialect, output=each), "t") for each in ("points", "risk")
+    )
+    assert points == card.total_points(db.rows).tolist()
+    assert risks == pytest.approx(card.predict_proba(db.rows)[:, card.positive])
 
 
 def test_a_deep_tree_gives_scikit_learns_own_predictions_on_both_sides_of_each_threshold(db):
