@@ -1,5 +1,6 @@
 """The columns that every family of models has."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -31,19 +32,24 @@ class Metric:
     of_scores: bool = False  # it reads the models' probabilities, so no threshold changes it
     is_share: bool = False  # of all the rows scored, so it has a binomial standard error
     about_gaps: bool = False  # it says how models cope with missing values
+    limits: tuple[float, float] = (0.0, 1.0)  # of the values that it can take
+    size: Callable[[Scorer], int] = Scorer.rows_counted  # how many rows it rests on
 
 
-def _rate(meaning: str, better: Better, formula: metrics.Formula) -> Metric:
-    return Metric(meaning + "{label} on {rows}", better, partial(Scorer.rate, formula=formula))
+def _rate(
+    meaning: str, better: Better, formula: metrics.Formula, size: Callable[[Scorer], int] = Scorer.positives
+) -> Metric:
+    return Metric(meaning + "{label} on {rows}", better, partial(Scorer.rate, formula=formula), size=size)
 
 
 def _ranking(meaning: str, formula: ranking.Ranking) -> Metric:
     compute = partial(Scorer.ranking, formula=formula)
-    return Metric(meaning + "{label} on {rows}", "higher", compute, of_scores=True)
+    return Metric(meaning + "{label} on {rows}", "higher", compute, of_scores=True, size=Scorer.rarest)
 
 
-def _mean_loss(meaning: str, loss: metrics.Loss) -> Metric:
-    return Metric(meaning + " on {rows}", "lower", partial(Scorer.mean_loss, loss=loss), of_scores=True)
+def _mean_loss(meaning: str, loss: metrics.Loss, most: float = 1.0) -> Metric:
+    compute = partial(Scorer.mean_loss, loss=loss)
+    return Metric(meaning + " on {rows}", "lower", compute, of_scores=True, limits=(0.0, most))
 
 
 # By the name that each has in columns.
@@ -52,14 +58,14 @@ METRICS = {
     "f1": _rate("F1 score", "higher", metrics.f1),
     "precision": _rate("Precision", "higher", metrics.precision),
     "recall": _rate("Recall (true positive rate)", "higher", metrics.recall),
-    "fpr": _rate("False positive rate", "lower", metrics.fpr),
-    "positive_rate": _rate("Share predicted positive", None, metrics.positive_rate),
-    "balanced_acc": Metric("Mean recall of the classes on {rows}", "higher", Scorer.balanced_accuracy),
+    "fpr": _rate("False positive rate", "lower", metrics.fpr, Scorer.negatives),
+    "positive_rate": _rate("Share predicted positive", None, metrics.positive_rate, Scorer.rows_counted),
+    "balanced_acc": Metric("Mean recall of the classes on {rows}", "higher", Scorer.balanced_accuracy, size=Scorer.rarest),
     "loss": Metric("Share predicted wrong on {rows}", "lower", Scorer.loss),
     "auc": _ranking("Area under the ROC curve", ranking.auc),
     "average_precision": _ranking("Average precision", ranking.average_precision),
-    "brier": _mean_loss("Brier score (mean squared error of the probabilities)", metrics.brier),
-    "log_loss": _mean_loss("Log loss of the probabilities", metrics.log_loss),
+    "brier": _mean_loss("Brier score (mean squared error of the probabilities)", metrics.brier, most=2.0),
+    "log_loss": _mean_loss("Log loss of the probabilities", metrics.log_loss, most=math.inf),
     "coverage": Metric(
         "Share of {rows} that the model covers, which means that it needs no missing value to decide them",
         "higher",
@@ -172,12 +178,15 @@ def scores(scorer: Scorer, which: Iterable[str]) -> list[ColumnSpec]:
     return [Score(metric, scorer) for metric in which]
 
 
+def complete_rows(family: Family, whole: Scorer) -> Scorer:
+    return replace(whole, mask=family.missing(whole.rows).sum(axis=0) == 0, subset=Subset("complete"))
+
+
 def dataset_columns(family: Family, whole: Scorer) -> list[ColumnSpec]:
     """The scores on all of a dataset's rows and, unless they are the training rows, on its gaps."""
     columns = scores(whole, ON_ALL_ROWS)
     if whole.data != "train":
-        complete = replace(whole, mask=family.missing(whole.rows).sum(axis=0) == 0, subset=Subset("complete"))
-        columns += scores(complete, ["acc", "f1"])
+        columns += scores(complete_rows(family, whole), ["acc", "f1"])
         columns += scores(whole, [name for name, metric in METRICS.items() if metric.about_gaps])
     return columns
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from var_widget.analysis import groups, missing
-from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.catalog import METRICS, Score, complete_rows
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
 from var_widget.analysis.reliance import KINDS, Reliance
@@ -63,6 +64,21 @@ class Dataset:
                 f"with add_subset or add_groups and data={self.name!r}."
             )
         return self.subsets[subset]
+
+    def counterparts(self, scorers: tuple[Scorer, ...], family: Family) -> tuple[Scorer, ...]:
+        """These rows' parts that match those of other rows, such as the same groups. None if one is absent."""
+        found = [self._counterpart(scorer.subset, family) for scorer in scorers]
+        kept = tuple(scorer for scorer in found if scorer is not None and scorer.total)
+        return kept if len(kept) == len(scorers) else ()
+
+    def _counterpart(self, subset: Subset | None, family: Family) -> Scorer | None:
+        if subset is None:
+            return self.whole
+        if subset.kind == "complete":
+            return complete_rows(family, self.whole)
+        with suppress(ValueError):  # no row has the pattern
+            return self.subsets.get(subset.name) or missing.named_pattern(family, self.whole, subset.name)
+        return None
 
     def columns_like(self, name: str, family: Family, main_data: str) -> Iterator[ColumnSpec]:
         """Columns on these rows that need no more than a name to define them, and that may have this one."""

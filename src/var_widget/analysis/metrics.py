@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from var_widget.analysis.ranking import Curve, Ranking
-from var_widget.arrays import Array, BoolArray, FloatArray, per_model, ratio
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, per_model, ratio
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Loss as Loss
@@ -114,6 +114,23 @@ class Scorer:
         if self.rows.weight is None or not self.total:
             return int(self.total)
         return round(1 / float(((self.rows.weight[self.included] / self.total) ** 2).sum()))
+
+    def _class_sizes(self) -> IntArray:
+        """The number of rows of each class, of which those of weight 0 are none."""
+        return np.bincount(self.rows.y[self.included & (self.rows.weights() > 0)], minlength=2)
+
+    def rows_counted(self) -> int:
+        return self.effective_rows
+
+    def rarest(self) -> int:
+        """The number of rows of the rarest class that occurs."""
+        return int(min(filter(None, self._class_sizes()), default=0))
+
+    def positives(self) -> int:
+        return self.rarest() if self.positive is None else int(self._class_sizes()[self.positive])
+
+    def negatives(self) -> int:
+        return int(self._class_sizes().sum()) - self.positives()
 
     @property
     def description(self) -> str:

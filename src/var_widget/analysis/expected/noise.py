@@ -1,0 +1,89 @@
+"""How far the scores on one sample of rows stray from the truth, for all the models at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from var_widget.analysis.expected.quantities import Quantity
+from var_widget.arrays import Array, BoolArray, FloatArray
+from var_widget.core.family import Family
+
+RESAMPLES = 63
+DRAWS = 2000
+PARTS = 8  # that a sample of models is cut into, to see how its largest error grows with its size
+
+
+def resampled(quantity: Quantity, family: Family) -> Array:
+    """[term, resample, model]: errors like those that the rows' own sampling leaves in the terms.
+
+    A score on a random half of the rows strays from the score on all of them as far as that strays from the
+    truth. So this is a bootstrap whose weights are 0 or 2, which lets models reuse their predictions.
+    """
+    rows = quantity.scorers[0].rows
+    errors = np.empty((len(quantity.sizes), RESAMPLES, len(family)))
+    for number, half in enumerate(rows.derived("halves", lambda: _halves(len(rows)))):
+        halved = [replace(scorer, mask=scorer.included & half) for scorer in quantity.scorers]
+        errors[:, number] = quantity.terms(family, halved)
+    known = np.isfinite(errors)
+    means = errors.sum(axis=1, where=known, keepdims=True) / known.sum(axis=1, keepdims=True).clip(1)
+    return np.where(known, errors - means, 0).astype(np.float32)
+
+
+def _halves(n_rows: int) -> BoolArray:
+    return np.random.default_rng(0).integers(2, size=(RESAMPLES, n_rows), dtype=bool)
+
+
+@cache
+def mixing() -> Array:
+    """[draw, resample]: weights that blend the resamples into many more errors of the same covariance.
+
+    They follow Student's t, since that covariance is itself an estimate.
+    """
+    rng, freedom = np.random.default_rng(0), RESAMPLES - 1
+    weights = rng.standard_normal((DRAWS, RESAMPLES)) / np.sqrt(rng.chisquare(freedom, (DRAWS, 1)))
+    return weights.astype(np.float32)
+
+
+def highest(draws: Array, total: int) -> FloatArray:
+    """For each of [draw, model], the highest error among the `total` models that these are a sample of.
+
+    The highest of m independent errors grows as the square root of log m, and that of models that share
+    their errors levels off sooner. So the growth seen within the sample is carried on at the former pace.
+    """
+    top, size = draws.max(axis=1).astype(float), draws.shape[1]
+    if total <= size:
+        return top
+    of_parts = draws[:, : size // PARTS * PARTS].reshape(len(draws), PARTS, -1).max(axis=2)
+    part, sample, whole = np.sqrt(np.log([size // PARTS, size, total]))
+    return top + (top.mean() - of_parts.mean()) * (whole - sample) / (sample - part)
+
+
+@dataclass(frozen=True)
+class Extremes:
+    """[term, kind, draw]: the highest and the lowest error among all the models of each kind."""
+
+    high: FloatArray
+    low: FloatArray
+
+    @classmethod
+    def of(cls, errors: Array, kinds: Sequence[slice], totals: Sequence[int]) -> "Extremes":
+        high, low = np.empty((2, len(errors), len(kinds), DRAWS))
+        for term, own in enumerate(errors):
+            for kind, (part, total) in enumerate(zip(kinds, totals, strict=True)):
+                draws = mixing() @ own[:, part]
+                high[term, kind] = highest(draws, total)
+                low[term, kind] = -highest(np.negative(draws, out=draws), total)
+        return cls(high, low)
+
+    def margins(self, confidence: float) -> FloatArray:
+        """[term, kind]: half-widths that hold for every model and term at once."""
+        return together(np.maximum(self.high, -self.low), confidence)
+
+
+def together(errors: FloatArray, confidence: float) -> FloatArray:
+    """Bounds on [..., draw] the errors, in proportion to their sizes, that hold for all of them at once."""
+    scale = np.quantile(errors, 0.9, axis=-1, keepdims=True).clip(1e-12)
+    worst = (errors / scale).reshape(-1, errors.shape[-1]).max(axis=0)
+    return scale[..., 0] * np.quantile(worst, confidence)

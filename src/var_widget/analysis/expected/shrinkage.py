@@ -1,0 +1,97 @@
+"""The part of each model's test score that is likely to be real: an empirical Bayes estimate.
+
+Among models of one kind, it keeps what their training scores predict of their test scores, and of the rest
+as much as is not noise. Where training scores predict nothing, as with overfitted models, they get no say.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from var_widget.analysis.expected.panel import LEAST_OF_A_KIND
+from var_widget.arrays import Array, FloatArray
+
+# What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
+SLOPE, SLOPE_SPREAD = 0.7, 0.3
+SCATTER_DRAWS = 8  # pairs of them, over which a gap is averaged
+TINY = 1e-20  # a variance that is only rounding
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    """For one term and one kind of model."""
+
+    test_mean: float = 0.0
+    train_mean: float | None = None
+    slope: float = 0.0
+    real: float = 1.0  # the share of what the slope leaves unexplained that is not noise
+    most: float = 0.0  # that noise can have moved one model against the others
+
+    @classmethod
+    def fit(
+        cls, test: FloatArray, train: FloatArray | None, errors: Array, test_share: float, most: float
+    ) -> "Shrinkage":
+        """`errors` is [resample, model], and `test_share` the test rows' share of all the rows."""
+        known = np.isfinite(test)
+        if known.sum() < 2:
+            return cls()
+        y, errors = test[known] - test[known].mean(), errors[:, known].astype(float)
+        errors -= errors.mean(axis=1, keepdims=True)
+        train_mean, slope, least = None, 0.0, 0.0
+        if train is not None and np.isfinite(train[known]).sum() >= LEAST_OF_A_KIND:
+            train_mean = float(np.nanmean(train[known]))
+            x = np.nan_to_num(train[known] - train_mean)
+            if x @ x > TINY:
+                seen, stray = y @ x / (x @ x), errors @ x / (x @ x)
+                y, errors, least = y - seen * x, errors - np.outer(stray, x), test_share
+                doubt = np.mean(stray**2) + np.mean(y**2) / (x @ x)
+                slope = float(np.clip(seen + (SLOPE - seen) * doubt / (doubt + SLOPE_SPREAD**2), 0, 1))
+        return cls(float(test[known].mean()), train_mean, slope, _real_share(y, errors, least), most)
+
+    def apply(self, test: FloatArray, train: FloatArray | None) -> FloatArray:
+        """A model that stands far from the rest keeps its lead, less what noise can explain."""
+        move = self.test_mean - test
+        if train is not None and self.train_mean is not None:
+            move += self.slope * np.nan_to_num(train - self.train_mean)
+        move *= 1 - self.real
+        return test + move.clip(-self.most, self.most)
+
+
+def _real_share(residuals: FloatArray, errors: FloatArray, least: float) -> float:
+    """The posterior mean share of the residuals' variance that is not noise.
+
+    Models share most of their errors, so thousands of them may tell as little as a handful of free ones.
+    """
+    noise = np.mean(errors**2)
+    if noise < TINY:
+        return 1.0
+    gram = errors @ errors.T
+    freedom = np.trace(gram) ** 2 / np.sum(gram**2)
+    shares = np.geomspace(1e-4, max(1 - least, 1e-4), 400)  # that are noise; their logarithm has a flat prior
+    fit = freedom / 2 * (np.log(shares) - shares * np.mean(residuals**2) / noise)
+    return 1 - float(np.average(shares, weights=np.exp(fit - fit.max())))
+
+
+@dataclass(frozen=True)
+class SharedDifferences:
+    """For one kind of model, what is likely of the differences between groups that all its models share."""
+
+    shift: FloatArray  # [term] to add to those of the test rows
+    scatter: FloatArray  # [draw, term]: ways in which the truth may still lie to either side
+
+    @classmethod
+    def fit(
+        cls, fits: list[Shrinkage], errors: Array, has_train: bool, test_share: float
+    ) -> "SharedDifferences":
+        """`errors` is [term, resample, model]. Training rows count as far as the test rows agree."""
+        shared = errors.mean(axis=2, dtype=float)
+        spread = shared.std(axis=1).clip(1e-12)
+        apart = np.array([fit.test_mean - (fit.train_mean or 0) for fit in fits])
+        real = _real_share(apart / spread, shared.T / spread, test_share) if has_train else 1.0
+        own = errors[:, :, 0] - shared
+        own *= np.sqrt([fit.real for fit in fits])[:, None]
+        scatter = (np.sqrt(real) * shared + own)[:, :SCATTER_DRAWS]
+        noise = ((errors - shared[:, :, None]) ** 2).mean(axis=(1, 2))
+        wanted = real * spread**2 + noise * [fit.real for fit in fits]
+        scatter *= np.sqrt(wanted / (scatter**2).mean(axis=1).clip(TINY))[:, None]
+        return cls((real - 1) * apart, np.hstack([scatter, -scatter]).T)

@@ -1,0 +1,150 @@
+"""One column's noise, measured once, and all that follows from it for any of the set's models."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from var_widget.analysis.expected import noise
+from var_widget.analysis.expected.panel import Kinds, Panel
+from var_widget.analysis.expected.quantities import Interval, Measured, Quantity
+from var_widget.analysis.expected.shrinkage import SharedDifferences, Shrinkage
+from var_widget.analysis.metrics import Scorer, tidy
+from var_widget.arrays import CHUNK, Array, FloatArray, IntArray, chunks
+from var_widget.core.family import Family
+from var_widget.core.subset import ModelSubset
+
+TERMS_AT_ONCE = 30_000_000  # models times terms
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One side of a difference."""
+
+    model: Family  # which holds only it
+    picked: bool  # from the set, which a reference is not
+
+
+class Study:
+    def __init__(self, quantity: Quantity, train: tuple[Scorer, ...], kinds: Kinds, family: Family) -> None:
+        """`train` is the training rows' counterparts of the quantity's scorers, if they have them."""
+        self.quantity, self._train, self._kinds = quantity, train, kinds
+        self._panel: Panel = kinds.panel(family)
+        panel, order = self._panel, self._panel.order
+        self._errors = noise.resampled(quantity, panel.family)[:, :, order]
+        self._extremes = noise.Extremes.of(self._errors, panel.kinds, panel.totals)
+        self._test = quantity.terms(panel.family, quantity.scorers)[:, order]
+        trained = quantity.terms(panel.family, train)[:, order] if train else None
+        self._fits = [self._fit(kind, part, trained) for kind, part in enumerate(panel.kinds)]
+
+    @property
+    def nbytes(self) -> int:
+        return self._errors.nbytes + 2 * self._extremes.high.nbytes
+
+    def _fit(
+        self, kind: int, part: slice, trained: FloatArray | None
+    ) -> tuple[list[Shrinkage], SharedDifferences | None]:
+        n_test, n_train = (
+            sum(scorer.effective_rows for scorer in scorers) for scorers in (self.quantity.scorers, self._train)
+        )
+        share, fits = n_test / (n_test + n_train), []
+        for term, errors in enumerate(self._errors[:, :, part]):
+            above = self._extremes.high[term, kind] - noise.mixing() @ errors.mean(axis=1)
+            train = None if trained is None else trained[term, part]
+            fits.append(Shrinkage.fit(self._test[term, part], train, errors, share, np.quantile(above, 0.95)))
+        if not self.quantity.signed:
+            return fits, None
+        has_train = all(fit.train_mean is not None for fit in fits)
+        return fits, SharedDifferences.fit(fits, self._errors[:, :, part], has_train, share)
+
+    # Expected values
+
+    def expected(self, family: Family, positions: IntArray | None = None) -> FloatArray:
+        """For the set's models at these ascending positions, or for all."""
+        size, most = len(family if positions is None else positions), TERMS_AT_ONCE // len(self._test)
+        if size <= most:
+            return self._expected(ModelSubset.of(family, positions), positions)
+        every = np.arange(size) if positions is None else positions
+        parts = (every[part] for part in chunks(size, most))
+        return np.concatenate([self._expected(ModelSubset(family.take(own), None), own) for own in parts])
+
+    def _expected(self, some: ModelSubset, positions: IntArray | None) -> FloatArray:
+        def terms(scorers: tuple[Scorer, ...]) -> FloatArray:
+            found = self.quantity.terms(some.family, scorers)
+            return found if some.positions is None else found[:, some.positions]
+
+        test, train = terms(self.quantity.scorers), terms(self._train) if self._train else None
+        kinds, values = self._kinds.at(slice(None) if positions is None else positions), np.empty(len(some))
+        for part in chunks(len(some), CHUNK // min(len(test), 8)):
+            for kind in [0] if kinds is None else np.unique(kinds[part]):
+                own = part if kinds is None else part.start + np.flatnonzero(kinds[part] == kind)
+                values[own] = self._shrunk(kind, test[:, own], None if train is None else train[:, own])
+        return tidy(values.clip(*self.quantity.limits, out=values))
+
+    def _shrunk(self, kind: int, test: FloatArray, train: FloatArray | None) -> FloatArray:
+        fits, shared = self._fits[kind]
+        terms = np.array([fit.apply(test[t], None if train is None else train[t]) for t, fit in enumerate(fits)])
+        if shared is None:
+            return self.quantity.value(terms)
+        # A difference that is 0 at a best guess still leaves a gap, on whichever side the truth lies.
+        total = sum(self.quantity.value(terms + (shared.shift + way)[:, None]) for way in shared.scatter)
+        return np.where(np.isnan(self.quantity.value(test)), np.nan, total / len(shared.scatter))
+
+    # Intervals
+
+    def kind_at(self, position: int) -> int:
+        kinds = self._kinds.at(slice(position, position + 1))
+        return 0 if kinds is None else int(kinds[0])
+
+    def _widened(self, margins: FloatArray, confidence: float) -> FloatArray:
+        """[term, ...] Resampling sees no noise where a few rows all agree. Wilson's interval does."""
+        z = NormalDist().inv_cdf((1 + confidence) / 2)
+        return np.hypot(margins.T, z**2 / (self.quantity.sizes + z**2)).T
+
+    def margins(self, confidence: float) -> FloatArray:
+        """[term, kind]"""
+        return self._widened(self._extremes.margins(confidence), confidence)
+
+    def reach(self, confidence: float) -> FloatArray:
+        """For each kind, how far from the truth any of its models' values may be."""
+        return np.array([self.quantity.reach(own) for own in self.margins(confidence).T])
+
+    def _terms(self, model: Family) -> FloatArray:
+        return self.quantity.terms(model, self.quantity.scorers)[:, 0]
+
+    def interval(self, model: Family, kind: int, confidence: float) -> Interval:
+        return self.quantity.interval(Measured(self._terms(model), self.margins(confidence)[:, kind]))
+
+    def difference(self, a: Contender, b: Contender, confidence: float) -> Interval:
+        """For a's value less b's, whichever of the set's models they are."""
+        own = [noise.resampled(self.quantity, side.model)[:, :, 0] for side in (a, b)]
+        one, other = (
+            self._extremes if side.picked else noise.Extremes.of(errors[:, :, None], [slice(1)], [1])
+            for side, errors in zip((a, b), own, strict=True)
+        )
+        apart = np.maximum(
+            one.high.max(axis=1) - other.low.min(axis=1), other.high.max(axis=1) - one.low.min(axis=1)
+        )
+        # Models that are much alike have a narrower bound, by Bonferroni's rule. It takes a tenth of the risk.
+        risk, pairs = 1 - confidence, sum(self._panel.totals) ** (a.picked + b.picked)
+        z = -NormalDist().inv_cdf(risk / 20 / len(apart) / pairs)
+        close = z * (own[0] - own[1]).std(axis=1, ddof=1)
+        margins = self._widened(np.minimum(noise.together(apart, 1 - 0.9 * risk), close), confidence)
+        first, second = (
+            Measured(self._terms(side.model), self._widened(ends.margins(confidence).max(axis=1), confidence))
+            for side, ends in ((a, one), (b, other))
+        )
+        return self.quantity.difference(first, second, margins)
+
+    def lead(self, sign: int, confidence: float) -> float:
+        """How far the best score can lead that of the truly best model. `sign` is 1 if higher is better."""
+        if len(self._test) > 1:
+            return 2 * float(self.reach(confidence).max())
+        luck: Array = (self._extremes.high if sign > 0 else -self._extremes.low)[0].max(axis=0)
+        scores = sign * self._test[0]
+        known = np.isfinite(scores)
+        if not known.any():
+            return np.nan
+        leads = np.quantile(luck[:, None] - sign * noise.mixing() @ self._errors[0][:, known], confidence, axis=0)
+        could_be_best = scores[known] + leads.clip(0) >= scores[known].max()
+        return float(self._widened(leads[could_be_best].max(keepdims=True), confidence)[0])

@@ -1,0 +1,177 @@
+"""Expected scores, intervals and the best model, in a table's own terms: names, indices and positions."""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.expected.columns import Expected
+from var_widget.analysis.expected.quantities import scorers_of
+from var_widget.analysis.expected.study import Contender, Study
+from var_widget.analysis.gaps import MIN_GROUP_SIZE
+from var_widget.arrays import FloatArray, IntArray
+from var_widget.core.family import Family
+from var_widget.data.tables import one_or_many
+from var_widget.model_table import ModelTable
+from var_widget.names import counted
+
+CONFIDENCE = 0.95
+HANDFUL = MIN_GROUP_SIZE  # rows, on fewer of which no model is called the best
+
+
+class Difference(NamedTuple):
+    """One model's value of a column less another's."""
+
+    test: float
+    expected: float
+    low: float
+    high: float
+
+
+def find(table: ModelTable, column: str) -> Expected | None:
+    """The expected column for a test column, or that column itself. None if it can have none."""
+    spec = table.registry[column]
+    return spec if isinstance(spec, Expected) else table.registry.expected(spec, table.registry.datasets)
+
+
+def require(table: ModelTable, column: str) -> Expected:
+    table.require_family("An expected value")
+    if (found := find(table, column)) is None:
+        raise ValueError(
+            f"{column!r} has no expected value. Name a score or a gap on rows that the models were not "
+            "fitted to, such as 'test_acc_all'."
+        )
+    return found
+
+
+def main_score(table: ModelTable) -> str | None:
+    """The test column that the first view ranks by: its AUC, else its accuracy. None without test rows."""
+    if table.family is None or table.test is None:
+        return None
+    axes = [spec for name in table.default_view()[:2] if isinstance(spec := table.registry[name], Score)]
+    ranked = sorted(axes, key=lambda spec: not METRICS[spec.metric].of_scores)
+    return next((spec.info.name for spec in ranked if spec.data == "test"), "test_acc_all")
+
+
+def main_columns(table: ModelTable) -> list[str]:
+    """The test columns that sum a model up: the main score, accuracy, AUC and each grouping's odds gap."""
+    if (main := main_score(table)) is None:
+        return []
+    gaps = [f"{grouping}_odds_gap" for grouping in table.dataset().groupings if grouping is not None]
+    return list(dict.fromkeys([main, "test_acc_all", "test_auc_all", *gaps]))
+
+
+def read_columns(table: ModelTable, columns: Any, what: str) -> list[Expected]:
+    table.require_family(what)
+    if columns is None:
+        table.dataset("test")
+    return [require(table, name) for name in one_or_many(main_columns(table) if columns is None else columns)]
+
+
+def read_confidence(confidence: Any) -> float:
+    if not isinstance(confidence, Real) or not 0.5 <= float(confidence) <= 0.999:
+        raise ValueError(f"confidence= must be a number from 0.5 to 0.999, such as 0.95, not {confidence!r}.")
+    return float(confidence)
+
+
+def study_of(table: ModelTable, column: str) -> Study | None:
+    """None where the column has no expected value, or too few rows leave it without values."""
+    found = find(table, column)
+    return None if found is None else found.study(table.require_family("An interval"))
+
+
+def expected_at(table: ModelTable, column: str, positions: IntArray | None) -> FloatArray:
+    """A test column's expected values at these ascending positions, or at all."""
+    spec, family = require(table, column), table.require_family("An expected value")
+    if positions is not None and family.are_few(len(positions)):
+        return spec.at(family, positions)
+    values = table.registry.values.of(spec, family)
+    return values if positions is None else values[positions]
+
+
+def estimate(
+    table: ModelTable, index: Any, columns: str | Iterable[str] | None = None, confidence: Any = CONFIDENCE
+) -> pd.DataFrame:
+    """By test column: one model's `test` and `expected` value, and the `low` and `high` of its interval."""
+    specs, confidence = read_columns(table, columns, "estimate"), read_confidence(confidence)
+    family, position = table.require_family("estimate"), table.positions(table.check_index(index))
+    model, found = family.take(position), {}
+    for spec in specs:
+        test, study = float(spec.measured.compute(model)[0]), spec.study(family)
+        found[spec.measured.info.name] = [np.nan] * 4
+        if study is not None and not np.isnan(test):
+            expected = float(study.expected(family, position)[0])
+            low, high = study.interval(model, study.kind_at(int(position[0])), confidence)
+            found[spec.measured.info.name] = [test, expected, min(low, expected), max(high, expected)]
+    frame = pd.DataFrame.from_dict(found, "index", columns=["test", "expected", "low", "high"])
+    return frame.rename_axis("column")
+
+
+def best(table: ModelTable, column: str, positions: IntArray | None = None) -> int | None:
+    """The index of the model of best expected value, among those at these ascending positions or all.
+
+    Of equals it is the one with the fewest tests, and then the first. None if the column has no expected
+    value or no better end, or rests on a handful of rows.
+    """
+    spec = find(table, column)
+    if spec is None or spec.info.better is None or (positions is not None and not len(positions)):
+        return None
+    if sum(scorer.effective_rows for scorer in scorers_of(spec.measured)) < HANDFUL:
+        return None
+    values = expected_at(table, column, positions)
+    top = (np.fmax if spec.info.better == "higher" else np.fmin).reduce(values)
+    if np.isnan(top):
+        return None
+    equals = np.flatnonzero(values == top) if positions is None else positions[values == top]
+    if len(equals) > 1 and "n_tests" in table.columns:
+        (sizes,) = table.registry.values.at([table.registry["n_tests"]], table.family, equals)
+        equals = equals[[np.nan_to_num(sizes, nan=np.inf).argmin()]]
+    return int(table.indices(equals[:1])[0])
+
+
+def recommend(table: ModelTable, column: str | None, models: Any) -> int:
+    if not isinstance(column, str | None):
+        raise TypeError(f"recommend takes the name of one column, not {column!r}. Pass models= by keyword.")
+    measured = read_columns(table, column, "recommend")[0].measured
+    name = measured.info.name
+    if measured.info.better is None:
+        raise ValueError(f"Neither end of {name!r} is better, so no model can be recommended by it.")
+    if (index := best(table, name, table.scope(models))) is None:
+        rows = sum(scorer.effective_rows for scorer in scorers_of(measured))
+        why = f"it rests on only {counted(rows, 'row')}" if rows < HANDFUL else "these models have no value of it"
+        raise ValueError(f"No model can be recommended by {name!r}, since {why}. Use more rows, or another column.")
+    return index
+
+
+def difference(
+    table: ModelTable, column: str, a: int | Family, b: int | Family, confidence: float = CONFIDENCE
+) -> Difference:
+    """a's value of a test column less b's, with an interval that holds for any pair from the set.
+
+    Each is the index of a model that is held, or a family of one model from outside the set.
+    """
+    spec, family = require(table, column), table.require_family("A difference")
+    study, sides, values = spec.study(family), [], []
+    for side in (a, b):
+        position = table.positions(side) if isinstance(side, int | np.integer) else None
+        model = family.take(table.positions(side)) if isinstance(side, int | np.integer) else side
+        test = float(spec.measured.compute(model)[0])
+        sides.append(Contender(model, position is not None))
+        values.append((test, test if position is None else float(spec.at(family, position)[0])))
+    test, expected = np.subtract(*values).tolist()
+    if study is None or np.isnan(test):
+        return Difference(*[np.nan] * 4)
+    low, high = study.difference(sides[0], sides[1], confidence)
+    return Difference(test, expected, min(low, expected), max(high, expected))
+
+
+def lead(table: ModelTable, column: str) -> float | None:
+    """How far a model's test score can trail the best one, while it may yet be the best on new rows."""
+    study, better = study_of(table, column), table.info(column).better
+    if study is None or better is None:
+        return None
+    found = study.lead(1 if better == "higher" else -1, CONFIDENCE)
+    return None if np.isnan(found) else found
