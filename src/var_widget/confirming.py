@@ -24,7 +24,10 @@ def confirm(table: ModelTable, index: Any, columns: Any, confidence: Any) -> pd.
     family, registry = table.require_family("confirm"), table.registry
     if registry.holdout is None:
         raise ValueError("The set has no holdout rows. Open or fit it with holdout=0.2, or holdout=(X, y).")
-    index, specs = table.check_index(index), [each.measured for each in read_columns(table, columns, "confirm")]
+    index, specs = (
+        table.check_index(index),
+        [each.measured for each in read_columns(table, columns, "confirm")],
+    )
     model, found = family.take(table.positions(index)), {}
     # Whoever confirms several models can pick among them, so they share the risk.
     looks = {(index, table.threshold), *(record[:2] for record in registry.confirmations)}
@@ -53,7 +56,7 @@ def _on_holdout(table: ModelTable, scorers: tuple[Scorer, ...], family: Family) 
     """The holdout's counterparts of the rows that a score or a gap is measured on."""
     registry, first = table.registry, scorers[0]
     assert registry.holdout is not None
-    rows, given = registry.holdout
+    rows, given = registry.holdout.rows, registry.holdout.groups
     dataset = Dataset(Scorer(rows, first.positive, label=first.label, data="holdout"))
     if (grouping := first.grouping) is not None:
         column = registry.grouping_columns.get(grouping, [None])[0]

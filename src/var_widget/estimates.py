@@ -141,8 +141,14 @@ def recommend(table: ModelTable, column: str | None, models: Any) -> int:
         raise ValueError(f"Neither end of {name!r} is better, so no model can be recommended by it.")
     if (index := best(table, name, table.scope(models))) is None:
         rows = sum(scorer.effective_rows for scorer in scorers_of(measured))
-        why = f"it rests on only {counted(rows, 'row')}" if rows < HANDFUL else "these models have no value of it"
-        raise ValueError(f"No model can be recommended by {name!r}, since {why}. Use more rows, or another column.")
+        why = (
+            f"it rests on only {counted(rows, 'row')}"
+            if rows < HANDFUL
+            else "these models have no value of it"
+        )
+        raise ValueError(
+            f"No model can be recommended by {name!r}, since {why}. Use more rows, or another column."
+        )
     return index
 
 
@@ -161,7 +167,7 @@ def difference(
         test = float(spec.measured.compute(model)[0])
         sides.append(Contender(model, position is not None))
         values.append((test, test if position is None else float(spec.at(family, position)[0])))
-    test, expected = np.subtract(*values).tolist()
+    test, expected = np.subtract(values[0], values[1]).tolist()
     if study is None or np.isnan(test):
         return Difference(*[np.nan] * 4)
     low, high = study.difference(sides[0], sides[1], confidence)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from var_widget import confirming, estimates
 from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, missing, reliance, votes
 from var_widget.analysis.columns import ColumnInfo
@@ -17,6 +19,7 @@ from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table, one_or_many
 from var_widget.fitting.fit import fit_source
+from var_widget.fitting.holdout import set_aside, with_test_size
 from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
@@ -24,7 +27,7 @@ from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
 from var_widget.references import References, add_fitted_references, add_references, check_references
 from var_widget.sources import read_source
-from var_widget.sources.source import Options, is_collection, named_entries
+from var_widget.sources.source import Options, is_collection, named_entries, needs_models
 
 
 class RashomonSet:
@@ -38,6 +41,8 @@ class RashomonSet:
     train, test : (X, y) or (X, y, weights)
         Rows to score the models on, binary or raw, matched by column name. A TREEFARMS holds its own
         training rows.
+    holdout : float or (X, y) or (X, y, weights)
+        Rows that only `confirm` reads: a share of the test rows, or further rows.
     features : dict
         Maps a feature to its columns, binary or raw, where their names do not show it.
     groups : str, list of str, array or dict
@@ -74,6 +79,7 @@ class RashomonSet:
         *,
         train: Any = None,
         test: Any = None,
+        holdout: Any = None,
         features: Mapping[str, Iterable[str]] | None = None,
         groups: Any = None,
         min_group_size: int = 20,
@@ -91,8 +97,17 @@ class RashomonSet:
         )
         read = read_source(_with_sets_as_sources(source), options)
         options.check_size(read.total)
+        if holdout is not None and read.family is None:
+            raise ValueError(needs_models("holdout="))
+        if read.family is not None:
+            classes, layouts = read.family.classes, read.family.layouts
+            holdout, left, groups = set_aside(holdout, read.test, groups, classes, layouts, seed)
+            read = replace(read, test=left)
         kept = choose_positions(read, keep, sample is not None, seed)
         self._table = table = ModelTable(read, kept, sample is not None, options.missing, positive)
+        table.registry.holdout = holdout
+        if holdout is not None:
+            table.require_family("holdout=").check(holdout.rows)
         table.min_group_size = grouping.Terms.read(min_group_size).min_size
         if groups is not None:
             table.require_family("groups=")
@@ -108,6 +123,7 @@ class RashomonSet:
         sample_weight: Any = None,
         test: Any = None,
         test_size: float | None = 0.2,
+        holdout: Any = None,
         missing_values: Any = None,
         exclude: Any = None,
         reference: Any = None,
@@ -144,6 +160,8 @@ class RashomonSet:
             How much each row of X counts, in the search and in the scores.
         test : (X, y) or (X, y, weights)
             Test rows. Without them, `test_size` of each class is held out; 0 holds out none.
+        holdout : float or (X, y) or (X, y, weights)
+            Rows that only `confirm` reads: a further share of X (of `test`, if it is given), or other rows.
         exclude : str or list of str
             Columns that stay in the rows, to serve as groups, but that no tree tests.
         reference : fitted classifier, or dict of them by name
@@ -184,13 +202,21 @@ class RashomonSet:
         options = Options(
             None, None, features, MissingCodes.read(missing_values), count_to_keep(best, sample)
         )
-        split = split_rows(X, y, sample_weight, test, settings.test_size or 0.0, groups, settings.seed)
+        held = settings.test_size or 0.0
+        holdout, held = with_test_size(holdout, held) if test is None else (holdout, held)
+        split = split_rows(X, y, sample_weight, test, held, groups, settings.seed)
+        layouts = [list(split.train.table.columns)]
+        holdout, left, groups = set_aside(
+            holdout, split.test, split.groups, split.classes, layouts, settings.seed
+        )
+        split = replace(split, test=left, groups=groups)
         positive_class(split.classes, positive, split.train)  # refused before the long work
         grouping.Terms.read(min_group_size)
         check_references(reference)
         source = fit_source(split, thresholds, exclude, settings, options)
         fitted = cls(
             source,
+            holdout=holdout,
             groups=split.groups,
             min_group_size=min_group_size,
             missing_values=missing_values,
@@ -572,6 +598,97 @@ class RashomonSet:
         """
         size = self._table.min_group_size if min_group_size is None else min_group_size
         self._table.add_groups(name, values, data, grouping.Terms.read(size, reference))
+
+    def estimate(
+        self, index: int, columns: str | Iterable[str] | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """What a model should score on new rows, even if it was picked for its test score.
+
+        Parameters
+        ----------
+        index : int
+            The model's index.
+        columns : str or list of str, optional
+            Scores or gaps on the test rows. By default accuracy, AUC and each grouping's odds gap.
+        confidence : float
+            The chance that a column's interval holds for all the models at once, and so for any pick.
+
+        Returns
+        -------
+        DataFrame
+            By column: the `test` value, the `expected` one, and the `low` and `high` of the interval.
+
+        Examples
+        --------
+        >>> accuracy = rs.estimate(rs.recommend()).loc["test_acc_all"]
+        >>> bool(accuracy["low"] < accuracy["expected"] < accuracy["high"])
+        True
+        """
+        return estimates.estimate(self._table, index, columns, confidence)
+
+    def recommend(self, column: str | None = None, *, models: Any = None) -> int:
+        """The model that should do best on new rows. Of equals, it is the one with the fewest tests.
+
+        Parameters
+        ----------
+        column : str, optional
+            The score or gap on the test rows to go by. By default, the main score of the first view.
+        models : list of int, optional
+            The indices of the models to choose among, such as `w.selected`. By default, all that are held.
+
+        Returns
+        -------
+        int
+            The index of the model of best expected value.
+
+        Examples
+        --------
+        >>> small = rs.index[rs.column("n_tests") <= 2]
+        >>> rs.recommend("test_auc_all", models=small) in small
+        True
+        """
+        return estimates.recommend(self._table, column, models)
+
+    def confirm(
+        self, index: int, columns: str | Iterable[str] | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """Score the chosen model on the `holdout` rows, which nothing else reads.
+
+        Each call is recorded in `confirmations`, and each further model widens the interval.
+
+        Parameters
+        ----------
+        index, columns, confidence
+            As for `estimate`.
+
+        Returns
+        -------
+        DataFrame
+            By column: the `value` on the holdout rows, and the `low` and `high` of its interval.
+
+        Examples
+        --------
+        >>> sealed = RashomonSet([rs[0], rs[1]], test=(X, y), holdout=0.5)
+        >>> list(sealed.confirm(sealed.recommend()).columns)
+        ['value', 'low', 'high']
+        """
+        return confirming.confirm(self._table, index, columns, confidence)
+
+    @property
+    def confirmations(self) -> pd.DataFrame:
+        """Every look at the holdout rows so far.
+
+        Returns
+        -------
+        DataFrame
+            For each column of each call to `confirm`: the `model`, the `threshold` and what it gave.
+
+        Examples
+        --------
+        >>> len(rs.confirmations)
+        0
+        """
+        return confirming.confirmations(self._table)
 
     def missing_patterns(
         self, *, models: Any = None, at_least: bool = False, data: str | None = None

@@ -8,12 +8,17 @@ from typing import Any
 
 from var_widget.analysis.catalog import Uses
 from var_widget.analysis.columns import ColumnSpec, ColumnValues, Retired, UnknownColumn
-from var_widget.analysis.datasets import Dataset
+from var_widget.analysis.datasets import Dataset, Holdout
+from var_widget.analysis.expected.columns import LISTED, Expected, measured_names
+from var_widget.analysis.expected.panel import Kinds
+from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.groups import Terms
 from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.names import unknown
+from var_widget.sources.source import MODEL_TYPE
 
+Datasets = Mapping[str, Dataset]
 Watcher = Callable[[list[str]], None]
 
 
@@ -32,6 +37,12 @@ class Registry:
         self.grouping_columns: dict[str, tuple[str, Terms]] = {}  # of the groupings that a column defines
         self.references: dict[str, tuple[Family, ColumnValues]] = {}  # one model each, by its own rule
         self._columns = {spec.info.name: spec for spec in columns}
+        self.holdout: Holdout | None = None
+        self.confirmations: list[tuple[Any, ...]] = []  # each look at the holdout
+        types = self._columns.get(MODEL_TYPE)
+        self._kinds = Kinds(None if types is None or family is None else types.compute(family))
+        listed = (self.expected(self._columns[name], datasets) for name in LISTED if name in self._columns)
+        self._columns |= {spec.info.name: spec for spec in listed if spec is not None}
         self._kept: set[str] = set()  # the implied columns among those
         self._implied = Cache()
         self._watchers: list[weakref.WeakMethod[Watcher]] = []
@@ -59,18 +70,35 @@ class Registry:
         return spec
 
     def _find(self, name: str) -> ColumnSpec | None:
-        return self._columns.get(name) or self._implied.get(name, lambda: self._imply(name, self.datasets))
+        columns, datasets = self._columns, self.datasets
+        return columns.get(name) or self._implied.get(name, lambda: self._imply(name, datasets, columns))
 
-    def _imply(self, name: str, datasets: Mapping[str, Dataset]) -> ColumnSpec | None:
-        return next((spec for spec in self._candidates(name, datasets) if spec.info.name == name), None)
+    def _imply(self, name: str, datasets: Datasets, columns: Mapping[str, ColumnSpec]) -> ColumnSpec | None:
+        found = self._candidates(name, datasets, columns)
+        return next((spec for spec in found if spec.info.name == name), None)
 
-    def _candidates(self, name: str, datasets: Mapping[str, Dataset]) -> Iterator[ColumnSpec]:
+    def _candidates(
+        self, name: str, datasets: Datasets, columns: Mapping[str, ColumnSpec]
+    ) -> Iterator[ColumnSpec]:
         if self._family is None:
             return
         if (feature := name.rpartition("_")[0]) in self._family.idle:
             yield Uses(feature)
         for dataset in datasets.values():
             yield from dataset.columns_like(name, self._family, self.main_data)
+        for own in measured_names(name):
+            measured = self._imply(own, datasets, columns) or columns.get(own)
+            if measured is not None and (expected := self.expected(measured, datasets)) is not None:
+                yield expected
+
+    def expected(self, measured: ColumnSpec, datasets: Datasets) -> Expected | None:
+        """For a score or a gap on rows that the models were not fitted to."""
+        scorers, train = scorers_of(measured), datasets.get("train")
+        if self._family is None or not scorers or measured.data == "train":
+            return None
+        return Expected(
+            measured, () if train is None else train.counterparts(scorers, self._family), self._kinds
+        )
 
     def keep(self, name: str) -> None:
         """List a column, if it is only implied so far."""
@@ -99,7 +127,9 @@ class Registry:
             for name in self._kept.intersection(self._columns) if changed else ():
                 replaced[name] = Retired(self._columns[name].info)
                 with suppress(ValueError):  # its pattern no longer has any rows
-                    replaced[name] = self._imply(name, datasets_now) or replaced[name]
+                    replaced[name] = (
+                        self._imply(name, datasets_now, self._columns | gone | added) or replaced[name]
+                    )
             self.datasets, self._columns = datasets_now, self._columns | replaced | added
             self._implied = Cache() if changed else self._implied
             self._watchers = [watcher for watcher in self._watchers if watcher() is not None]

@@ -60,7 +60,9 @@ METRICS = {
     "recall": _rate("Recall (true positive rate)", "higher", metrics.recall),
     "fpr": _rate("False positive rate", "lower", metrics.fpr, Scorer.negatives),
     "positive_rate": _rate("Share predicted positive", None, metrics.positive_rate, Scorer.rows_counted),
-    "balanced_acc": Metric("Mean recall of the classes on {rows}", "higher", Scorer.balanced_accuracy, size=Scorer.rarest),
+    "balanced_acc": Metric(
+        "Mean recall of the classes on {rows}", "higher", Scorer.balanced_accuracy, size=Scorer.rarest
+    ),
     "loss": Metric("Share predicted wrong on {rows}", "lower", Scorer.loss),
     "auc": _ranking("Area under the ROC curve", ranking.auc),
     "average_precision": _ranking("Average precision", ranking.average_precision),

@@ -18,6 +18,14 @@ from var_widget.names import unknown
 
 
 @dataclass(frozen=True)
+class Holdout:
+    """Rows that only `confirm` reads. They are no `Dataset`, so no column or tab can reach them."""
+
+    rows: Rows
+    groups: Mapping[str, Any]  # of the groupings that were given by value, the values for these rows
+
+
+@dataclass(frozen=True)
 class Dataset:
     whole: Scorer
     subsets: Mapping[str, Scorer] = field(default_factory=dict)  # those of `add_subset`, and every group
@@ -66,7 +74,7 @@ class Dataset:
         return self.subsets[subset]
 
     def counterparts(self, scorers: tuple[Scorer, ...], family: Family) -> tuple[Scorer, ...]:
-        """These rows' parts that match those of other rows, such as the same groups. None if one is absent."""
+        """The parts of these rows that match some of other rows. None at all if one is absent."""
         found = [self._counterpart(scorer.subset, family) for scorer in scorers]
         kept = tuple(scorer for scorer in found if scorer is not None and scorer.total)
         return kept if len(kept) == len(scorers) else ()

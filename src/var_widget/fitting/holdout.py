@@ -1,25 +1,22 @@
 """Rows that are set aside, so that a choice can be confirmed on rows that played no part in it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from var_widget.analysis.datasets import Holdout
 from var_widget.analysis.groups import named_groupings
 from var_widget.arrays import Array
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.tables import paired
+from var_widget.fitting.identifiers import find_identifiers
+from var_widget.fitting.leaks import originals
 from var_widget.fitting.split import held_with_copies
 
 WHAT = "holdout data"
-
-
-@dataclass(frozen=True)
-class Holdout:
-    rows: Rows
-    groups: Mapping[str, Any] = field(default_factory=dict)  # those given by value, for these rows
 
 
 def share_of(holdout: Any) -> float:
@@ -50,10 +47,11 @@ def set_aside(
     if holdout is None or isinstance(holdout, Holdout):
         return holdout, test, groups
     if not (share := share_of(holdout)):
-        return Holdout(read_rows(holdout, WHAT, classes, layouts)), test, groups
+        return Holdout(read_rows(holdout, WHAT, classes, layouts), {}), test, groups
     if test is None:
         raise ValueError("holdout= takes its share from the test rows. Pass test=(X, y), or holdout=(X, y).")
-    held = held_with_copies(test, share, seed)
+    original = originals(test.table.drop(columns=list(find_identifiers(test.table))), test.y)
+    held = held_with_copies(original, test.y, share, seed)
     if not test.weight_of(held) or not test.weight_of(~held):
         raise ValueError(f"holdout= leaves no rows on one side, out of {len(test):,}. Use more rows.")
     named = {} if groups is None else dict(named_groupings(groups, test))
@@ -62,5 +60,7 @@ def set_aside(
         for name, values in named.items()
         if not isinstance(values, str)
     }
-    own, left = ({name: values[np.flatnonzero(part)] for name, values in given.items()} for part in (held, ~held))
+    own, left = (
+        {name: values[np.flatnonzero(part)] for name, values in given.items()} for part in (held, ~held)
+    )
     return Holdout(replace(test.only(held), what=WHAT), own), test.only(~held), named | left

@@ -40,8 +40,7 @@ def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups:
         grouped = _groups(groups, given, slice(None), "the test data")
         return Split(classes, every, given, grouped, identifiers, _overlap(every, given, identifiers))
     original = originals(table.drop(columns=list(identifiers)), every.y)
-    firsts, which = np.unique(original, return_inverse=True)
-    held = _held_out(every.y[firsts], test_size, seed)[which]
+    firsts, held = np.unique(original), held_with_copies(original, every.y, test_size, seed)
     held &= ~np.isin(original, original[_only_examples(table, held)])
     if not held.any():
         return Split(classes, every, None, _groups(groups, every, slice(None), "X"), identifiers)
@@ -51,6 +50,12 @@ def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups:
     copies = counted(len(table) - len(firsts), "row repeats another", "rows repeat others")
     notes = (f"{copies}. Copies stay on one side of the test split.",) * (len(firsts) < len(table))
     return Split(classes, every.only(~held), held_out, _groups(groups, every, held, "X"), identifiers, notes)
+
+
+def held_with_copies(original: IntArray, y: IntArray, share: float, seed: int) -> BoolArray:
+    """That share of the rows, each on the side of the `original` that it repeats."""
+    firsts, which = np.unique(original, return_inverse=True)
+    return _held_out(y[firsts], share, seed)[which]
 
 
 def _overlap(train: Rows, test: Rows, identifiers: Collection[str]) -> tuple[str, ...]:

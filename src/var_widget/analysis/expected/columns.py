@@ -44,7 +44,9 @@ class Expected(ColumnSpec):
     def info(self) -> ColumnInfo:
         measured = self.measured.info
         meaning = f"What {measured.name} should be on new rows, even for a model that was picked by it"
-        return replace(measured, name=expected_name(self.measured), group="Expected", description=meaning, rows=None)
+        return replace(
+            measured, name=expected_name(self.measured), group="Expected", description=meaning, rows=None
+        )
 
     @property
     def origin(self) -> Hashable:

@@ -45,7 +45,8 @@ class Study:
         self, kind: int, part: slice, trained: FloatArray | None
     ) -> tuple[list[Shrinkage], SharedDifferences | None]:
         n_test, n_train = (
-            sum(scorer.effective_rows for scorer in scorers) for scorers in (self.quantity.scorers, self._train)
+            sum(scorer.effective_rows for scorer in scorers)
+            for scorers in (self.quantity.scorers, self._train)
         )
         share, fits = n_test / (n_test + n_train), []
         for term, errors in enumerate(self._errors[:, :, part]):
@@ -83,7 +84,9 @@ class Study:
 
     def _shrunk(self, kind: int, test: FloatArray, train: FloatArray | None) -> FloatArray:
         fits, shared = self._fits[kind]
-        terms = np.array([fit.apply(test[t], None if train is None else train[t]) for t, fit in enumerate(fits)])
+        terms = np.array(
+            [fit.apply(test[t], None if train is None else train[t]) for t, fit in enumerate(fits)]
+        )
         if shared is None:
             return self.quantity.value(terms)
         # A difference that is 0 at a best guess still leaves a gap, on whichever side the truth lies.
@@ -125,7 +128,7 @@ class Study:
         apart = np.maximum(
             one.high.max(axis=1) - other.low.min(axis=1), other.high.max(axis=1) - one.low.min(axis=1)
         )
-        # Models that are much alike have a narrower bound, by Bonferroni's rule. It takes a tenth of the risk.
+        # Models that are much alike have a narrower bound, by Bonferroni, for a tenth of the risk.
         risk, pairs = 1 - confidence, sum(self._panel.totals) ** (a.picked + b.picked)
         z = -NormalDist().inv_cdf(risk / 20 / len(apart) / pairs)
         close = z * (own[0] - own[1]).std(axis=1, ddof=1)
@@ -145,6 +148,8 @@ class Study:
         known = np.isfinite(scores)
         if not known.any():
             return np.nan
-        leads = np.quantile(luck[:, None] - sign * noise.mixing() @ self._errors[0][:, known], confidence, axis=0)
+        leads = np.quantile(
+            luck[:, None] - sign * noise.mixing() @ self._errors[0][:, known], confidence, axis=0
+        )
         could_be_best = scores[known] + leads.clip(0) >= scores[known].max()
         return float(self._widened(leads[could_be_best].max(keepdims=True), confidence)[0])
