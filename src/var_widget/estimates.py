@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.expected.study import Contender, Study
@@ -17,6 +18,8 @@ from var_widget.core.family import Family
 from var_widget.data.tables import one_or_many
 from var_widget.model_table import ModelTable
 from var_widget.names import counted
+
+Column = str | ColumnSpec  # a column's name, or a score that has none
 
 CONFIDENCE = 0.95
 HANDFUL = MIN_GROUP_SIZE  # rows, on fewer of which no model is called the best
@@ -31,13 +34,13 @@ class Difference(NamedTuple):
     high: float
 
 
-def find(table: ModelTable, column: str) -> Expected | None:
+def find(table: ModelTable, column: Column) -> Expected | None:
     """The expected column for a test column, or that column itself. None if it can have none."""
-    spec = table.registry[column]
+    spec = column if isinstance(column, ColumnSpec) else table.registry[column]
     return spec if isinstance(spec, Expected) else table.registry.expected(spec, table.registry.datasets)
 
 
-def require(table: ModelTable, column: str) -> Expected:
+def require(table: ModelTable, column: Column) -> Expected:
     table.require_family("An expected value")
     if (found := find(table, column)) is None:
         raise ValueError(
@@ -77,13 +80,13 @@ def read_confidence(confidence: Any) -> float:
     return float(confidence)
 
 
-def study_of(table: ModelTable, column: str) -> Study | None:
+def study_of(table: ModelTable, column: Column) -> Study | None:
     """None where the column has no expected value, or too few rows leave it without values."""
     found = find(table, column)
     return None if found is None else found.study(table.require_family("An interval"))
 
 
-def expected_at(table: ModelTable, column: str, positions: IntArray | None) -> FloatArray:
+def expected_at(table: ModelTable, column: Column, positions: IntArray | None) -> FloatArray:
     """A test column's expected values at these ascending positions, or at all."""
     spec, family = require(table, column), table.require_family("An expected value")
     if positions is not None and family.are_few(len(positions)):
@@ -110,7 +113,7 @@ def estimate(
     return frame.rename_axis("column")
 
 
-def best(table: ModelTable, column: str, positions: IntArray | None = None) -> int | None:
+def best(table: ModelTable, column: Column, positions: IntArray | None = None) -> int | None:
     """The index of the model of best expected value, among those at these ascending positions or all.
 
     Of equals it is the one with the fewest tests, and then the first. None if the column has no expected
@@ -153,7 +156,7 @@ def recommend(table: ModelTable, column: str | None, models: Any) -> int:
 
 
 def difference(
-    table: ModelTable, column: str, a: int | Family, b: int | Family, confidence: float = CONFIDENCE
+    table: ModelTable, column: Column, a: int | Family, b: int | Family, confidence: float = CONFIDENCE
 ) -> Difference:
     """a's value of a test column less b's, with an interval that holds for any pair from the set.
 
