@@ -20,7 +20,7 @@ from var_widget.fitting.scorecard_points import Link
 def made_up(n_rows=1500, n_columns=8, offset=0.0):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(n_rows, n_columns))).add_prefix("x")
-    effects = np.linspace(0.9, 0.4, n_columns) * (-1) ** np.arange(n_columns)
+    effects = np.linspace(0.7, 0.55, n_columns) * (-1) ** np.arange(n_columns)
     return X, 1 * (rng.random(n_rows) < expit(X @ effects + offset))
 
 
