@@ -2,8 +2,8 @@
 
 import type { Model } from "./transport";
 
-/** What Python sends, with its buffers in base64. */
-export type Message = { buffers: string[] } & (
+/** What Python sends, with its buffers as they are or in base64. */
+export type Message = { buffers: (ArrayBuffer | string)[] } & (
   | { method: "update"; state: Record<string, unknown>; buffer_paths: (string | number)[][] }
   | { method: "custom"; content: unknown }
 );
@@ -11,7 +11,8 @@ export type Message = { buffers: string[] } & (
 type Listener = (...values: unknown[]) => void;
 type Tree = Record<string | number, unknown>;
 
-const decode = (text: string) => new DataView(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+const decode = (sent: ArrayBuffer | string) =>
+  new DataView(typeof sent === "string" ? Uint8Array.from(atob(sent), (c) => c.charCodeAt(0)).buffer : sent);
 
 /** `post` takes what the widget sends to Python. */
 export function standIn(opening: Message, post?: (message: unknown, buffers?: ArrayBuffer[]) => void) {
@@ -52,4 +53,12 @@ export function standIn(opening: Message, post?: (message: unknown, buffers?: Ar
 
   receive(opening);
   return { model, receive };
+}
+
+/** On a page of our own, the theme is the one that its body asks for, or else the system's. */
+export function followTheme() {
+  const [{ classList, dataset }, dark] = [document.body, matchMedia("(prefers-color-scheme: dark)")];
+  const follow = () => classList.toggle("dark", dataset.theme ? dataset.theme === "dark" : dark.matches);
+  dark.addEventListener("change", follow);
+  follow();
 }

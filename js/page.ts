@@ -1,15 +1,10 @@
 /** The entry of the file that `to_html` writes: the widget, with its state from the page and no Python. */
 
-import { standIn } from "./host";
+import { followTheme, standIn } from "./host";
 import widget from "./widget";
 
 // Shown inside a notebook, the file has lost its own body, and follows the notebook's theme.
-if (document.body.matches(".vw-alone")) {
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  const follow = () => document.body.classList.toggle("dark", dark.matches);
-  dark.addEventListener("change", follow);
-  follow();
-}
+if (document.body.matches(".vw-alone")) followTheme();
 
 for (const holder of document.querySelectorAll<HTMLElement>("[data-vw-state]")) {
   const { model } = standIn(JSON.parse(holder.dataset.vwState as string));

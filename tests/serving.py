@@ -1,5 +1,6 @@
 """The `var-widget` command as a running server."""
 
+import json
 import re
 import subprocess
 import tempfile
@@ -10,11 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.error import HTTPError
 
+from websockets.sync.client import connect
+
 
 class App(NamedTuple):
     url: str
     token: str
     process: subprocess.Popen
+    log: Path
 
     def get(self, path, **headers):
         """The status and the text, with no redirect followed and no proxy."""
@@ -25,6 +29,32 @@ class App(NamedTuple):
             reply = refusal
         with reply:
             return reply.status, reply.read().decode()
+
+    @contextmanager
+    def connected(self, token=None, **options):
+        """A page's socket, with no browser."""
+        url = f"{self.url.replace('http', 'ws')}/socket?token={self.token if token is None else token}"
+        with connect(url, proxy=None, max_size=None, **options) as socket:
+            yield Page(socket)
+
+
+class Page:
+    def __init__(self, socket):
+        self.socket = socket
+        self.state = self._next()["state"]
+
+    def _next(self):
+        while isinstance(frame := self.socket.recv(120), bytes):
+            pass
+        return json.loads(frame)
+
+    def ask(self, kind, /, buffers=(), **fields):
+        content = {"id": "1", "request": {"type": kind, **fields}}
+        for frame in (*buffers, json.dumps({"method": "custom", "content": content})):
+            self.socket.send(frame)
+        while "id" not in (message := self._next()).get("content", ()):
+            self.state |= message.get("state", {})
+        return message["content"]
 
 
 class _Stay(urllib.request.HTTPRedirectHandler):
@@ -43,7 +73,7 @@ def serving(command, **options):
             ):
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
-            yield App(*found.groups(), process)
+            yield App(*found.groups(), process, log)
         finally:
             process.terminate()
             process.wait(60)

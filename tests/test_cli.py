@@ -105,6 +105,8 @@ def test_sheets_are_chosen_and_labels_read_alike_in_both(loans):
     [
         ("absent.csv", "absent.csv: No such file"),
         ("loans.csv --target defualt", "In loans.csv: There is no column 'defualt'. Did you mean 'default'?"),
+        ("fico.csv --target Risk", "Did you mean 'RiskPerformance'?"),
+        ("loans.csv --target default --time-limit 1e-9", "The fit reached --time-limit 1e-09 seconds"),
         ("loans.csv --target income", "Column 'income' has no label in"),
         ("loans.csv --target debt_ratio", "These trees are classifiers"),
         ("loans.csv --target default --depth-budget 1", "--depth-budget must be"),
@@ -134,6 +136,7 @@ def test_bad_input_is_named_before_a_server_starts(line, message, monkeypatch, c
     Path("cases.csv").write_text("Ab,AB\nYes,1\nyes,2\nno,3\n")
     Path("from_r.csv").write_text('"x","y"\n1,"yes"\n2,NA\n3,"no"\n')
     Path("headless.csv").write_text("1,a,yes\n2,b,no\n3,a,yes\n4,b,yes\n")
+    Path("fico.csv").write_text("ExternalRiskEstimate,RiskPerformance\n55,Bad\n61,Good\n")
     Path("header.csv").write_text("x,y\n")
     pd.DataFrame(columns=["x", "y"]).to_excel("header.xlsx", index=False)
     before = {path: path.read_bytes() for path in Path().iterdir()}
@@ -141,22 +144,52 @@ def test_bad_input_is_named_before_a_server_starts(line, message, monkeypatch, c
         cli.main(line.split())
     assert stop.value.code
     assert message in f"{stop.value.code} {capsys.readouterr().err}"
+    assert not re.search(r"\w=", str(stop.value.code))
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_a_busy_port_and_an_absent_voila_are_named_before_the_file_is_read(monkeypatch):
+def test_a_busy_port_and_an_absent_tornado_are_named_before_the_file_is_read(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SystemExit, match="is in use"):
         cli.main(["absent.csv", "--port", str(busy.getsockname()[1])])
-    monkeypatch.setitem(sys.modules, "voila", None)
+    monkeypatch.setitem(sys.modules, "tornado", None)
     with pytest.raises(SystemExit, match=re.escape('pip install "var-widget[app]"')):
         cli.main(["absent.csv"])
 
 
-def test_messages_name_options_and_leave_the_users_text():
-    assert (
-        in_own_words("'best=1' isn't in exclude=. Try best=9.")
-        == "'best=1' isn't in --exclude. Try --best 9."
-    )
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("'best=1' isn't in exclude=. Try best=9.", "'best=1' isn't in --exclude. Try --best 9."),
+        ("It leaks; fit again with exclude=['a, b', 'c'].", "It leaks; fit again with --exclude 'a, b' 'c'."),
+        (
+            "Slow. Lower depth_budget, or use fewer tests (n_estimators=).",
+            "Slow. Lower --depth-budget, or use fewer tests.",
+        ),
+        ("Big. Keep fewer, or read it yourself and pass the DataFrame.", "Big. Keep fewer."),
+        (
+            "Odd. List it in missing_values=. To test it, use .astype('category').",
+            "Odd. List it in --missing-values.",
+        ),
+        (
+            "Left out. Name it in thresholds= to test it. See 'A. thresholds='.",
+            "Left out. See 'A. thresholds='.",
+        ),
+        (
+            "No row has region=North, or test_acc[missing=age].",
+            "No row has region=North, or test_acc[missing=age].",
+        ),
+    ],
+)
+def test_messages_name_options_drop_advice_that_needs_python_and_leave_the_users_text(message, expected):
+    assert in_own_words(message) == expected
+
+
+def test_what_a_fit_prints_names_no_keyword(loans, capsys):
+    loans.assign(number=range(400), outcome=loans["default"]).to_csv("leaky.csv", index=False)
+    fitted("leaky.csv", "--target", "default", "--groups", "region", "--exclude", "income")
+    printed = " ".join(" ".join(capsys.readouterr()).split())
+    assert "fit again with --exclude 'outcome'" in printed
+    assert re.findall(r"(?<![\w-])\w+=", printed) == []
 
 
 def test_the_manual_lists_every_option():

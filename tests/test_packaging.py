@@ -187,17 +187,19 @@ def test_the_wheel_and_its_app_run_on_the_oldest_versions_allowed(dist, pythons,
         pytest.skip(f"Python 3.{OLDEST} is not installed: uv python install 3.{OLDEST}")
     floors = ["--resolution", "lowest-direct", "--requirements", ROOT / "pyproject.toml", "--extra", "app"]
     versions = install(pythons[OLDEST], dist[".whl"], *floors)
-    for name in ("numpy", "pandas", "scipy", "scikit-learn", "anywidget", "voila"):
+    for name in ("numpy", "pandas", "scipy", "scikit-learn", "anywidget", "tornado"):
         floor = re.search(rf'"{name}>=([\d.]+)"', PROJECT)[1]
         assert versions[name] in (floor, f"{floor}.0")
     command = [tmp_path / "env/bin/var-widget", "metrics.csv", "--no-browser"]
     with serving(command, cwd=tmp_path, env=no_node) as app:
-        assert app.get("/")[0] == 302
-        assert "VARWidget of" in app.get(f"/?token={app.token}")[1]
+        assert app.get("/")[0] == 403
+        assert app.get(f"/?token={app.token}")[0] == app.get("/static/app.js")[0] == 200
+        with app.connected() as page:
+            assert page.state["_source"]["size"] > 0
 
 
 def test_the_sdist_runs_on_the_newest_python_to_hand(dist, pythons, install):
-    assert "voila" not in install(pythons[max(pythons)], dist[".gz"])
+    assert "tornado" not in install(pythons[max(pythons)], dist[".gz"])
 
 
 def test_a_git_url_installs_and_fits_with_none_of_what_windows_on_arm_lacks(

@@ -2,15 +2,15 @@
 
 import socket
 import sys
-import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
 from importlib.util import find_spec
-from pathlib import Path
 
+from var_widget.app.keeping import keep_work
 from var_widget.app.options import VIEW, given, in_own_words, parse
-from var_widget.app.page import write_page
-from var_widget.app.reading import read_set, spelt_as
+from var_widget.app.reading import read_set
+from var_widget.app.widget import AppWidget
+from var_widget.sources.labelled import spelt_as
 from var_widget.widget import VARWidget
 
 
@@ -27,11 +27,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(130)
 
 
-def _widget(options: Namespace) -> VARWidget:
+def _widget(options: Namespace, kind: type[VARWidget] = VARWidget) -> VARWidget:
     rs, view = read_set(options), given(options, VIEW)
     for axis in view.keys() - {"mode"}:
         view[axis] = spelt_as("metric", view[axis], rs.columns)
-    return VARWidget(rs, **view)
+    return kind(rs, **view)
 
 
 def _write_html(options: Namespace) -> None:
@@ -46,24 +46,19 @@ def _write_html(options: Namespace) -> None:
 
 
 def _serve(options: Namespace) -> None:
-    if not (find_spec("voila") and find_spec("ipykernel")):
+    if not find_spec("tornado"):
         raise ImportError(
-            'The web app needs Voilà: pip install "var-widget[app]". --html out.html works without it.'
+            'The web app needs Tornado: pip install "var-widget[app]". --html out.html works without it.'
         )
     from var_widget.app.server import serve
 
-    with (
-        _listener(options.port or 0) as listener,
-        tempfile.TemporaryDirectory(prefix="var-widget-") as folder,
-    ):
-        if options.file is None:
-            notebook = write_page(Path(folder), "var-widget", None, {})
-        else:
-            widget = _widget(options)
-            view = {name: getattr(widget, name) for name in VIEW}
-            notebook = write_page(Path(folder), options.file.name, widget.models, view)
-            widget.close()
-        serve(notebook, listener, options.theme or "light", not options.no_browser)
+    with _listener(options.port or 0) as listener:
+        widget = AppWidget() if options.file is None else _widget(options, AppWidget)
+        title = "var-widget" if options.file is None else options.file.name
+        try:
+            serve(widget, listener, title, options.theme, not options.no_browser)
+        finally:
+            keep_work(widget, options.file)
 
 
 def _listener(port: int) -> socket.socket:

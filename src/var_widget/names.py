@@ -10,7 +10,10 @@ from typing import Any
 def nearest(name: object, known: Iterable[object]) -> str | None:
     """The known name most like this one, whatever its letter case, if any is near."""
     by_lower = {str(each).lower(): str(each) for each in known}
-    matches = get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0.5)
+    typed = str(name).lower()
+    # The first word of a long name is too small a share of it to count as close.
+    begun = sorted((each for each in by_lower if len(typed) > 2 and each.startswith(typed)), key=len)
+    matches = get_close_matches(typed, by_lower, n=1, cutoff=0.5) or begun
     return by_lower[matches[0]] if matches else None
 
 

@@ -1,6 +1,4 @@
-import json
 import os
-import re
 import signal
 import sys
 import sysconfig
@@ -33,61 +31,45 @@ def page(browser):
         yield context.new_page()
 
 
-def test_html_writes_a_page_without_voila(page, monkeypatch):
-    monkeypatch.setitem(sys.modules, "voila", None)
+def test_html_writes_a_page_without_tornado(page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tornado", None)
     cli.main(["metrics.csv", "--x", "Size", "--html", "out.html"])
     page.goto(Path("out.html").absolute().as_uri())
     expect(Screen(page).root).to_contain_text("3 models")
     expect(Screen(page).button("X")).to_have_text("size")
 
 
-def test_the_app_opens_a_browser_asks_for_a_table_and_refuses_requests_without_the_token(page, tmp_path):
-    # None of these may be used: a script where Voilà looks for settings, and another environment's kernel.
-    Path("voila.py").write_text("open('ran', 'w')")
-    (kernel := tmp_path / "jupyter/kernels/python3").mkdir(parents=True)
-    (kernel / "kernel.json").write_text(json.dumps({"argv": ["absent"], "language": "python"}))
+def test_the_app_opens_a_browser_and_a_reload_carries_on_in_the_same_process(page, tmp_path):
     (opener := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
     opener.chmod(0o700)
-    (scratch := tmp_path / "scratch").mkdir()
-    settings = {"BROWSER": str(opener), "JUPYTER_PATH": str(tmp_path / "jupyter"), "TMPDIR": str(scratch)}
-    with serving([COMMAND], env=os.environ | settings) as app:
-        server = psutil.Process(app.process.pid)
-        assert {each.laddr.ip for each in server.net_connections() if each.status == "LISTEN"} == {
-            "127.0.0.1"
-        }
-        assert [app.get(path)[0] for path in ("/", "/?token=", "/?token=wrong")] == [302] * 3  # to log in
-        assert [app.get(f"/voila/files/{name}")[0] for name in ("open.html", "opening.pickle")] == [403] * 2
-        assert app.get(f"/?token={app.token}", Host="elsewhere.invalid")[0] == 403
-        assert not list(scratch.glob("**/kernel-*.json"))
-
+    with serving([COMMAND, "metrics.csv"], env=os.environ | {"BROWSER": str(opener)}) as app:
         deadline = time.monotonic() + 30
         while not (Path("opened").exists() and (opened := Path("opened").read_text().strip())):
             assert time.monotonic() < deadline
             time.sleep(0.05)
+        assert opened.startswith(app.url)
         assert app.token not in opened
-        outside = []
-        page.route(
-            re.compile(r"^https?://(?!127\.0\.0\.1)"),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
         page.goto(opened)
+        assert app.get(opened.removeprefix(app.url))[0] == 403  # it works once
         screen = Screen(page)
-        screen.root.get_by_text("Open a table of metrics").wait_for()
+        screen.plot.wait_for()
+        screen.choose("X", "size")
+        screen.panel.get_by_role("button", name="Star").first.click()
         screen.settle()
-        screen.root.get_by_label("Metrics file").first.set_input_files("metrics.csv")
-        expect(screen.root).to_contain_text("3 models", timeout=60_000)
-        assert not outside
-        identity = json.loads(page.locator("#jupyter-config-data").text_content())["kernelId"]
-        assert app.get(f"/api/kernels/{identity}")[0] == 403
-        assert app.get(f"/api/kernels/{identity}?token={app.token}")[0] == 200
 
-        kernels = [each for each in server.children() if each.status() != psutil.STATUS_ZOMBIE]
+        page.reload()
+        expect(screen.button("X")).to_have_text("size")
+        expect(screen.panel.get_by_role("button", name="Star", pressed=True).first).to_be_visible()
+        assert all(url.startswith(app.url) for url in asked)
+        server = psutil.Process(app.process.pid)
+        assert not [each for each in server.children() if each.status() != psutil.STATUS_ZOMBIE]
+
         app.process.send_signal(signal.SIGINT)
         assert app.process.wait(60) == 0
-        assert kernels
-        assert not any(each.is_running() for each in kernels)
-    assert not list(scratch.iterdir())
-    assert not Path("ran").exists()
+        assert "Saved your 1 star" in app.log.read_text()
+        expect(screen.root).to_contain_text("Not live")
 
 
 def test_the_app_fits_a_data_file_and_brushes_it_and_names_stay_text(page):

@@ -10,7 +10,7 @@ from tests.browser.people import fitted_set, named_set, people
 from tests.oracle import random_case
 from var_widget import Comparison, RashomonSet, VARWidget
 from var_widget.app.options import parse
-from var_widget.app.page import AppWidget
+from var_widget.app.widget import AppWidget
 
 X, Y = people()
 TIMES = pd.Series(pd.date_range("2024-01-01", periods=len(X)), X.index)

@@ -1,6 +1,5 @@
 """The command line. Each option has the name of the keyword that it sets."""
 
-import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
@@ -8,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from var_widget.fitting.engines import ENGINES
+from var_widget.widget.wording import reworded
 
 EXAMPLES = """examples:
-  var-widget                                   ask for a table of metrics in the browser
+  var-widget                                   ask for a file in the browser
   var-widget metrics.csv                       open that table, one row a model
   var-widget data.csv --target y               fit a set of trees first
   var-widget data.csv --target y --html a.html write one file to share, and start no server"""
@@ -40,6 +40,7 @@ FIT: Table = {
     "rashomon_bound_adder": _option(float, "GAP", "keep trees this near the best (default: chosen)"),
     "engine": {"choices": list(ENGINES), "help": "all give the same trees"},
     "time_limit": _option(float, "SECONDS", "give up after this long (default: 600)"),
+    "memory_limit": _option(float, "GB", "give up above this much memory (default: most of what is free)"),
 }
 HOLD: Table = {
     "best": _option(int, "K", "hold only the K models of best objective"),
@@ -58,7 +59,7 @@ VIEW: Table = {
 }
 SERVER: Table = {
     "port": _option(int, "N", "the port on 127.0.0.1 (default: any free one)"),
-    "theme": {"choices": ["light", "dark"], "help": "the page's colours (default: light)"},
+    "theme": {"choices": ["light", "dark"], "help": "the page's colours (default: the system's)"},
     "no_browser": {"action": "store_true", "default": None, "help": "only print the address"},
 }
 OUTPUT: Table = {"html": _option(Path, "FILE", "write a page that needs no Python, instead of serving")}
@@ -74,11 +75,8 @@ def given(options: Namespace, *tables: Iterable[str]) -> dict[str, Any]:
 
 
 def in_own_words(message: str) -> str:
-    """A message of the library, with options in place of keywords. Quoted text is the user's, and stays."""
-    keyword = rf"""(?<!\w)'[^']*'|\b({"|".join(DATA | FIT | HOLD | FILE)})=(?=([\w"]?))"""
-    return re.sub(
-        keyword, lambda found: flag(found[1]) + " " * bool(found[2]) if found[1] else found[0], message
-    )
+    """A message of the library, with options in place of keywords."""
+    return reworded(message, {name: flag(name) for name in DATA | FIT | HOLD | FILE})
 
 
 def parse(arguments: Sequence[str] | None) -> Namespace:

@@ -1,6 +1,7 @@
 """From the command's files to a Rashomon set."""
 
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,23 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from var_widget.app.options import FILE, FIT, HOLD, given
-from var_widget.data.tables import MissingCodes, as_table, as_text
-from var_widget.names import listing, unknown
+from var_widget.app.options import DATA, FILE, FIT, HOLD, flag, given, in_own_words
+from var_widget.data.tables import as_text
+from var_widget.fitting.report import Report
 from var_widget.rashomon import RashomonSet
-from var_widget.sources.cells import NOT_AVAILABLE
-from var_widget.sources.sheet import RawData, same_name
-
-
-def spelt_as(kind: str, typed: str, known: Iterable[str]) -> str:
-    """The one known name that the user means, in whatever letter case they typed it."""
-    known = list(known)
-    alike = [typed] if typed in known else [name for name in known if same_name(name, typed)]
-    if len(alike) > 1:
-        raise ValueError(f"The {kind} {typed!r} could be any of {listing(alike)}. Type it as it is written.")
-    if not alike:
-        raise ValueError(unknown(kind, typed, known))
-    return alike[0]
+from var_widget.sources.labelled import features_and_labels, label_spelt_as, missing_codes, raw_data, spelt_as
+from var_widget.sources.sheet import RawData
 
 
 def read_set(options: Namespace) -> RashomonSet:
@@ -39,9 +29,8 @@ def read_set(options: Namespace) -> RashomonSet:
 
 
 def _fit(options: Namespace) -> RashomonSet:
-    codes = [_code(each) for typed in options.missing_values or () for each in typed.split(",")]
-    words = tuple(code.lower() for code in codes if isinstance(code, str))
-    raw = RawData(options.target, words, tuple(options.exclude or ()))
+    codes = missing_codes(options.missing_values or ())
+    raw = raw_data(options.target, codes, options.exclude or ())
     X, y = _rows(options.file, options.sheet, raw, codes)
     keywords: dict[str, Any] = given(options, FIT, HOLD) | {"missing_values": codes or None}
     if options.test is not None:
@@ -51,13 +40,25 @@ def _fit(options: Namespace) -> RashomonSet:
     for keyword, names in given(options, ["exclude", "groups"]).items():
         keywords[keyword] = [spelt_as("feature", name, X.columns) for name in names]
     if options.positive is not None:
-        labels = {as_text(label): label for label in y.drop_duplicates().tolist()}
-        keywords["positive"] = labels[spelt_as("label", options.positive, labels)]
-    rs = RashomonSet.fit(X, y, **keywords)
+        keywords["positive"] = label_spelt_as(options.positive, y)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # the report has each of them as a note
+        rs = RashomonSet.fit(X, y, **keywords)
     counts = sorted((as_text(label), count) for label, count in y.value_counts().items())
     print(f"Labels in {y.name!r}:", ", ".join(f"{label} ({count:,} rows)" for label, count in counts))
-    print(rs.report, end="\n\n")
+    print(_as_options(rs.report), end="\n\n")
     return rs
+
+
+def _as_options(report: Any) -> Report:
+    """The fit's report, with only the settings that the command has."""
+    settings = report.settings[report.settings.index.isin(DATA | FIT | HOLD)].rename(index=flag)
+    return replace(
+        report,
+        settings=settings.assign(why=settings["why"].map(in_own_words)),
+        features=report.features.assign(done=report.features["done"].map(in_own_words)),
+        notes=tuple(map(in_own_words, report.notes)),
+    )
 
 
 def _rows(path: Path, sheet: str | None, raw: RawData, codes: list[Any]) -> tuple[pd.DataFrame, pd.Series]:
@@ -65,39 +66,9 @@ def _rows(path: Path, sheet: str | None, raw: RawData, codes: list[Any]) -> tupl
 
     read = read_path(path.expanduser(), raw, sheet)
     _note(read.attrs["reading_notes"])
-    table = as_table(read, f"file {path.name}")
-    try:
-        y = table.pop(spelt_as("column", raw.target, table.columns))
-        y = y.astype(y.cat.categories.dtype) if y.dtype == "category" and not y.hasnans else y
-        _check_labels(y, MissingCodes.read(codes))
-    except ValueError as error:
-        raise ValueError(f"In {path.name}: {error}") from error
-    return table, y
-
-
-def _check_labels(y: pd.Series, codes: MissingCodes) -> None:
-    if (missing := codes.mask(y)).any():
-        raise ValueError(
-            f"Column {y.name!r} has no label in {missing.sum():,} of {len(y):,} rows, first in row "
-            f"{missing.argmax() + 1:,} of the data. Fill them in, or delete those rows."
-        )
-    labels = y.drop_duplicates().map(as_text).astype(str)
-    if len(unknowns := labels[labels.str.lower().isin(NOT_AVAILABLE)]):
-        raise ValueError(
-            f"Column {y.name!r} has {unknowns.iloc[0]!r}, first in row {unknowns.index[0] + 1:,} of the "
-            "data. If that means no label, delete those rows. If it is a class, give it another name."
-        )
-    if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
-        raise ValueError(f"Column {y.name!r} has the labels {listing(alike)}. Spell each class one way.")
-
-
-def _code(typed: str) -> float | str:
-    try:
-        return float(typed)
-    except ValueError:
-        return typed.strip()
+    return features_and_labels(read, path.name, raw.target, codes)
 
 
 def _note(notes: Iterable[str]) -> None:
     for note in notes:
-        print("Note:", note, file=sys.stderr)
+        print("Note:", in_own_words(note), file=sys.stderr)

@@ -1,76 +1,89 @@
-"""Voilà, on loopback, with a token, and deaf to the user's Jupyter settings."""
+"""Serve one widget on loopback, for as long as the command runs.
 
+Pages come and go, and the widget stays. It works on the main thread, where Ctrl-C can interrupt it, and
+Tornado has a thread of its own, so that it answers meanwhile.
+"""
+
+import asyncio
 import logging
-import secrets
 import signal
 import socket
 import threading
+import traceback
 import webbrowser
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from queue import Empty
 
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
-from traitlets.config import Config
-from voila.app import Voila
+from tornado.web import Application, StaticFileHandler
 
-from var_widget.atomic_write import replacing
-
-# Voilà's template asks a CDN for icons that the widget does not use.
-_POLICY = (
-    "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data: ws://127.0.0.1:* ws://localhost:*; "
-    "frame-ancestors 'none'"
-)
+from var_widget.app.handlers import Page, Site, Socket
+from var_widget.app.link import Link
+from var_widget.widget import VARWidget
+from var_widget.widget.page import STATIC
 
 
-class _Server(Voila):  # type: ignore[misc]
-    listener: socket.socket
-
-    def init_settings(self) -> dict[str, Any]:
-        settings = super().init_settings()
-        # A "python3" kernel that the user has registered may belong to another environment.
-        self.kernel_spec_manager.kernel_dirs = []
-        self.kernel_manager.transport_encryption = "auto"
-        return settings | {"allow_remote_access": False, "headers": {"Content-Security-Policy": _POLICY}}
-
-    def listen(self) -> None:
-        """Voilà's own opens the browser without the token, and cannot take any free port."""
-        self.ioloop = IOLoop.current()
-        stop = signal.getsignal(signal.SIGTERM)
-        signal.signal(signal.SIGINT, stop)
-        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-            # A closed terminal must not leave the user's rows in the temporary folder.
-            signal.signal(signal.SIGHUP, stop)
-        self.listener.setblocking(False)
-        HTTPServer(self.app).add_socket(self.listener)
-        url = f"http://127.0.0.1:{self.listener.getsockname()[1]}/?token={self.token}"
-        print(f"Open {url}\nPress Ctrl-C to stop.", flush=True)
-        if self.open_browser:
-            # By way of a file, since other users can read the browser's command line.
-            forward = Path(self.root_dir, "open.html")
-            with replacing(forward) as file:
-                file.write(f'<meta http-equiv="refresh" content="0;url={url}">'.encode())
-            threading.Thread(target=webbrowser.open, args=[forward.as_uri()], daemon=True).start()
-        try:
-            self.ioloop.start()
-        finally:
-            self.stop()
+def serve(
+    widget: VARWidget, listener: socket.socket, title: str, theme: str | None, open_browser: bool
+) -> None:
+    """Return at Ctrl-C, or when the terminal closes. Those signals are ignored from then on."""
+    site = Site(title, theme)
+    loop = _listen(site, listener)
+    link = Link(widget, lambda frames: loop.add_callback(site.broadcast, frames))
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    with _until_stopped() as stopped:
+        print(f"Open {address}?token={site.token}\nPress Ctrl-C to stop.", flush=True)
+        if open_browser:
+            url = f"{address}?ticket={site.new_ticket()}"
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        while not stopped.is_set():
+            try:
+                # On Windows, Ctrl-C does not interrupt a wait that has no end.
+                site.jobs.get(timeout=0.5)(link)
+            except Empty:
+                continue
+            except Exception:
+                traceback.print_exc()  # as in a kernel, one bad message does not end the user's work
 
 
-def serve(notebook: Path, listener: socket.socket, theme: str, open_browser: bool) -> None:
-    """Serve the notebook, and no file, until Ctrl-C."""
-    page = {"theme": theme, "file_allowlist": [], "show_tracebacks": True, "allow_template_override": "NO"}
-    server = _Server(
-        config=Config(VoilaConfiguration=page),
-        # By default it would run a voila.py in the working directory.
-        config_file_paths=[],
-        notebook_path=str(notebook),
-        connection_dir_root=str(notebook.parent),
-        token=secrets.token_hex(24),
-        open_browser=open_browser,
-        log_level=logging.ERROR,
-    )
-    server.listener = listener
-    server.initialize([])
+def _listen(site: Site, listener: socket.socket) -> IOLoop:
+    routes = [
+        ("/", Page, {"site": site}),
+        ("/socket", Socket, {"site": site}),
+        (r"/static/(app\.(?:js|css))", StaticFileHandler, {"path": STATIC}),
+    ]
+    started = Future[IOLoop]()
+
+    async def run() -> None:
+        application = Application()
+        application.add_handlers(r"(127\.0\.0\.1|localhost)", routes)  # type: ignore[arg-type]
+        HTTPServer(application).add_socket(listener.dup())
+        started.set_result(IOLoop.current())
+        await asyncio.Event().wait()
+
     logging.getLogger("tornado").setLevel(logging.ERROR)
-    server.start()
+    listener.setblocking(False)
+    threading.Thread(target=asyncio.run, args=[run()], daemon=True).start()
+    return started.result()
+
+
+@contextmanager
+def _until_stopped() -> Iterator[threading.Event]:
+    """The event is needed too, because the widget takes an interrupt to end only the request at hand."""
+    stopped = threading.Event()
+
+    def stop(*_: object) -> None:
+        # A second Ctrl-C must not cut short the saving of the user's work.
+        if not stopped.is_set():
+            stopped.set()
+            raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, stop)
+        yield stopped

@@ -1,0 +1,35 @@
+"""The widget as the command shows it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import traitlets
+
+from var_widget.app.options import in_own_words
+from var_widget.widget import VARWidget
+from var_widget.widget.messages import SourceData
+from var_widget.widget.panels.models import Shortlist
+
+
+class AppWidget(VARWidget):
+    """It suggests command-line options where a notebook's widget suggests code."""
+
+    _in_app = traitlets.Any(True).tag(sync=True, drawn=True)
+
+    @traitlets.validate("_source")
+    def _reword_notes(self, proposal: Any) -> SourceData | None:
+        source = proposal["value"]
+        return source and source | {"notes": [in_own_words(note) for note in source["notes"]]}
+
+    def send(self, content: Any, buffers: Any = None) -> None:
+        if content.get("error"):
+            content = content | {"error": in_own_words(content["error"])}
+        super().send(content, buffers)
+
+    def each_shortlist(self) -> Iterator[tuple[str | None, Shortlist]]:
+        """Show in turn each set that the user can still reach, with the name of its upload and its stars."""
+        if self._state.scene:
+            yield self._state.upload, self._shortlist
+        if self._state.original:
+            self._serve({"type": "restore"}, [])
+            yield None, self._shortlist
