@@ -77,7 +77,8 @@ class Checklists(Family):
         return np.array(totals, rows.tally_type(len(rows)))
 
     def sum_over(self, rows, values):
-        sums = [values[model.classify(rows.table), np.arange(len(rows))].sum() for model in self._held()]
+        table = self._table(rows)
+        sums = [values[model.classify(table), np.arange(len(rows))].sum() for model in self._held()]
         return np.array(sums, values.dtype)
 
     def votes(self, rows, positions=None):

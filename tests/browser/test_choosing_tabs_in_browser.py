@@ -88,8 +88,10 @@ def missing_data(w, screen):
     name = min(rs._table.family.features, key=lambda each: abs(rs.column(f"{each}_used").mean() - 0.5))
     panel.get_by_role("checkbox", name=name, exact=True).check()
     screen.settle()
-    screen.click("Select the models that lose no row")
-    assert_array_equal(w.selected, rs.index[rs.column(f"{name}_used") == 0])
+    expect(panel.get_by_role("table", name="Decisions that flip")).to_be_visible()
+    screen.click("Select the models that change no decision")
+    assert set(rs.index[rs.column(f"{name}_used") == 0]) <= set(w.selected) < set(rs.index)
+    assert_array_equal(*rs.metrics(["test_acc_all", f"test_acc[without={name}]"], w.selected).to_numpy().T)
 
 
 def groups(w, screen):

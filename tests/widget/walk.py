@@ -59,7 +59,7 @@ def tab_moves(rs, pick):
         "missing": (
             {"at_least": flag, "focus": pick([[], [feature]]), "page": page, "without": two, "model": card},
             shared
-            | {"plot": {"y": column}, "select_fate": {"fate": pick(["unaffected", "partly", "broken"])}},
+            | {"plot": {"y": column}, "select_fate": {"fate": pick(["unchanged", "changed", "refusing"])}},
         ),
         "groups": (
             {"grouping": pick([None, *{each.grouping for each in subsets.values()}]), "model": card},

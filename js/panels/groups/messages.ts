@@ -1,17 +1,8 @@
 // Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.groups_messages.
 
-import type { About, Card, IndexArgs, PlotArgs } from "../common/messages";
+import type { Spread } from "../missing/messages";
 
-/** The quartiles are values that some model has. */
-export interface Spread {
-  min: number;
-  q1: number;
-  median: number;
-  q3: number;
-  max: number;
-  mean: number;
-  best: number;
-}
+import type { About, Card, IndexArgs, PlotArgs } from "../common/messages";
 
 export interface Rate {
   spread: Spread;

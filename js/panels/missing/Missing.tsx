@@ -1,15 +1,10 @@
-import type { Spread } from "../../charts";
 import { formatCount, listed, plural } from "../../format";
-import type { Paging } from "../../messages";
 import { Button, Pager, Segmented } from "../../ui";
 import {
-  type About,
-  type Card,
   CountCell,
   domainOfSpreads,
   ModelCard,
   ModelLink,
-  type ModelNames,
   NoModels,
   PlotMenu,
   Scope,
@@ -18,55 +13,12 @@ import {
   useHost,
 } from "../common";
 import type { PanelProps } from "../types";
-import { type FATES, WhatIf } from "./WhatIf";
+import { BestHeading } from "./BestHeading";
+import type { Actions, Pattern as Block, Choices, Data } from "./messages";
+import { WhatIf } from "./WhatIf";
 import "./missing.css";
 
-interface Scores {
-  coverage: Spread;
-  acc: Spread;
-  best: string;
-}
-
-interface Pattern {
-  features: string[];
-  subset: string;
-  exactly: number;
-  atLeast: number;
-  /** Null for a pattern that no row has. */
-  scores: Scores | null;
-}
-
-/** Features that the same rows miss. */
-interface Block {
-  features: string[];
-  rows: number;
-}
-
-interface Data {
-  about: About;
-  paging: Paging;
-  blocks: Block[];
-  atLeast: boolean;
-  patterns: Pattern[];
-  names: string[];
-  whatIf: {
-    subset: string;
-    fates: { fate: keyof typeof FATES; models: number; scores: Scores | null }[];
-  } | null;
-  modelNames: ModelNames;
-  card: Card | null;
-}
-
-interface Params {
-  data: string | null;
-  at_least: boolean;
-  focus: string[];
-  page: number;
-  without: string[];
-  model: string | null;
-}
-
-export type Props = PanelProps<Data, Params>;
+export type Props = PanelProps<Data, Choices, Actions>;
 
 const MATCHES = [
   { value: false, label: "Exactly these" },
@@ -82,12 +34,13 @@ export function Missing(tab: Props) {
   return (
     <div class="vw-stack">
       <Scope about={about} tab={tab} />
+      <Counted {...tab.data} />
       {blocks.length ? (
         <Patterns {...tab} />
       ) : (
         <p class="vw-muted">
-          None of these rows misses a feature.{" "}
-          {host !== "page" && (
+          None of these rows misses a feature that the models read.{" "}
+          {host !== "page" && !tab.data.unread.columns.length && (
             <>
               If codes stand for missing values, open the set with{" "}
               <code>{host === "app" ? "--missing-values -9" : "missing_values=[-9]"}</code>, for example.
@@ -101,9 +54,25 @@ export function Missing(tab: Props) {
   );
 }
 
+/** Patterns leave out the columns that no model reads, so a row that misses none of them may have gaps. */
+function Counted({ names, unread: { columns, completeRows }, about }: Data) {
+  if (!columns.length) return null;
+  return (
+    <p class="vw-muted">
+      Only the {names.length === 1 ? "feature" : plural(names.length, "feature")} that the models read{" "}
+      {names.length === 1 ? "is" : "are"} counted here.{" "}
+      <span title={listed(columns, 99)}>
+        There are also gaps in {plural(columns.length, "other column")} ({listed(columns, 2)})
+      </span>
+      , so {formatCount(completeRows)} of the {plural(about.rows, "row")} {completeRows === 1 ? "is" : "are"}{" "}
+      complete.
+    </p>
+  );
+}
+
 function Patterns(tab: Props) {
   const { data, params, setParams, live } = tab;
-  const { about, patterns } = data;
+  const { patterns } = data;
   const has = (features: string[], block: Block) => features.includes(block.features[0]);
   const onPage = data.blocks.filter((block) => patterns.some(({ features }) => has(features, block)));
   const blocks = (data.blocks.length > MOST_BLOCKS ? onPage : data.blocks).slice(0, MOST_BLOCKS);
@@ -111,7 +80,7 @@ function Patterns(tab: Props) {
     1,
     ...patterns.map((each) => (each.features.length || data.atLeast ? each.atLeast : each.exactly)),
   );
-  const accuracy = domainOfSpreads(patterns.map((each) => each.scores?.acc));
+  const accuracy = domainOfSpreads(patterns.map((each) => each.scores?.acc.spread));
   const focusOn = (focus: string[]) => setParams({ focus, page: 0 });
   const drawn = blocks.flatMap((block) => block.features);
 
@@ -164,12 +133,12 @@ function Patterns(tab: Props) {
               <th data-number>Rows</th>
               <th>Coverage</th>
               <th>Accuracy</th>
-              <th data-number>Best model</th>
+              <BestHeading {...data} />
             </tr>
           </thead>
           <tbody>
             {patterns.map(({ features, subset, exactly, atLeast, scores }) => {
-              const name = listed(features, 99) || "nothing";
+              const name = listed(features, 99) || "none of these";
               const marked = blocks.flatMap((block, i) => (has(features, block) ? [i] : []));
               const others = features.filter((each) => !drawn.includes(each)).length;
               return (
@@ -209,15 +178,24 @@ function Patterns(tab: Props) {
                         <td key={score}>
                           <SpreadCell
                             what={score === "acc" ? "Accuracy" : "Coverage"}
-                            spread={scores[score]}
+                            spread={scores[score].spread}
                             domain={score === "acc" ? accuracy : [0, 1]}
                           >
-                            <PlotMenu tab={tab} column={`${about.data}_${score}[${subset}]`} />
+                            <PlotMenu tab={tab} column={scores[score].column} />
                           </SpreadCell>
                         </td>
                       ))}
                       <td data-number>
-                        <ModelLink tab={tab} index={scores.best} label={`Best when missing ${name}`} />
+                        {scores.best === null ? (
+                          <span
+                            class="vw-muted"
+                            title={`No model is named from fewer than ${data.leastRows} rows.`}
+                          >
+                            too few rows
+                          </span>
+                        ) : (
+                          <ModelLink tab={tab} index={scores.best} label={`Best when missing ${name}`} />
+                        )}
                       </td>
                     </>
                   ) : (

@@ -1,13 +1,20 @@
+import type { Domain } from "../../charts";
+import { formatCount, plural } from "../../format";
 import { Checkbox } from "../../ui";
 import { CountCell, domainOfSpreads, ModelLink, PlotMenu, SelectCell, SpreadCell, toggled } from "../common";
+import { BestHeading } from "./BestHeading";
 import type { Props } from "./Missing";
+import type { Changes, FateRow, WhatIf as Found } from "./messages";
 
-export const FATES = { unaffected: "Lose no row", partly: "Work on fewer rows", broken: "Work on no row" };
+const FATES: Record<FateRow["fate"], string> = {
+  unchanged: "Change no decision",
+  changed: "Change some decisions",
+  refusing: "Give no answer",
+};
 
 export function WhatIf(tab: Props) {
   const { data, params, setParams, live } = tab;
-  const { about, whatIf } = data;
-  const accuracy = domainOfSpreads(whatIf?.fates.map((each) => each.scores?.acc) ?? []);
+  const { whatIf } = data;
   return (
     <section class="vw-box" aria-label="What if">
       <strong>What if these were unavailable?</strong>
@@ -22,50 +29,107 @@ export function WhatIf(tab: Props) {
           />
         ))}
       </div>
+      {whatIf && <Fates tab={tab} found={whatIf} />}
+      {whatIf?.changes && <Flips tab={tab} changes={whatIf.changes} />}
       {whatIf && (
-        <div class="vw-scroll">
-          <table class="vw-table vw-fates" aria-label="Models without these features">
-            <thead>
-              <tr>
-                <th />
-                <th data-number>Models</th>
-                <th>
-                  Coverage <PlotMenu tab={tab} column={`${about.data}_coverage[${whatIf.subset}]`} />
-                </th>
-                <th>
-                  Accuracy where covered{" "}
-                  <PlotMenu tab={tab} column={`${about.data}_acc_covered[${whatIf.subset}]`} />
-                </th>
-                <th data-number title="Covers and gets right the most rows">
-                  Best model
-                </th>
-                <th />
-              </tr>
-            </thead>
-            <tbody>
-              {whatIf.fates.map(({ fate, models, scores }) => (
-                <tr key={fate}>
-                  <th scope="row">{FATES[fate]}</th>
-                  <td>
-                    <CountCell count={models} most={about.count} />
-                  </td>
-                  <td>{scores && <SpreadCell what="Coverage" spread={scores.coverage} domain={[0, 1]} />}</td>
-                  <td>{scores && <SpreadCell what="Accuracy" spread={scores.acc} domain={accuracy} />}</td>
-                  <td data-number>
-                    {scores && <ModelLink tab={tab} index={scores.best} label={`${FATES[fate]}, best`} />}
-                  </td>
-                  <SelectCell
-                    live={live}
-                    that={FATES[fate].toLowerCase()}
-                    count={models}
-                    onSelect={() => tab.act("select_fate", { fate })}
-                  />
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        </div>
+        <p class="vw-note">
+          Each model decides every row again with these features blank, by its own rule for a missing value.
+          None is refitted.
+        </p>
       )}
     </section>
+  );
+}
+
+function Fates({ tab, found }: { tab: Props; found: Found }) {
+  const fates = found.fates.filter((each) => each.models > 0 || each.fate !== "refusing");
+  const domain = domainOfSpreads(fates.flatMap((each) => [each.scores?.before, each.scores?.after]));
+  return (
+    <div class="vw-scroll">
+      <table class="vw-table vw-fates" aria-label="Models without these features">
+        <thead>
+          <tr>
+            <th />
+            <th data-number>Models</th>
+            <th>Accuracy with them</th>
+            <th>
+              Accuracy without <PlotMenu tab={tab} column={found.column} />
+            </th>
+            <BestHeading {...tab.data} />
+            <th />
+          </tr>
+        </thead>
+        <tbody>
+          {fates.map(({ fate, models, scores }) => (
+            <tr key={fate}>
+              <th scope="row">{FATES[fate]}</th>
+              <td>
+                <CountCell count={models} most={tab.data.about.count} />
+              </td>
+              <td>
+                {scores && <SpreadCell what="Accuracy with them" spread={scores.before} domain={domain} />}
+              </td>
+              <td>
+                {scores && <SpreadCell what="Accuracy without" spread={scores.after} domain={domain} />}
+              </td>
+              <td data-number>
+                {scores?.best && <ModelLink tab={tab} index={scores.best} label={`${FATES[fate]}, best`} />}
+              </td>
+              <SelectCell
+                live={tab.live}
+                that={FATES[fate].toLowerCase()}
+                count={models}
+                onSelect={() => tab.act("select_fate", { fate })}
+              />
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Flips({ tab, changes }: { tab: Props; changes: Changes }) {
+  const { rows, weighted } = tab.data.about;
+  const { models, flipped, flips, coverage } = changes;
+  const lines = [
+    { what: "Decisions that flip", spread: flipped, part: false },
+    ...flips.map(({ label, spread }) => ({ what: `to ${label}`, spread, part: true })),
+  ];
+  const domain: Domain = [0, flipped.max];
+  return (
+    <div class="vw-scroll">
+      <table class="vw-table vw-flips" aria-label="Decisions that flip">
+        <thead>
+          <tr>
+            <th>In the {models === 1 ? "model that changes" : `${plural(models, "model")} that change`}</th>
+            <th>{weighted ? "Weighted share of the rows" : "Share of the rows"}</th>
+            {!weighted && <th data-number>Rows, median</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {lines.map(({ what, spread, part }) => (
+            <tr key={what}>
+              <th scope="row" data-part={part || undefined}>
+                {what}
+              </th>
+              <td>
+                <SpreadCell {...{ what, spread, domain }} />
+              </td>
+              {!weighted && <td data-number>{formatCount(spread.median * rows)}</td>}
+            </tr>
+          ))}
+          <tr>
+            <th scope="row">Decided without needing a missing value</th>
+            <td>
+              <SpreadCell what="Coverage" spread={coverage.spread} domain={[0, 1]}>
+                <PlotMenu tab={tab} column={coverage.column} />
+              </SpreadCell>
+            </td>
+            {!weighted && <td data-number>{formatCount(coverage.spread.median * rows)}</td>}
+          </tr>
+        </tbody>
+      </table>
+    </div>
   );
 }

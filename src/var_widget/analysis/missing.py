@@ -20,6 +20,7 @@ from var_widget.arrays import Array, BoolArray, IntArray, ratio
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
+from var_widget.data.tables import MissingCodes
 from var_widget.names import unknown
 
 EXACTLY, AT_LEAST, WITHOUT = "missing=", "missing>=", "without="
@@ -90,6 +91,16 @@ def blocks(family: Family, rows: Rows) -> list[Pattern]:
             alike.setdefault(lacks.tobytes(), []).append(name)
     found = [Pattern(tuple(names), int(np.frombuffer(lacks, bool).sum())) for lacks, names in alike.items()]
     return sorted(found, key=lambda block: -block.rows)
+
+
+def unread_gaps(family: Family, rows: Rows, codes: MissingCodes) -> tuple[list[str], int]:
+    """The columns with gaps that no model reads, and the number of rows with no gap in any column."""
+    read, names, gappy = family.feature_of(rows), [], family.missing(rows).any(axis=0)
+    for name, values in rows.table.items():
+        if name not in read and (lacks := codes.mask(values)).any():
+            names.append(str(name))
+            gappy = gappy | lacks
+    return names, len(rows) - int(np.count_nonzero(gappy))
 
 
 def related(found: Sequence[Pattern], parts: Sequence[Pattern], features: tuple[str, ...]) -> list[Pattern]:

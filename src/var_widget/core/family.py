@@ -12,6 +12,7 @@ import pandas as pd
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
+from var_widget.core.flips import flips_by_sums
 from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wrong
@@ -169,6 +170,13 @@ class Family(ABC):
 
         With weights, each way counts for what `Rows.swap_weights` gives it.
         """
+
+    def flips(self, before: Rows, after: Rows, label: int) -> Array:
+        """The weight of the rows given this class in `after` but not in `before`, in the type of `tally`.
+
+        They are the same rows, and `after` hides some features.
+        """
+        return flips_by_sums(self.sum_over, np.arange(len(self.classes)) == label, self.schema, before, after)
 
     def check(self, rows: Rows) -> None:
         """Put rows to every model now, so that a column that is absent or unreadable is named at once."""

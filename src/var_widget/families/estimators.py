@@ -185,7 +185,14 @@ class EstimatorFamily(Family):
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
         counts = np.empty(len(self), rows.tally_type(len(rows)))
         for part, met in self._hitting(rows, hits, covered):
-            counts[part] = popcount(met) if rows.weight is None else unpack(met, len(rows)) @ rows.weight
+            counts[part] = _weigh(met, rows)
+        return counts
+
+    def flips(self, before: Rows, after: Rows, label: int) -> Array:
+        counts = np.empty(len(self), before.tally_type(len(before)))
+        both = zip(self._batches(before, self.held), self._batches(after, self.held), strict=True)
+        for (part, old), (_, new) in both:
+            counts[part] = _weigh(new[:, label] & ~old[:, label], before)
         return counts
 
     def tally_subsets(
@@ -326,3 +333,8 @@ class EstimatorFamily(Family):
             answers[wanted] = compute(wanted)
             known[wanted] = True
         return answers
+
+
+def _weigh(bits: Bits, rows: Rows) -> Array:
+    """The weight of the rows in each bitset."""
+    return popcount(bits) if rows.weight is None else unpack(bits, len(rows)) @ rows.weight

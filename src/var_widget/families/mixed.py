@@ -161,6 +161,9 @@ class MixedFamily(Family):
     def sum_over(self, rows: Rows, values: Array) -> Array:
         return self._ask(lambda each: each.sum_over(rows, values))
 
+    def flips(self, before: Rows, after: Rows, label: int) -> Array:
+        return self._ask(lambda each: each.flips(before, after, label))
+
     def votes(self, rows: Rows, positions: IntArray | None = None) -> IntArray:
         none = np.zeros((len(self.classes), len(rows)), np.int64)
         return sum((family.votes(rows, own) for family, _, own in self._chosen(positions)), none)

@@ -155,23 +155,12 @@ def test_patterns_and_their_relatives_have_the_selections_scores(seed, at_least)
         assert (pattern["scores"] is None) == (not rows.any())
         if rows.any():
             accuracy = right[chosen][:, rows].mean(axis=1)
-            assert_spread(pattern["scores"]["acc"], accuracy)
-            assert_spread(pattern["scores"]["coverage"], covered[chosen][:, rows].mean(axis=1))
-            assert int(pattern["scores"]["best"]) == chosen[accuracy.argmax()]
-
-
-def test_what_if_sorts_models_by_the_rows_that_they_lose():
-    case = random_case(0)
-    tab, blanked = opened("missing", case), case.X_test.assign(c=np.nan)
-    before, after = case.covered(case.X_test).sum(axis=1), case.covered(blanked).sum(axis=1)
-    right = (case.covered(blanked) & (case.predictions(blanked) == case.y_test.to_numpy())).sum(axis=1)
-    masks = [after == before, (after > 0) & (after < before), after == 0]
-    fates = tab.data(without=["c"])["whatIf"]["fates"]
-    assert [each["models"] for each in fates] == [mask.sum() for mask in masks]
-    assert_spread(fates[1]["scores"]["coverage"], after[masks[1]] / 50)
-    assert_spread(fates[1]["scores"]["acc"], right[masks[1]] / after[masks[1]])
-    tab.act("select_fate", fate="partly")
-    assert_array_equal(tab.w.selected, np.flatnonzero(masks[1]))
+            assert_spread(pattern["scores"]["acc"]["spread"], accuracy)
+            assert_spread(pattern["scores"]["coverage"]["spread"], covered[chosen][:, rows].mean(axis=1))
+            best = None
+            if rows.sum() >= 20:
+                best = str(tab.w.models.recommend(pattern["scores"]["acc"]["column"], models=chosen))
+            assert pattern["scores"]["best"] == best
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -279,7 +268,7 @@ def test_other_classifiers_get_every_tab_and_estimates_only_on_demand():
     first = importance.data(estimated=["train"], model="1")["features"][0]
     assert first["all"]["upper"] == rs.reliance(first["features"]).max()
     fates = Tab("missing", rs).data(without=["a"])["whatIf"]["fates"]
-    assert fates[2]["models"] >= 2  # a linear model reads every feature of every row
+    assert fates[2]["models"] >= 2  # a linear model with no imputer refuses a blank
     right = models[2].predict(case.X_test) == case.y_test
     group = Tab("groups", rs, selected=[2]).data()["groups"][0]
     assert group["rates"]["acc"]["spread"]["max"] == right[case.X_test["b"] == 0].mean()

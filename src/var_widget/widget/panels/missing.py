@@ -2,39 +2,60 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from var_widget.analysis import missing
+from var_widget import estimates
+from var_widget.analysis import catalog, missing, what_if
+from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import read_features
-from var_widget.analysis.spread import spread, spread_of
-from var_widget.arrays import BoolArray, IntArray
-from var_widget.core.subset import ModelSubset
-from var_widget.widget.panel import Context, Panel, Params, page_of
+from var_widget.analysis.spread import spread
+from var_widget.arrays import Array, BoolArray
+from var_widget.data.tables import as_text
+from var_widget.names import one_of
+from var_widget.widget.panel import Context, Panel, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
+from var_widget.widget.panels.missing_messages import (
+    Changes,
+    Choices,
+    Data,
+    FateArgs,
+    FateRow,
+    FateScores,
+    Flip,
+    PatternRow,
+    Score,
+    Scores,
+    Unread,
+    WhatIf,
+)
 
 PAGE = 8
 
 Features = tuple[str, ...]
 
 
-def compute(context: Context, params: Params) -> dict[str, Any]:
-    family, about = family_of(context), choosing.about(context)
+def compute(context: Context, params: Choices) -> Data:
+    family, about, rows = family_of(context), choosing.about(context), context.dataset.rows
     focus, without = _features(context, params["focus"]), _features(context, params["without"])
-    whole = context.dataset.whole
-    found, blocks = context.cache.get(
-        whole.data, lambda: (missing.patterns(family, whole.rows), missing.blocks(family, whole.rows))
+    found, blocks, (unread, complete) = context.cache.get(
+        about["data"],
+        lambda: (
+            missing.patterns(family, rows),
+            missing.blocks(family, rows),
+            missing.unread_gaps(family, rows, context.table.missing_codes),
+        ),
     )
     listed = missing.related(found, blocks, focus) if focus else found
     page, paging = page_of(listed if blocks and about["count"] else [], params["page"], PAGE)
     kind = missing.AT_LEAST if params["at_least"] else missing.EXACTLY
     patterns = [for_scope(context, (kind, each), partial(_pattern, context, kind, each)) for each in page]
-    what_if = None
-    if without and about["count"]:
-        what_if = for_scope(context, without, partial(_what_if, context, without))
-    rows = patterns + (what_if["fates"] if what_if else [])
+    supposed = _what_if(context, without)[0] if without and about["count"] else None
+    scores = (
+        [each["scores"] for each in patterns],
+        [each["scores"] for each in supposed["fates"]] if supposed else [],
+    )
     return {
         "about": about,
         "paging": paging,
@@ -42,9 +63,12 @@ def compute(context: Context, params: Params) -> dict[str, Any]:
         "atLeast": kind == missing.AT_LEAST,
         "patterns": patterns,
         "names": family.features,
-        "whatIf": what_if,
+        "unread": Unread(columns=unread, completeRows=complete),
+        "leastRows": estimates.HANDFUL,
+        "expected": estimates.find(context.table, _accuracy(context.dataset.whole)) is not None,
+        "whatIf": supposed,
         "modelNames": choosing.model_names(
-            context.table, (row["scores"]["best"] for row in rows if row["scores"])
+            context.table, (each["best"] for some in scores for each in some if each)
         ),
         "card": choosing.card(context, params["model"]),
     }
@@ -56,57 +80,95 @@ def _features(context: Context, given: Sequence[str]) -> Features:
     return tuple(name for name in family_of(context).features if name in wanted)
 
 
-def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> dict[str, Any]:
+def _score(metric: str, scorer: Scorer, tallies: Array) -> Score:
+    return Score(spread=spread(tallies, scorer.total), column=catalog.Score(metric, scorer).info.name)
+
+
+def _accuracy(scorer: Scorer) -> str:
+    return catalog.Score("acc", scorer).info.name
+
+
+def _best(
+    context: Context, scorer: Scorer, right: Array, among: BoolArray | slice = slice(None)
+) -> str | None:
+    """Of some models in scope, whose tallies are `right`. A handful of rows names none."""
+    if scorer.effective_rows < estimates.HANDFUL:
+        return None
+    table, positions = context.table, context.scope[among]
+    if estimates.find(table, _accuracy(scorer)) is None:
+        return str(table.indices(positions[[right.argmax()]])[0])
+    index = estimates.best(table, _accuracy(scorer), None if len(positions) == len(table) else positions)
+    return None if index is None else str(index)
+
+
+def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> PatternRow:
     some, whole = choosing.scope(context), context.dataset.whole
-    scorer = missing.scorer_for(some.family, whole, kind, pattern.features)
-    row: dict[str, Any] = {
-        "features": pattern.features,
-        "subset": pattern.subset(kind),
-        "exactly": pattern.rows,
-        "atLeast": len(missing.scorer_for(some.family, whole, missing.AT_LEAST, pattern.features)),
-        "scores": None,
-    }
+    scorer, scores = missing.scorer_for(some.family, whole, kind, pattern.features), None
     if scorer.total:
-        coverage, acc = (
-            spread(some.pick(count(some.family)), scorer.total) for count in (scorer.covered, scorer.right)
+        covered, right = (some.pick(count(some.family)) for count in (scorer.covered, scorer.right))
+        scores = Scores(
+            coverage=_score("coverage", scorer, covered),
+            acc=_score("acc", scorer, right),
+            best=_best(context, scorer, right),
         )
-        row["scores"] = {"coverage": coverage, "acc": acc, "best": str(some.index_at(acc.best))}
-    return row
+    return PatternRow(
+        features=pattern.features,
+        subset=pattern.subset(kind),
+        exactly=pattern.rows,
+        atLeast=len(missing.scorer_for(some.family, whole, missing.AT_LEAST, pattern.features)),
+        scores=scores,
+    )
 
 
-def _fates(
-    context: Context, some: ModelSubset, features: Features
-) -> tuple[IntArray, IntArray, dict[str, BoolArray]]:
-    """Without the features: the rows that each model covers, those that it gets right, and its fate."""
-    whole = context.dataset.whole
-    hidden = missing.scorer_for(some.family, whole, missing.WITHOUT, features)
-    before, after = (some.pick(scorer.covered(some.family)) for scorer in (whole, hidden))
-    works = after > 0
-    fates = {"unaffected": works & (after == before), "partly": works & (after < before), "broken": ~works}
-    return after, some.pick(hidden.right(some.family, covered=True)), fates
+def _what_if(context: Context, features: Features) -> tuple[WhatIf, list[BoolArray]]:
+    """What the tab shows, and a mask of the models in scope for each of its fates."""
+
+    def work_out() -> tuple[WhatIf, list[BoolArray]]:
+        outcome = what_if.without(choosing.scope(context), context.dataset.whole, features)
+        fates = outcome.fates
+        sent = WhatIf(
+            column=_accuracy(outcome.scorer),
+            fates=[_fate(context, outcome, fate, mask) for fate, mask in fates.items()],
+            changes=_changes(context, outcome, fates["changed"]),
+        )
+        return sent, list(fates.values())
+
+    return for_scope(context, features, work_out)
 
 
-def _what_if(context: Context, features: Features) -> dict[str, Any]:
-    some = choosing.scope(context)
-    covered, right, fates = _fates(context, some, features)
-    rows = []
-    for fate, mask in fates.items():
-        places, scores = np.flatnonzero(mask), None
-        if len(places) and fate != "broken":
-            best = some.index_at(int(places[right[places].argmax()]))
-            acc = spread_of(right[places] / covered[places])
-            scores = {
-                "coverage": spread(covered[places], context.dataset.rows.total),
-                "acc": acc,
-                "best": str(best),
-            }
-        rows.append({"fate": fate, "models": len(places), "scores": scores})
-    return {"subset": missing.subset_name(missing.WITHOUT, features), "fates": rows}
+def _fate(context: Context, outcome: what_if.Outcome, fate: what_if.Fate, mask: BoolArray) -> FateRow:
+    scores, scorer = None, outcome.scorer
+    if mask.any() and fate != "refusing":
+        right = outcome.right[mask]
+        scores = FateScores(
+            before=spread(outcome.right_before[mask], scorer.total),
+            after=spread(right, scorer.total),
+            best=_best(context, scorer, right, mask),
+        )
+    return FateRow(fate=fate, models=int(np.count_nonzero(mask)), scores=scores)
 
 
-def select_fate(context: Context, args: Params) -> None:
-    *_, fates = _fates(context, choosing.scope(context), _features(context, context.params["without"]))
-    context.select(context.scope[fates[args["fate"]]])
+def _changes(context: Context, outcome: what_if.Outcome, mask: BoolArray) -> Changes | None:
+    if not mask.any():
+        return None
+    flips, total = [each[mask] for each in outcome.flips], outcome.scorer.total
+    return Changes(
+        models=len(flips[0]),
+        flipped=spread(np.sum(flips, axis=0, dtype=flips[0].dtype), total),
+        flips=[
+            Flip(label=as_text(label), spread=spread(each, total))
+            for label, each in zip(family_of(context).classes, flips, strict=True)
+        ],
+        coverage=_score("coverage", outcome.scorer, outcome.covered[mask]),
+    )
+
+
+def select_fate(context: Context, args: FateArgs) -> None:
+    sent, masks = _what_if(context, _features(context, context.params["without"]))
+    by_fate: dict[str, BoolArray] = {
+        row["fate"]: mask for row, mask in zip(sent["fates"], masks, strict=True)
+    }
+    context.select(context.scope[by_fate[one_of("fate", args["fate"], by_fate)]])
 
 
 PANEL = Panel(
@@ -114,7 +176,7 @@ PANEL = Panel(
     "Missing data",
     compute,
     available=choosing.has_rows,
-    defaults={"data": None, "at_least": False, "focus": [], "page": 0, "without": [], "model": None},
+    defaults=Choices(data=None, at_least=False, focus=[], page=0, without=[], model=None),
     actions=choosing.ACTIONS | {"select_fate": select_fate},
     follows=(),
 )

@@ -1,0 +1,51 @@
+"""What becomes of each model's decisions when some features are missing from every row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from var_widget.analysis.metrics import Scorer
+from var_widget.analysis.missing import WITHOUT, scorer_for
+from var_widget.arrays import Array, BoolArray
+from var_widget.core.subset import ModelSubset
+
+Fate = Literal["unchanged", "changed", "refusing"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """For each of some models, weights of rows: what it gets right before, and what it does after."""
+
+    scorer: Scorer  # of the rows without the features
+    right_before: Array
+    right: Array
+    covered: Array
+    flips: list[Array]  # for each class, the rows that it moves into that class
+    refuses: BoolArray  # whether it no longer answers a row that it did
+
+    @property
+    def fates(self) -> dict[Fate, BoolArray]:
+        changed = np.logical_or.reduce([each > 0 for each in self.flips])
+        answers = ~self.refuses
+        return {"unchanged": answers & ~changed, "changed": answers & changed, "refusing": self.refuses}
+
+
+def without(some: ModelSubset, whole: Scorer, features: Sequence[str]) -> Outcome:
+    """Each model decides as it would if given the rows with those features blank."""
+    family, hidden = some.family, scorer_for(some.family, whole, WITHOUT, features)
+    before, after, n_classes = whole.rows, hidden.rows, len(family.classes)
+    anything = np.ones((n_classes, len(before)), bool)
+    refuses = some.pick(family.tally(after, anything) < family.tally(before, anything))
+    if n_classes == 2 and not refuses.any():
+        # The flips one way follow from those the other way and the net change, which is quicker to find.
+        says_first = anything & np.array([[True], [False]])
+        back = some.pick(family.flips(before, after, 1))
+        stayed = some.pick(family.tally(before, says_first)) - back
+        flips = [some.pick(family.tally(after, says_first)) - stayed, back]
+    else:
+        flips = [some.pick(family.flips(before, after, label)) for label in range(n_classes)]
+    tallies = (whole.right(family), hidden.right(family), hidden.covered(family))
+    right_before, right, covered = map(some.pick, tallies)
+    return Outcome(hidden, right_before, right, covered, flips, refuses)
