@@ -48,7 +48,20 @@ def interactions(name: str, w: VARWidget, other_axes: list[str], targets: bool) 
     w.close()
 
 
+def new_threshold(name: str) -> Result:
+    """Both sides compute what is new to them: two columns for the threshold, and one for the axis."""
+    w = open_set(name)
+    w.threshold = 0.6  # the leaves' scores are worked out once, for every later threshold
+    moves = [seconds(lambda value=value: w.update(threshold=value), repeat=1) for value in (0.3, 0.4, 0.45)]
+    columns = ("train_f1", "test_precision_all", "test_balanced_acc_all")
+    changes = [seconds(lambda column=column: w.update(x=column), repeat=1) for column in columns]
+    w.close()
+    ours, peer = float(np.median(moves)), float(np.median(changes))
+    return Result(f"New threshold, {name}", ours, peer, "a change of axis to a new column", 0.5)
+
+
 def run() -> Iterator[Result]:
+    yield new_threshold("compas_huge")
     axes = ["train_acc", "train_f1", "test_precision_all"]
     yield from interactions("compas_huge", open_set("compas_huge"), axes, targets=True)
 

@@ -102,7 +102,7 @@ def controls(user: User) -> Steps:
     yield "Number of models", [user.slide("Models", key) for key in ("PageDown", "End")]
     bars = user.drag((0.3, 0.5), (0.7, 0.5), over=user.find("img", "Histogram of n_leaves"))
     remove = user.press("Remove the filter on n_leaves")
-    yield "Filter: add, drag, remove", [*user.choose("Add filter", "n_leaves"), bars, remove]
+    yield "Filter: add, drag, remove", [*user.choose("Add requirement", "n_leaves"), bars, remove]
     front = user.press("Pareto front", "checkbox")
     yield "Pareto front", [front, user.press("Select the Pareto front"), user.clear(), front]
     yield "Gallery of kernels", [user.press("All kernels"), user.press("Cubic", "option")]

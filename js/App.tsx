@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Header } from "./controls/Header";
+import { Headline } from "./controls/Headline";
 import { historyEvents } from "./controls/History";
 import { Sidebar } from "./controls/Sidebar";
 import { UploadPrompt, UploadQuestion } from "./controls/Upload";
@@ -33,6 +34,7 @@ export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Doc
         {store.source.value ? (
           <>
             <Header tool={tool} setTool={setTool} plot={plot} />
+            <Headline />
             <UploadQuestion />
             <div class="vw-main" style={{ "--vw-height": `${store.traits.value.height}px` }}>
               <Sidebar />

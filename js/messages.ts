@@ -24,8 +24,16 @@ export interface Packed {
   scale: number;
 }
 
+/** A reference at its place on a plot's axes, which may be out of view. */
+export interface ReferenceData {
+  name: string;
+  x: number;
+  y: number;
+}
+
 export interface AxisData {
   name: string;
+  title: string;
   categories: string[] | null;
 }
 
@@ -52,6 +60,7 @@ export interface MarksData {
   low: Packed;
   high: Packed;
   texts: TextData[];
+  references: ReferenceData[];
 }
 
 export interface SurfaceData {
@@ -121,6 +130,7 @@ export interface GalleryData {
 
 export interface ColumnData {
   name: string;
+  title: string;
   group: string;
   description: string;
   better: "higher" | "lower" | null;
@@ -138,11 +148,26 @@ export interface TabTitle {
   title: string;
 }
 
+/** The parts of "1,445 trees predict default = yes (12% of 5,000 rows)". */
+export interface HeadlineData {
+  subject: string;
+  target: string;
+  rows: string | null;
+}
+
+export interface AdviceData {
+  standing: string | null;
+  caution: string | null;
+  cost: string | null;
+  deferred: boolean;
+}
+
 export interface SourceData {
   key: number;
   size: number;
   summary: string;
-  positive: string | null;
+  headline: HeadlineData | null;
+  lacksReferences: boolean;
   takesThreshold: boolean;
   notes: string[];
   columns: ColumnData[];
@@ -156,6 +181,8 @@ export interface SourceData {
 
 export interface HistogramData {
   name: string;
+  requirement: string;
+  left: number | null;
   lows: number[];
   highs: number[];
   counts: number[];
@@ -215,6 +242,7 @@ export interface Drawn {
   _stars: StarData[] | null;
   _in_app: boolean;
   _counts: CountsData | null;
+  _advice: AdviceData | null;
   _history: HistoryData | null;
   _tab: TabData | null;
   _revision: number;
@@ -325,11 +353,19 @@ export interface AnswerUploadRequest {
   replace: boolean;
 }
 
+export interface ReferencesRequest {
+  type: "references";
+}
+
+export interface EstimateRequest {
+  type: "estimate";
+}
+
 export interface PageRequest {
   type: "page";
 }
 
-export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest;
 
 /** Every setting, as the browser holds them. */
 export interface Traits {
@@ -387,6 +423,7 @@ export const SYNCED = [
   "_stars",
   "_in_app",
   "_counts",
+  "_advice",
   "_history",
   "_tab",
   "_revision",

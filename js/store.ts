@@ -158,6 +158,7 @@ export function createStore(model: Model) {
     source: trait("_source"),
     counts,
     overlay: trait("_overlay"),
+    advice: trait("_advice"),
     stars: trait("_stars"),
     /** In the web app, Python runs but the user has no cell to type in. */
     inApp: trait("_in_app"),

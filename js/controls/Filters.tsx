@@ -10,7 +10,10 @@ import { type FilterProps, ValueFilter } from "./ValueFilter";
 
 export function Filters() {
   const store = useStore();
-  const { filters } = store.traits.value;
+  const { filters, max_models } = store.traits.value;
+  const size = store.source.value?.size ?? 0;
+  const rows = store.counts.value?.histograms.filter(({ name }) => Object.hasOwn(filters, name)) ?? [];
+  const last = rows.findLast(({ left }) => left !== null);
   const disabled = !store.live.value;
   const [added, setAdded] = useState<string | null>(null);
   function add(name: string) {
@@ -22,10 +25,10 @@ export function Filters() {
   }
   return (
     <Section
-      title="Filters"
+      title="Requirements"
       action={
         <ColumnPicker
-          label="Add filter"
+          label="Add requirement"
           face="Add…"
           kind="link"
           except={Object.keys(filters)}
@@ -34,15 +37,20 @@ export function Filters() {
         />
       }
     >
-      {store.counts.value?.histograms
-        .filter(({ name }) => Object.hasOwn(filters, name))
-        .map((bins) => {
-          const { name, values } = bins;
-          const shared = {
-            bins,
-            disabled,
-            onChange: (limit: Limit) => store.set({ filters: { ...filters, [name]: limit } }),
-            remove: (
+      {rows.length > 0 && <Requirement text="All models" left={size} />}
+      {rows.length > 0 && max_models !== null && max_models < size && (
+        <Requirement text={`The best ${formatCount(max_models)}`} left={max_models} />
+      )}
+      {rows.map((bins) => {
+        const { name, values } = bins;
+        const shared = {
+          bins,
+          disabled,
+          onChange: (limit: Limit) => store.set({ filters: { ...filters, [name]: limit } }),
+        };
+        return (
+          <Revealed key={name} name={name} reveal={name === added}>
+            <Requirement text={bins.requirement} name={name} left={bins.left} final={bins === last}>
               <Button
                 kind="icon"
                 label={`Remove the filter on ${name}`}
@@ -51,19 +59,58 @@ export function Filters() {
               >
                 ×
               </Button>
-            ),
-          };
-          return (
-            <Revealed key={name} name={name} reveal={name === added}>
-              {values ? (
-                <ValueFilter {...shared} values={values} limit={filters[name] as Values} />
-              ) : (
-                <RangeFilter {...shared} range={filters[name] as Range} />
-              )}
-            </Revealed>
-          );
-        })}
+            </Requirement>
+            {values ? (
+              <ValueFilter {...shared} values={values} limit={filters[name] as Values} />
+            ) : (
+              <RangeFilter {...shared} range={filters[name] as Range} />
+            )}
+          </Revealed>
+        );
+      })}
+      {last && <Cost />}
     </Section>
+  );
+}
+
+/** A requirement in words, and how many models it and those above it leave. */
+function Requirement(props: {
+  text: string;
+  left: number | null;
+  name?: string;
+  final?: boolean;
+  children?: ComponentChildren;
+}) {
+  const count = props.left === null ? "" : formatCount(props.left);
+  return (
+    <div class="vw-requirement">
+      <span title={props.name}>{props.text}</span>
+      <span class={props.final ? undefined : "vw-muted"} title="Models left">
+        {props.final ? <b>{count}</b> : count}
+      </span>
+      {props.children}
+    </div>
+  );
+}
+
+function Cost() {
+  const store = useStore();
+  const advice = store.advice.value;
+  if (advice?.deferred) {
+    return (
+      <p class="vw-cost">
+        <Button kind="link" disabled={!store.live.value} onClick={() => store.ask({ type: "estimate" })}>
+          What do they cost?
+        </Button>
+      </p>
+    );
+  }
+  return (
+    advice?.cost && (
+      <p class="vw-cost vw-muted" title="The best expected score of all models, less the best of those left">
+        {advice.cost}
+      </p>
+    )
   );
 }
 
@@ -96,7 +143,7 @@ function Revealed({
   );
 }
 
-function RangeFilter({ bins, range, disabled, onChange, remove }: FilterProps & { range: Range }) {
+function RangeFilter({ bins, range, disabled, onChange }: FilterProps & { range: Range }) {
   const { name, lows, highs, counts, selected } = bins;
   const [drag, setDrag] = useState<[number, number] | null>(null);
   const shown = drag ? rangeOfBins(bins, ...drag) : range;
@@ -115,19 +162,6 @@ function RangeFilter({ bins, range, disabled, onChange, remove }: FilterProps & 
   const labelled = lows.length <= 12 && lows[0] === highs[0];
   return (
     <>
-      <div class="vw-section-head">
-        <span class="vw-clip" title={name}>
-          {name}
-        </span>
-        <RangeFields
-          label={name}
-          value={shown}
-          whole={[lows[0], highs[highs.length - 1]]}
-          disabled={disabled}
-          onChange={onChange}
-        />
-        {remove}
-      </div>
       <div
         class="vw-histogram"
         role="img"
@@ -161,6 +195,15 @@ function RangeFilter({ bins, range, disabled, onChange, remove }: FilterProps & 
           ))}
         </div>
       )}
+      <div class="vw-section-head">
+        <RangeFields
+          label={name}
+          value={shown}
+          whole={[lows[0], highs[highs.length - 1]]}
+          disabled={disabled}
+          onChange={onChange}
+        />
+      </div>
     </>
   );
 }

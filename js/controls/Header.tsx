@@ -83,16 +83,11 @@ export function Header({ tool, setTool, plot }: Props) {
           {counts.shown < source.size && `${formatCount(counts.shown)} shown `}
           at {plural(counts.positions, "position")}
         </span>
-        {source.positive !== null && (
-          <span class="vw-muted" title="F1, precision and recall are about this label">
-            · positive label “{source.positive}”
-          </span>
-        )}
         <Selected />
         {counts.selectedHidden > 0 && (
           <span
             class="vw-muted vw-hidden-count"
-            title="They are selected again when you loosen the filters or show more models"
+            title="They are selected again when you loosen the requirements or show more models"
           >
             +{formatCount(counts.selectedHidden)} hidden
           </span>

@@ -52,6 +52,7 @@ export function Sidebar() {
         ))}
         {source.takesThreshold && <Threshold disabled={off} />}
       </Section>
+      <Filters />
       <Section title="Surface" action={<Gallery disabled={noSurface} />}>
         <Field name="Kernel">
           <Picker
@@ -95,7 +96,6 @@ export function Sidebar() {
         </Field>
       </Section>
       <ColorControls />
-      <Filters />
     </div>
   );
 }

@@ -1,6 +1,5 @@
 /** A filter on a column of text: tick the values to keep. */
 
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatCount, plural } from "../format";
 import type { HistogramData, Limit, Values } from "../messages";
@@ -11,8 +10,6 @@ export interface FilterProps {
   bins: HistogramData;
   disabled: boolean;
   onChange(limit: Limit): void;
-  /** The button that removes the filter. */
-  remove: ComponentChildren;
 }
 
 const MOST_WITHOUT_SEARCH = 8;
@@ -37,9 +34,6 @@ export function ValueFilter(props: FilterProps & { values: Values; limit: Values
   return (
     <>
       <div class="vw-section-head">
-        <span class="vw-clip" title={name}>
-          {name}
-        </span>
         <span class="vw-values-actions">
           {!open && !unlisted && (
             <Button
@@ -59,7 +53,6 @@ export function ValueFilter(props: FilterProps & { values: Values; limit: Values
             </Button>
           )}
         </span>
-        {props.remove}
       </div>
       {values.length > MOST_WITHOUT_SEARCH && (
         <input

@@ -40,7 +40,7 @@ export function MainPlot(props: Props) {
         {whole && size.width > 0 && <Zoomable {...props} {...size} whole={whole} />}
         {whole?.marks.length === 0 && (
           <p class="vw-empty">
-            {counts.value?.shown ? "No model has a value on both axes." : "No model passes the filters."}
+            {counts.value?.shown ? "No model has a value on both axes." : "No model meets the requirements."}
           </p>
         )}
       </div>

@@ -29,9 +29,9 @@ export function MarkNote(props: {
   const range = colorAxis.categories ? "mixed" : formatRange(low, high, digits);
   const color = mixed ? range : textOf(colorAxis, low, digits);
   const axes = new Map([
-    [xAxis.name, about + textOf(xAxis, marks.x[mark], digitsWithin(x0, x1))],
-    [yAxis.name, about + textOf(yAxis, marks.y[mark], digitsWithin(y0, y1))],
-    [colorAxis.name, color],
+    [xAxis.title, about + textOf(xAxis, marks.x[mark], digitsWithin(x0, x1))],
+    [yAxis.title, about + textOf(yAxis, marks.y[mark], digitsWithin(y0, y1))],
+    [colorAxis.title, color],
   ]);
   if (mixed && !colorAxis.categories) axes.set("mean ", formatNumber(marks.mean[mark], digits));
   if (selected)
@@ -49,7 +49,12 @@ export function MarkNote(props: {
         </div>
       )}
       <dl>
-        {[...axes, ...[...rows].filter(([name]) => !axes.has(name)).slice(0, 8)].map(([name, value]) => (
+        {[
+          ...axes,
+          ...[...rows]
+            .filter(([name]) => ![xAxis, yAxis, colorAxis].some((axis) => axis.name === name))
+            .slice(0, 8),
+        ].map(([name, value]) => (
           <Fragment key={name}>
             <dt>{shorten(name, 48)}</dt>
             <dd>{shorten(value, 56)}</dd>

@@ -34,9 +34,9 @@ export function OverlayControls() {
       )}
       {axes
         .filter((axis) => show_pareto && !text && (axis.better === null || Object.hasOwn(better, axis.name)))
-        .map(({ name }) => (
+        .map(({ name, title }) => (
           <span key={name} class="vw-direction">
-            <span class="vw-muted vw-clip">Better {name} is</span>
+            <span class="vw-muted vw-clip">Better {title} is</span>
             <Segmented
               label={`Better ${name}`}
               options={WAYS}

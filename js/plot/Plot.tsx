@@ -4,6 +4,7 @@ import type { Ref } from "preact";
 import { useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
+import { formatNumber } from "../format";
 import type { Extent, Point, StarData, Traits } from "../messages";
 import { useTheme } from "../theme";
 import { Button, Tooltip, useSize } from "../ui";
@@ -18,6 +19,7 @@ import { drawLabels } from "./labels";
 import { MarkNote } from "./MarkNote";
 import { drawOverlay, type Overlay, shadeBands } from "./overlay";
 import { drawAxes, drawLegend, drawSurface, legendWidth, surfaceImage } from "./paint";
+import { drawReferences } from "./references";
 import { drawStars } from "./stars";
 import "./plot.css";
 
@@ -87,6 +89,24 @@ function useLayer(frame: Frame, draw: (pen: Pen) => void, inputs: unknown[], bla
   return { ref, draw };
 }
 
+/** Over each title, its column's name in Python as a tooltip. */
+function AxisNames({ marks, frame }: { marks: Marks; frame: Frame }) {
+  const { left, right, top, bottom, width } = frame;
+  const places = [
+    [marks.xAxis, { left, width: right - left, top: bottom + 26, height: 18 }],
+    [marks.yAxis, { left: 6, width: 18, top, height: bottom - top }],
+    [marks.colorAxis, { left: right + 14, width: width - right - 14, top, height: bottom - top }],
+  ] as const;
+  return places.map(([{ name }, box], i) => (
+    <span
+      key={i}
+      class="vw-axis-name"
+      title={name}
+      style={Object.fromEntries(Object.entries(box).map(([side, px]) => [side, `${px}px`]))}
+    />
+  ));
+}
+
 export function Plot(props: PlotProps) {
   const { marks, surface, selected, scale, width, height, overlay, marked, fade, cautions, stars } = props;
   const { mode, marker_size, show_labels } = props.look;
@@ -115,7 +135,8 @@ export function Plot(props: PlotProps) {
   }
   function drawFront(pen: Pen) {
     pen.clipped(frame, () => {
-      const taken = overlay ? drawOverlay(pen, marks, overlay) : [];
+      const references = drawReferences(pen, marks.references);
+      const taken = overlay ? drawOverlay(pen, marks, overlay, references) : references;
       taken.push(...drawStars(pen, stars, size, taken));
       // A lone starred model already has its name.
       const starred = new Set(stars.map((star) => star.model));
@@ -128,7 +149,7 @@ export function Plot(props: PlotProps) {
     if (props.empty) pen.text(props.empty.text, frame.left + 10, frame.top + 16, { color: palette.danger });
   }
   const overlaid = overlay?.front || overlay?.guides.length || overlay?.noise.length;
-  const bare = !show_labels && !overlaid && !stars.length;
+  const bare = !show_labels && !overlaid && !stars.length && !marks.references.length;
   const layers = [
     useLayer(frame, drawBack, [image, scale, overlay]),
     useLayer(frame, (pen) => pen.dots(plain), [dots, scale]),
@@ -155,6 +176,9 @@ export function Plot(props: PlotProps) {
     </g>
   );
   const inView = marked?.every((at, i) => at !== null && at >= extent[2 * i] && at <= extent[2 * i + 1]);
+  const references = marks.references
+    .map(({ name, x, y }) => `The reference ${name} is at ${formatNumber(x)}, ${formatNumber(y)}. `)
+    .join("");
   const origin = hovered === null ? undefined : root.current?.getBoundingClientRect();
 
   return (
@@ -165,7 +189,7 @@ export function Plot(props: PlotProps) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the plot takes keys
         tabIndex={0}
         aria-label={props.label}
-        aria-description={`${marks.yAxis.name} against ${marks.xAxis.name}, coloured by ${marks.colorAxis.name}. ${KEY_HELP}`}
+        aria-description={`${marks.yAxis.title} against ${marks.xAxis.title}, coloured by ${marks.colorAxis.title}. ${references}${KEY_HELP}`}
         data-tool={hovered === null ? props.tool : "pick"}
         data-frame={JSON.stringify([frame.left, frame.right, frame.bottom, frame.top, ...extent])}
         {...handlers}
@@ -187,6 +211,7 @@ export function Plot(props: PlotProps) {
           {marked && inView && ring(frame.x(marked[0]), frame.y(marked[1]), size + 5)}
         </svg>
       </div>
+      <AxisNames {...{ marks, frame }} />
       <div aria-live="polite" aria-atomic="true">
         {hovered !== null && origin && (
           <Tooltip x={origin.left + dots.x[hovered]} y={origin.top + dots.y[hovered]}>

@@ -27,6 +27,8 @@ export interface Lettering {
 export interface Ink {
   rect(box: Box, fill: string, opacity?: number): void;
   line(points: Point[], stroke: string, width: number, dash?: number[]): void;
+  /** Filled, with a thin rim that lifts it off what lies behind it. */
+  polygon(points: Point[], fill: string, rim: string): void;
   circle(x: number, y: number, radius: number, fill: string, stroke?: string, width?: number): void;
   text(text: string, x: number, y: number, lettering: Lettering): void;
   measure(text: string, size: number, bold?: boolean): number;
@@ -88,6 +90,13 @@ export function canvasInk(ctx: CanvasRenderingContext2D, font: string): Ink {
       apart({ strokeStyle, lineWidth }, () => {
         ctx.setLineDash(dash);
         for (const [x, y] of points) ctx.lineTo(x, y);
+        ctx.stroke();
+      }),
+    polygon: (points, fillStyle, strokeStyle) =>
+      apart({ fillStyle, strokeStyle, lineWidth: 1 }, () => {
+        for (const [x, y] of points) ctx.lineTo(x, y);
+        ctx.closePath();
+        ctx.fill();
         ctx.stroke();
       }),
     circle: (x, y, radius, fillStyle, strokeStyle, lineWidth) =>

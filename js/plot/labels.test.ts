@@ -10,10 +10,10 @@ function column(at: (i: number) => number): Packed {
   return { dtype: "float64", data: new DataView(values.buffer), offset: 0, scale: 1 };
 }
 
-const axis = { name: "axis", categories: null };
+const axis = { name: "axis", title: "", categories: null };
 const index = column((i) => i);
 const marks = decodeMarks({
-  ...{ key: 1, extent: [0, 1, 0, 1], exact: true, complete: true, texts: [] },
+  ...{ key: 1, extent: [0, 1, 0, 1], exact: true, complete: true, texts: [], references: [] },
   ...{ xAxis: axis, yAxis: axis, colorAxis: axis, first: index, mean: index, low: index, high: index },
   x: column((i) => ((i * Math.SQRT2) % 1) ** 3),
   y: column((i) => ((i * Math.E) % 1) ** 3),

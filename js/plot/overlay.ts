@@ -108,8 +108,8 @@ function drawFront(pen: Pen, front: FrontData): Box[] {
   });
 }
 
-/** Gives the boxes that its labels and its line took. */
-export function drawOverlay(pen: Pen, marks: Marks, overlay: Overlay): Box[] {
+/** Gives the reserved boxes, and those that its labels and its line took. */
+export function drawOverlay(pen: Pen, marks: Marks, overlay: Overlay, reserved: Box[]): Box[] {
   const bands = bandsOf(pen.frame, marks, overlay);
   for (const band of bands) {
     for (const { left, right, top, bottom } of band.edges) {
@@ -121,7 +121,7 @@ export function drawOverlay(pen: Pen, marks: Marks, overlay: Overlay): Box[] {
     }
   }
   const line = overlay.front ? drawFront(pen, overlay.front) : [];
-  const taken: Box[] = [];
+  const taken = [...reserved];
   for (const band of bands) if (band.label) labelBand(pen, band, taken, line);
   return [...taken, ...line];
 }

@@ -84,9 +84,9 @@ export function drawAxes(pen: Pen, marks: Marks) {
   ];
   const corners = [0, 1, 3, 2, 0].map((i): [number, number] => [xs[i & 1], ys[i >> 1]]);
   pen.line(corners, pen.palette.border, 1);
-  const name = shorten(marks.xAxis.name, (right - left) / CHAR_WIDTH);
+  const name = shorten(marks.xAxis.title, (right - left) / CHAR_WIDTH);
   title(pen, name, (left + right) / 2, bottom + 35, { align: "middle" });
-  uprightTitle(pen, marks.yAxis.name, 15);
+  uprightTitle(pen, marks.yAxis.title, 15);
 }
 
 const END_ROOM = 24; // pixels of the plot's height that a marked end keeps clear of other ticks
@@ -128,7 +128,7 @@ const legendRoom = (frame: Frame) => [
 function drawCategories(pen: Pen, marks: Marks, scale: ColorScale, categories: string[]) {
   const { top } = pen.frame;
   const [left, letters] = legendRoom(pen.frame);
-  title(pen, shorten(marks.colorAxis.name, letters), left, top + 7);
+  title(pen, shorten(marks.colorAxis.title, letters), left, top + 7);
   const entries = categories.slice(0, CATEGORY_COLORS.length).map((text, i) => [text, scale.color(i)]);
   if (marks.low.some((low, i) => low !== marks.high[i] || low >= entries.length)) {
     entries.push([categories.length > entries.length ? "other, mixed" : "mixed, none", NO_COLOR]);
@@ -143,7 +143,7 @@ export function drawLegend(pen: Pen, marks: Marks, scale: ColorScale) {
   if (scale.categories) return drawCategories(pen, marks, scale, scale.categories);
   const { frame } = pen;
   const [left, letters] = legendRoom(frame);
-  const { name } = marks.colorAxis;
+  const name = marks.colorAxis.title;
   const fitsAbove = name.length <= letters;
   if (fitsAbove) title(pen, name, left - 1, frame.top + 7);
   else uprightTitle(pen, name, frame.width - 13);

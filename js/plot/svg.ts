@@ -35,6 +35,8 @@ export function svgInk(group: Element, font: string): Ink {
         "stroke-width": width,
         "stroke-dasharray": dash?.join(" "),
       }),
+    polygon: (points, fill, stroke) =>
+      add("polygon", { points: points.map((point) => point.map(short)).join(" "), fill, stroke }),
     circle: (cx, cy, r, fill, stroke, width) =>
       add("circle", { cx, cy, r, fill, stroke, "stroke-width": width }),
     text(text, x, y, { color, align, size = TEXT_SIZE, bold, upright, halo }) {

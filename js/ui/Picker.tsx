@@ -7,6 +7,8 @@ import { Popover } from "./Popover";
 interface Option {
   value: string;
   label?: string;
+  /** A column's name in Python, where the label is its plain title. */
+  code?: string;
   group?: string;
   description?: string;
 }
@@ -28,7 +30,7 @@ const labelOf = (option: Option) => option.label ?? option.value;
 /** One choice among many: grouped, explained and searchable. */
 export function Picker({ label, value, options, onChange, face, kind = "field", disabled }: PickerProps) {
   const chosen = options.find((option) => option.value === value);
-  const title = chosen && [labelOf(chosen), chosen.description].filter(Boolean).join(": ");
+  const title = chosen && [chosen.code ?? labelOf(chosen), chosen.description].filter(Boolean).join(": ");
   return (
     <Popover {...{ label, kind, title, disabled }} face={face ?? (chosen ? labelOf(chosen) : "Choose…")}>
       {(close) => (
@@ -50,7 +52,9 @@ export function ColumnPicker({
   ...props
 }: Omit<PickerProps, "options"> & { except?: string[] }) {
   const columns = useStore().source.value?.columns ?? [];
-  const options = columns.filter(({ name }) => !except.includes(name)).map((c) => ({ ...c, value: c.name }));
+  const options = columns
+    .filter(({ name }) => !except.includes(name))
+    .map((c) => ({ ...c, value: c.name, label: c.title, code: c.name }));
   return <Picker {...props} options={options} />;
 }
 
@@ -59,7 +63,7 @@ export function search(options: readonly Option[], query: string): Option[] {
   const words = query.toLowerCase().split(/\s+/);
   const having = (text: (option: Option) => string) =>
     options.filter((option) => words.every((word) => text(option).toLowerCase().includes(word)));
-  const named = having(labelOf);
+  const named = having((each) => [labelOf(each), each.code].join(" "));
   return named.length ? named : having((each) => [labelOf(each), each.group, each.description].join(" "));
 }
 
@@ -77,7 +81,7 @@ function Options({ value, options, onChange }: Pick<PickerProps, "value" | "opti
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" || !found.length) return;
     event.preventDefault();
-    onChange((found.find((option) => labelOf(option) === query) ?? found[0]).value);
+    onChange((found.find((option) => [labelOf(option), option.code].includes(query)) ?? found[0]).value);
   }
   return (
     <div class="vw-picker">
@@ -102,12 +106,13 @@ function Options({ value, options, onChange }: Pick<PickerProps, "value" | "opti
                 class="vw-item"
                 data-item
                 tabIndex={-1}
-                aria-label={labelOf(option)}
+                aria-label={option.code ?? labelOf(option)}
                 aria-description={option.description}
                 aria-selected={option.value === value}
                 onClick={() => onChange(option.value)}
               >
                 {labelOf(option)}
+                {option.code && option.code !== option.label && <code class="vw-muted"> {option.code}</code>}
                 {option.description && <small>{option.description}</small>}
               </button>
             ))}

@@ -14,7 +14,7 @@ import pandas as pd
 
 from var_widget.analysis import groups, missing, votes
 from var_widget.analysis.catalog import ON_SUBSETS, dataset_columns, scores, standard_columns
-from var_widget.analysis.column_inference import default_view, describe
+from var_widget.analysis.column_inference import default_view, describe, fitted_view
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec, given_column
 from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.metrics import Scorer
@@ -47,6 +47,7 @@ class ModelTable:
             classes = self.require_family("positive=").classes
             self.positive = positive_class(classes, positive, self.train or self.test)
         self._sampled = sampled
+        self.target: str | None = None  # the name of y, if it had one
         self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
         size = read.total if kept is None else len(kept)
         self._held = Held(size, kept if read.index is None else read.index[held])
@@ -302,6 +303,11 @@ class ModelTable:
 
     def default_view(self) -> tuple[str, str, str]:
         """Accuracy against F1, on test data where there is some, coloured by size; or what comes nearest."""
+        settings = {} if self.report is None else self.report.settings["value"]
+        # Trees found by their error rate keep the paper's view.
+        if self.report is not None and settings.get("loss") != "error":
+            train = self.rows_of("train")
+            return fitted_view(self.columns, np.bincount(train.y, train.weight) / train.total)
         return default_view(
             [self.info(name) for name in self.columns], self.numbers if self.family is None else None
         )

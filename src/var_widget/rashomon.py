@@ -15,7 +15,7 @@ from var_widget.analysis.columns import ColumnInfo
 from var_widget.analysis.compare import Comparison, pair_up, profit
 from var_widget.analysis.effects import reports as effects
 from var_widget.arrays import Array, FloatArray, IntArray
-from var_widget.data.labels import positive_class
+from var_widget.data.labels import positive_class, target_name
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table, one_or_many
 from var_widget.fitting.fit import fit_source
@@ -109,6 +109,7 @@ class RashomonSet:
         if holdout is not None:
             table.require_family("holdout=").check(holdout.rows)
         table.min_group_size = grouping.Terms.read(min_group_size).min_size
+        table.target = next(filter(None, (target_name(split[1]) for split in (train, test) if split)), None)
         if groups is not None:
             table.require_family("groups=")
             for name, values in grouping.named_groupings(groups, table.rows).items():
@@ -225,6 +226,7 @@ class RashomonSet:
             sample=sample,
             seed=settings.seed,
         )
+        fitted._table.target = target_name(y)
         add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
         return fitted
 

@@ -42,7 +42,7 @@ def test_each_control_is_tied_both_ways_to_its_trait(show):
 def test_a_filter_is_added_dragged_typed_and_removed(show):
     w = VARWidget(TABLE, **AXES)
     screen = show(w)
-    screen.choose("Add filter", "leaves")
+    screen.choose("Add requirement", "leaves")
     bars = screen.root.get_by_role("img", name="Histogram of leaves")
     bars.drag_to(bars, source_position={"x": 5, "y": 9}, target_position={"x": 135, "y": 9})
     screen.settle()
@@ -50,7 +50,7 @@ def test_a_filter_is_added_dragged_typed_and_removed(show):
     expect(screen.root).to_contain_text(f"{(TABLE.leaves <= 5).sum()} shown")
     screen.root.get_by_label("leaves from").fill("99")
     screen.page.keyboard.press("Enter")
-    expect(screen.root).to_contain_text("No model passes the filters")
+    expect(screen.root).to_contain_text("No model meets the requirements")
     screen.click("Remove the filter on leaves")
     assert w.filters == {}
 

@@ -12,5 +12,5 @@ def test_the_header_names_the_positive_label_and_a_column_that_gives_it_away(sho
     X = pd.DataFrame({"amount": rng.normal(size=200), "<refunded>": y == "fraud"})
     with pytest.warns(UserWarning, match="gives the label away"):
         root = show(VARWidget(RashomonSet.fit(X, y))).root
-    expect(root.get_by_text("positive label “fraud”")).to_be_visible()
+    expect(root.get_by_text("the label fraud")).to_be_visible()
     expect(root.get_by_role("note")).to_contain_text("Column '<refunded>' gives the label away")

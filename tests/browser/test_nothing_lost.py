@@ -97,7 +97,7 @@ def test_a_mouse_users_keys_do_no_harm_and_the_arrows_bring_the_plots_keys_back(
 
 def test_text_is_filtered_by_ticking_any_of_its_values(screen):
     w = screen.widget
-    screen.choose("Add filter", "kind")
+    screen.choose("Add requirement", "kind")
     for value in ("<b>linear</b>", "tree"):
         screen.root.get_by_role("checkbox", name=value).check()
     screen.settle()

@@ -1,7 +1,7 @@
 """What a column's name tells about it, and which columns to show first."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from var_widget.arrays import Array
 from var_widget.data.column_names import direction, is_cost, is_parameter, is_study_value, words
 
 GIVEN = "As given by the source"
+RARE = 0.2  # the share of the rows below which one of two classes is rare
 
 # The first pattern that matches the whole name gives the group, the description and the direction.
 _NAMES: list[tuple[str, str, str, Better]] = [
@@ -76,6 +77,14 @@ def default_view(
     y = next((name for name in others if not seen or _spread_out(seen[x], seen[name])), [*others, x][0])
     colours += [info.name for info in useful]
     return x, y, next((name for name in colours if name not in (x, y)), y)
+
+
+def fitted_view(columns: Collection[str], class_shares: Array) -> tuple[str, str, str]:
+    """For a set fitted to score well: accuracy against AUC, coloured by size."""
+    # Where a class is rare, never predicting it is already very accurate.
+    rare = class_shares.min() < RARE * 2 / len(class_shares)
+    name = "test_{}_all" if "test_auc_all" in columns else "train_{}"
+    return name.format("balanced_acc" if rare else "acc"), name.format("auc"), "n_tests"
 
 
 def _preferred(infos: Sequence[ColumnInfo], seen: Mapping[str, Array]) -> tuple[list[str], list[str]]:

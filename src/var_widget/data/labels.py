@@ -33,3 +33,9 @@ def positive_class(classes: Array, positive: Any, rows: Rows | None) -> int | No
         return len(classes) - 1
     first, last = np.bincount(rows.y, minlength=2)
     return int(last <= first)
+
+
+def target_name(y: Any) -> str | None:
+    """What the user's table calls the labels: the name of a Series, or of a table's only column."""
+    name = next(iter(y.columns), None) if hasattr(y, "columns") else getattr(y, "name", None)
+    return name if isinstance(name, str) and name else None

@@ -7,9 +7,11 @@ from var_widget.references.adding import (
     check_references,
     lacking_references,
 )
+from var_widget.references.baselines import STANDARD_NAMES
 from var_widget.references.scoring import References
 
 __all__ = [
+    "STANDARD_NAMES",
     "References",
     "add_fitted_references",
     "add_references",

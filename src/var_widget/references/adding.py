@@ -8,7 +8,7 @@ from var_widget.data.tables import one_or_many
 from var_widget.fitting.identifiers import find_identifiers
 from var_widget.model_table import ModelTable
 from var_widget.names import check_name, listing
-from var_widget.references.baselines import RECIPES, fit_baselines
+from var_widget.references.baselines import STANDARD_NAMES, fit_baselines
 from var_widget.references.encoding import CutColumns, Encoding, RawColumns
 from var_widget.sources import read_source
 from var_widget.sources.source import Options
@@ -55,7 +55,7 @@ def _read(table: ModelTable, name: str, model: Any) -> Family:
 def lacking_references(table: ModelTable) -> list[str]:
     """The standard references that the set could have, but has not."""
     able = table.family is not None and table.train is not None
-    return [name for name in RECIPES if able and name not in table.registry.references]
+    return [name for name in STANDARD_NAMES if able and name not in table.registry.references]
 
 
 def add_standard_references(table: ModelTable, columns: Iterable[str] | None = None, seed: int = 0) -> None:

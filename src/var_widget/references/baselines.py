@@ -69,6 +69,7 @@ RECIPES: dict[str, tuple[str, Callable[..., Any]]] = {
     "linear": ("Logistic regression", _linear),
     "boosting": ("Gradient boosting", _boosting),
 }
+STANDARD_NAMES = tuple(RECIPES)
 
 
 def _threads(n_rows: int) -> threadpool_limits:

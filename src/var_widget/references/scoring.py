@@ -11,6 +11,7 @@ from var_widget.analysis.catalog import Score
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.compare import Entrant
 from var_widget.analysis.compare.profit import TotalPayoff
+from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.groups import Gap
 from var_widget.arrays import FloatArray
 from var_widget.core.family import Family
@@ -50,6 +51,8 @@ class References:
     def values(self, column: str) -> FloatArray:
         """Each one's value in a column of the set, or NaN where it has none."""
         spec = self.table.registry[column]
+        # A reference was not picked for its score, so that score is what to expect of it.
+        spec = spec.measured if isinstance(spec, Expected) else spec
         return np.array([self._value(name, spec) for name in self.names], np.float64)
 
     def _value(self, name: str, spec: ColumnSpec) -> float:

@@ -14,8 +14,10 @@ import pandas as pd
 from var_widget.arrays import Array, finite_range
 from var_widget.model_table import ModelTable
 from var_widget.surface import Surface
+from var_widget.widget.column_titles import title
 from var_widget.widget.marks import Extent, Marks
 from var_widget.widget.messages import AxisData, MarksData, Packed, SurfaceData, TextData
+from var_widget.widget.reference_marks import reference_marks
 from var_widget.widget.settings import View
 
 # With the counts of the selection, these keep any one change under a megabyte.
@@ -75,7 +77,8 @@ def marks(
             room -= size
             texts.append(text)
     x_axis, y_axis, color_axis = (
-        AxisData(name=name, categories=categories(table, name)) for name in (view.x, view.y, view.color)
+        AxisData(name=name, title=title(table.registry[name]), categories=categories(table, name))
+        for name in (view.x, view.y, view.color)
     )
     return MarksData(
         key=next_key(),
@@ -93,6 +96,7 @@ def marks(
         low=low,
         high=high,
         texts=texts,
+        references=reference_marks(table, view),
     )
 
 

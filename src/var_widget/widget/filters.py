@@ -21,16 +21,17 @@ class Histogram:
     counts: Array
 
 
-def shown_models(table: ModelTable, view: View) -> BoolArray | None:
-    """The models within `max_models` and every filter, or None when nothing hides any."""
-    shown = None
+def shown_models(table: ModelTable, view: View) -> tuple[BoolArray | None, dict[str, int]]:
+    """The models within `max_models` and every filter (None for all), and how many are left after each."""
+    shown, left = None, {}
     if view.max_models is not None and view.max_models < len(table):
         shown = _best(table, view.max_models)
     for name, limit in view.filters.items():
         if limit != OPEN:
             passes = _passing(table, name, limit)
             shown = passes if shown is None else shown & passes
-    return shown
+            left[name] = int(np.count_nonzero(shown))
+    return shown, left
 
 
 def _passing(table: ModelTable, name: str, limit: Limit) -> BoolArray:

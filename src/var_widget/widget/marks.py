@@ -7,6 +7,8 @@ import numpy as np
 
 from var_widget.arrays import Array, by_chunks, chunks, count_codes, finite_range, look_up
 from var_widget.widget.layout import Layout, Tally, merge
+from var_widget.widget.messages import ReferenceData
+from var_widget.widget.reference_marks import taking_in
 
 Extent = tuple[float, float, float, float]
 
@@ -28,14 +30,15 @@ class Marks:
         return count_codes(self.of_spot, len(self.x) + 1, spots)[:-1]
 
 
-def frame(layout: Layout, tally: Tally) -> Extent:
-    """The box around the drawn models, with a margin."""
+def frame(layout: Layout, tally: Tally, references: list[ReferenceData]) -> Extent:
+    """The box around the drawn models and the references near them, with a margin."""
     drawn = slice(None) if tally.count.all() else tally.count > 0
-    return (*_padded(layout.x[drawn]), *_padded(layout.y[drawn]))
+    spans = [finite_range(values[drawn]) or (0.0, 1.0) for values in (layout.x, layout.y)]
+    x, y = taking_in(spans, references)
+    return (*_padded(*x), *_padded(*y))
 
 
-def _padded(values: Array) -> tuple[float, float]:
-    low, high = finite_range(values) or (0.0, 1.0)
+def _padded(low: float, high: float) -> tuple[float, float]:
     size = max(abs(low), abs(high))
     margin = max(0.06 * (high - low), 1e-12 * size) if high > low else 0.05 * size or 0.5
     return low - margin, high + margin

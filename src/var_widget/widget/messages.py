@@ -25,8 +25,17 @@ class Packed(TypedDict):
     scale: float
 
 
+class ReferenceData(TypedDict):
+    """A reference at its place on a plot's axes, which may be out of view."""
+
+    name: str
+    x: float
+    y: float
+
+
 class AxisData(TypedDict):
     name: str
+    title: str
     categories: list[str] | None
 
 
@@ -54,6 +63,7 @@ class MarksData(TypedDict):
     low: Packed
     high: Packed
     texts: list[TextData]
+    references: list[ReferenceData]
 
 
 class SurfaceData(TypedDict):
@@ -125,6 +135,7 @@ class GalleryData(TypedDict):
 
 class ColumnData(TypedDict):
     name: str
+    title: str
     group: str
     description: str
     better: Literal["higher", "lower"] | None
@@ -142,11 +153,27 @@ class TabTitle(TypedDict):
     title: str
 
 
+class HeadlineData(TypedDict):
+    """The parts of "1,445 trees predict default = yes (12% of 5,000 rows)"."""
+
+    subject: str
+    target: str
+    rows: str | None
+
+
+class AdviceData(TypedDict):
+    standing: str | None  # of the best model, such as "0.007 of AUC behind boosting"
+    caution: str | None
+    cost: str | None  # of the requirements
+    deferred: bool  # the set is so large that these wait for an `EstimateRequest`
+
+
 class SourceData(TypedDict):
     key: int
     size: int
     summary: str
-    positive: str | None  # the positive label, unless it is 1 or true, which go without saying
+    headline: HeadlineData | None
+    lacksReferences: bool  # and it has the training rows to fit them to
     takesThreshold: bool
     notes: list[str]
     columns: list[ColumnData]
@@ -160,6 +187,8 @@ class SourceData(TypedDict):
 
 class HistogramData(TypedDict):
     name: str
+    requirement: str  # the column's filter, in words
+    left: int | None  # models that pass it and the filters before it; None if it limits nothing
     lows: list[float]
     highs: list[float]
     counts: list[int]
@@ -222,6 +251,7 @@ class Drawn(TypedDict):
     _stars: list[StarData] | None
     _in_app: bool
     _counts: CountsData | None
+    _advice: AdviceData | None
     _history: HistoryData | None
     _tab: TabData | None
     _revision: int
@@ -332,6 +362,14 @@ class AnswerUploadRequest(TypedDict):
     replace: bool
 
 
+class ReferencesRequest(TypedDict):
+    type: Literal["references"]
+
+
+class EstimateRequest(TypedDict):
+    type: Literal["estimate"]
+
+
 class PageRequest(TypedDict):
     type: Literal["page"]
 
@@ -352,6 +390,8 @@ Request = (
     | ViewsRequest
     | AnswerUploadRequest
     | PageRequest
+    | ReferencesRequest
+    | EstimateRequest
 )
 REQUESTS: dict[str, type] = {get_args(get_type_hints(each)["type"])[0]: each for each in get_args(Request)}
 

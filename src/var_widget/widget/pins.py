@@ -85,7 +85,7 @@ def _difference(main: Scene, a: Pin, b: Pin) -> Pin:
             marks = _read_off(grid, extent, marks)
             name = f"difference in fitted {first.color}" if first.color == second.color else f"fitted {name}"
     drawn = encode.marks(table, first, marks, extent, PIN_MARKS_BYTES)
-    drawn["colorAxis"] = AxisData(name=name, categories=None)
+    drawn["colorAxis"] = AxisData(name=name, title=name, categories=None)
     data = PinData(caption=_contrast(first, second), marks=drawn, surface=image)
     return Pin((first, second), shown, a.layout, marks, None, data)
 

@@ -3,8 +3,11 @@
 import numpy as np
 
 from var_widget.arrays import Positions, count_codes
+from var_widget.references import lacking_references
 from var_widget.surface import KERNELS, SMOOTHING_RANGE
 from var_widget.widget import encode
+from var_widget.widget.column_titles import requirement, title
+from var_widget.widget.headline import headline
 from var_widget.widget.messages import (
     ColumnData,
     CountsData,
@@ -28,6 +31,7 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
     columns = [
         ColumnData(
             name=c.name,
+            title=title(table.registry[c.name]),
             group=c.group,
             description=c.description,
             better=c.better,
@@ -39,7 +43,8 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
         key=id(table.registry),
         size=len(table),
         summary=table.summary,
-        positive=None if table.positive_label in (None, 1) else str(table.positive_label),
+        headline=headline(table),
+        lacksReferences=bool(lacking_references(table)),
         takesThreshold=table.takes_threshold,
         notes=list(table.notes),
         columns=columns,
@@ -101,6 +106,8 @@ def _histogram_data(scene: Scene, name: str, selected: Positions) -> HistogramDa
         values, unlisted = [every[place] for place in places], len(used) - len(places)
     return HistogramData(
         name=name,
+        requirement=requirement(scene.table.registry[name], scene.view.filters[name]),
+        left=scene.left.get(name),
         lows=bins.lows[places].tolist(),
         highs=bins.highs[places].tolist(),
         counts=bins.counts[places].tolist(),

@@ -16,6 +16,7 @@ from var_widget.widget.filters import Histogram, histogram, shown_models
 from var_widget.widget.layout import Layout, Tally, known_codes, lay_out, tally_models
 from var_widget.widget.marks import Extent, Marks, find_marks, frame
 from var_widget.widget.messages import MarksData, SurfaceData
+from var_widget.widget.reference_marks import reference_marks
 from var_widget.widget.settings import OPEN, View
 
 MOST_SITES = 1000
@@ -37,6 +38,7 @@ class Scene:
     rs: RashomonSet
     view: View
     shown: BoolArray | None  # None when nothing is hidden
+    left: dict[str, int]  # models left by each filter, with `max_models` and those before it
     layout: Layout
     tally: Tally  # of each spot
     surface: Surface | None
@@ -102,10 +104,10 @@ def build_scene(
     def kept(*names: str) -> Scene | None:
         return old if old and all(getattr(old.view, name) == getattr(view, name) for name in names) else None
 
-    if (same := kept("max_models")) and _limits(same.view) == _limits(view):
-        shown = same.shown
+    if (same := kept("max_models")) and [*_limits(same.view).items()] == [*_limits(view).items()]:
+        shown, left = same.shown, same.left
     else:
-        shown = shown_models(table, view)
+        shown, left = shown_models(table, view)
     if same := kept("x", "y"):
         layout = same.layout
     else:
@@ -120,7 +122,7 @@ def build_scene(
         marks, marks_data = same.picture.marks, same.picture.marks_data
     else:
         tally = tally_models(layout, table.numbers(view.color), shown)
-        extent = frame(layout, tally)
+        extent = frame(layout, tally, reference_marks(table, view))
         marks = find_marks(layout, tally, extent)
         marks_data = encode.marks(table, view, marks, extent)
 
@@ -136,7 +138,7 @@ def build_scene(
     old_histograms = old.histograms if old else {}
     histograms = {name: old_histograms.get(name) or histogram(table, name) for name in view.filters}
     picture = Picture(extent, marks, marks_data, surface_data)
-    return Scene(rs, view, shown, layout, tally, surface, picture, histograms)
+    return Scene(rs, view, shown, left, layout, tally, surface, picture, histograms)
 
 
 def sites(marks: Marks) -> tuple[Array, Array, Array, Array]:

@@ -32,6 +32,7 @@ class State:
     overlay: OverlayData | None = None
     pins: tuple[Pin, ...] = ()
     upload: str | None = None  # the file that the models came from
+    estimating: bool = False  # the user has asked for expected scores, of a set too large to get them unasked
     history: History = field(default_factory=History)
     original: "State | None" = None  # what an upload replaced
 

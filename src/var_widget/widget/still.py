@@ -50,7 +50,7 @@ def still(state: State, stars: list[StarData]) -> bytes:
 
     words = Words()
     _axes(pixels, words, state)
-    words.write((RIGHT + 14, TOP), state.view.color, "la", WIDTH - RIGHT - 16)
+    words.write((RIGHT + 14, TOP), scene.picture.marks_data["colorAxis"]["title"], "la", WIDTH - RIGHT - 16)
     if categories is not None:
         _key(pixels, words, categories)
     elif known.any():
@@ -91,6 +91,13 @@ class Words:
             text = encode.shortened(text, max(4, int(len(text) * room / length)), "...")
         self._draw.text(at, text, grey, self._font, anchor, stroke_width=halo, stroke_fill=256 // GREYS)
 
+    def reference(self, x: float, y: float, heading: float | None) -> None:
+        """A diamond, or an arrowhead that points to one out of view."""
+        turns = np.arange(4) * np.pi / 2 if heading is None else heading + np.array([0, 0.76, 1.24]) * np.pi
+        self._draw.polygon(
+            list(zip(x + 6 * np.cos(turns), y + 6 * np.sin(turns), strict=True)), 255, 256 // GREYS
+        )
+
     def star(self, x: float, y: float) -> None:
         turns, radii = np.arange(11) * np.pi / 5, np.resize([10, 5], 11)
         self._draw.line(list(zip(x + radii * np.sin(turns), y - radii * np.cos(turns), strict=True)), 255, 2)
@@ -122,7 +129,7 @@ def _placed(state: State, x: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _names(words: Words, state: State, stars: list[StarData]) -> None:
-    """The stars with their names, and the labels of a few dots, each where it meets no other."""
+    """The references, the stars and the labels of a few dots, each name where it meets no other."""
     table, marks = state.loaded.table, state.loaded.picture.marks
     labels = [(star["x"], star["y"], star["name"] or f"Model {star['model']}") for star in stars]
     if state.style.show_labels and len(marks.x) <= MOST_LABELLED:
@@ -133,15 +140,27 @@ def _names(words: Words, state: State, stars: list[StarData]) -> None:
         ]
         labels += zip(marks.x, marks.y, texts, strict=True)
     written: list[tuple[int, int]] = []
+
+    def label(across: int, down: int, text: str, lines: tuple[int, ...] = (0,)) -> None:
+        side = 1 if across + 12 + LABEL_WIDTH < RIGHT else -1
+        middle = across + side * (12 + LABEL_WIDTH // 2)
+        for at in (down + 13 * line for line in lines if TOP < down + 13 * line < BOTTOM):
+            if all(abs(middle - other) > LABEL_WIDTH or abs(at - row) > 12 for other, row in written):
+                written.append((middle, at))
+                words.write((across + side * 12, at), text, "lm" if side > 0 else "rm", LABEL_WIDTH, halo=2)
+                return
+
+    for mark in sorted(state.loaded.picture.marks_data["references"], key=lambda mark: -mark["y"]):
+        far_x, far_y = map(int, _placed(state, np.array(mark["x"]), np.array(mark["y"])))
+        across, down = min(max(far_x, LEFT + 9), RIGHT - 9), min(max(far_y, TOP + 9), BOTTOM - 9)
+        in_view = (far_x, far_y) == (across, down)
+        words.reference(across, down, None if in_view else math.atan2(far_y - down, far_x - across))
+        label(across, down, mark["name"], (0, 1, -1, 2, -2))
     for place, (x, y, text) in enumerate(labels):
         across, down = map(int, _placed(state, np.array(x), np.array(y)))
         if place < len(stars):
             words.star(across, down)
-        side = 1 if across + 12 + LABEL_WIDTH < RIGHT else -1
-        middle = across + side * (12 + LABEL_WIDTH // 2)
-        if all(abs(middle - other) > LABEL_WIDTH or abs(down - row) > 12 for other, row in written):
-            written.append((middle, down))
-            words.write((across + side * 12, down), text, "lm" if side > 0 else "rm", LABEL_WIDTH, halo=2)
+        label(across, down, text)
 
 
 def _dots(pixels: Array, state: State, color: Array) -> None:
@@ -204,9 +223,13 @@ def _axes(pixels: Array, words: Words, state: State) -> None:
         y = round(BOTTOM - share * (BOTTOM - TOP))
         pixels[y, LEFT - 4 : LEFT] = LINE
         words.write((LEFT - 6, y), text, "rm", LEFT - 14, 190)
-    words.write(((LEFT + RIGHT) / 2, HEIGHT - 5), state.view.x + x_note, "md", RIGHT - LEFT)
+    words.write(
+        ((LEFT + RIGHT) / 2, HEIGHT - 5), picture.marks_data["xAxis"]["title"] + x_note, "md", RIGHT - LEFT
+    )
     upright = Words()
-    upright.write((HEIGHT - (TOP + BOTTOM) / 2, 1), state.view.y + y_note, "ma", BOTTOM - TOP)
+    upright.write(
+        (HEIGHT - (TOP + BOTTOM) / 2, 1), picture.marks_data["yAxis"]["title"] + y_note, "ma", BOTTOM - TOP
+    )
     words.image.paste(255, (0, 0), upright.image.crop((0, 0, HEIGHT, 16)).rotate(90, expand=True))
 
 

@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import anywidget
@@ -12,8 +13,10 @@ from traitlets.utils.bunch import Bunch
 
 from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet, table_of
+from var_widget.references import add_standard_references
 from var_widget.registry import Registry
 from var_widget.widget import requests
+from var_widget.widget.advice import advice
 from var_widget.widget.carry_over import carried_shortlist, continues, losses
 from var_widget.widget.encode import next_key
 from var_widget.widget.gallery import gallery
@@ -36,12 +39,25 @@ TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "pin_brush": requests.select_in_pin,
     "pick": requests.select_mark,
     "zoom": requests.zoom,
+    "estimate": lambda state, _: replace(state, estimating=True),
     "restore": requests.restore,
     "history": lambda state, request: travelled(state, request["back"]),
 }
 
 
 COUNTED = ("scene", "selection", "detail", "pins")  # the parts of a state that its counts follow
+
+
+def _advised(state: State) -> object:
+    """The parts of a state that its advice follows."""
+    view = state.view
+    return state.scene and (
+        state.scene.table.registry,
+        state.estimating,
+        view.threshold,
+        view.max_models,
+        view.filters,
+    )
 
 
 def _drawn(default: Any = None) -> Any:
@@ -63,6 +79,7 @@ class Wired(anywidget.AnyWidget):
     _stars = _drawn()
     _in_app = _drawn(False)
     _counts = _drawn()
+    _advice = _drawn()
     _history = _drawn()
     _tab = _drawn()
     _revision = _drawn(0)  # when it is not that of `_tab`, the browser asks for the tab again
@@ -197,6 +214,8 @@ class Wired(anywidget.AnyWidget):
                 drawn["_source"] = source_data(new, tabs.titles())
             if other_set or columns or old.view.threshold != new.view.threshold or tabs.outdated(old, new):
                 drawn["_revision"] = next_key()
+            if columns or _advised(old) != _advised(new):
+                drawn["_advice"] = advice(new)
             if any(getattr(old, part) != getattr(new, part) for part in COUNTED):
                 drawn["_counts"] = counts_data(new)
             drawn |= {"_marks": scene.picture.marks_data, "_surface": scene.picture.surface_data}
@@ -246,6 +265,9 @@ class Wired(anywidget.AnyWidget):
             return {"value": previews}, images
         if kind == "views":
             self._lifetime.count_views(request["count"])
+        elif kind == "references":
+            add_standard_references(self._state.loaded.table)
+            self._change(lambda state: replace(state, estimating=True))
         elif kind == "tab":
             self._show_tab(request["name"], request["params"])
         elif kind == "upload":

@@ -110,8 +110,6 @@ def pair_up(a: Entrant, b: Entrant, scorer: Scorer, subset: str | None, missing:
         name for each in sides for names in (each.family.features, *each.family.layouts) for name in names
     )
     pair = Pair(sides[a], sides[b], scorer, rows, subset, a.family.classes, columns, missing)
-    if not scorer.total:
-        raise ValueError(f"The {pair.description} have no weight. Choose other rows.")
     if not pair.is_scored.any():
         raise ValueError(
             f"On each of the {pair.description}, {pair.a.name} or {pair.b.name} refuses a missing value. "

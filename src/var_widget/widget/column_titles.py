@@ -1,0 +1,122 @@
+"""Columns and the limits on them, in plain words."""
+
+from var_widget.analysis.catalog import Score, Trait, Uses
+from var_widget.analysis.columns import ColumnSpec, Given
+from var_widget.analysis.effects.reports import Monotonicity
+from var_widget.analysis.expected.columns import Expected
+from var_widget.analysis.groups import Gap
+from var_widget.analysis.reliance import Reliance
+from var_widget.analysis.votes import Disagreement, Equivalents, Simplest
+from var_widget.names import listing
+from var_widget.sources.source import MODEL_TYPE
+from var_widget.widget.messages import Limit, Range
+
+# Any other metric or gap is called by the words of its name.
+NOUNS = {
+    "acc": "accuracy",
+    "balanced_acc": "balanced accuracy",
+    "f1": "F1",
+    "fpr": "false positive rate",
+    "loss": "error rate",
+    "auc": "AUC",
+    "brier": "Brier score",
+    "acc_covered": "accuracy where covered",
+    "acc_strict": "strict accuracy",
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "r2": "R²",
+    "tpr_gap": "true positive rate gap",
+    "fpr_gap": "false positive rate gap",
+    "worst_acc": "worst accuracy",
+}
+# What each of these traits counts, in the singular and the plural.
+COUNTED = {
+    "n_leaves": ("leaf", "leaves"),
+    "n_tests": ("test", "tests"),
+    "n_features": ("feature", "features"),
+    "depth": ("level", "levels"),
+}
+TITLES: dict[type, str] = {
+    Disagreement: "Disagreement",
+    Equivalents: "Models that predict alike",
+    Simplest: "Simplest of its alikes",
+}
+TRAIT_TITLES = {"depth": "Depth", "min_leaf_rows": "Rows in the smallest leaf", "objective": "Objective"}
+
+
+def title(spec: ColumnSpec) -> str:
+    """Such as "Test accuracy". A column that the user named keeps that name."""
+    name = spec.info.name
+    match spec:
+        case Score() | Gap():
+            return f"{_data(spec)} {measure(spec)}"
+        case Expected(measured=measured):
+            return f"Expected {measure(measured)}" + f" ({spec.data})" * (spec.data != "test")
+        case Trait() if name in TRAIT_TITLES or name in COUNTED:
+            return TRAIT_TITLES.get(name) or f"Number of {COUNTED[name][1]}"
+        case Reliance(features=features, kind=kind):
+            what = "Importance of" if kind == "difference" else "Reliance on"
+            return f"{what} {' and '.join(features)}" + f" ({spec.data})" * (spec.data != "train")
+        case Given(by_user=False) if name == MODEL_TYPE:
+            return "Kind of model"
+    return flag[1] if (flag := _flag(spec)) else TITLES.get(type(spec), name)
+
+
+def measure(spec: ColumnSpec) -> str:
+    """What a score or a gap measures, on whichever rows: "AUC", or "odds gap by sex"."""
+    match spec:
+        case Gap(gap=gap):
+            return f"{_noun(gap)} by {spec.grouping}"
+        case Score(metric=metric, scorer=scorer) if scorer.subset is not None:
+            return f"{_noun(metric)} on {scorer.subset.name or 'complete rows'}"
+        case Score(metric=metric):
+            return _noun(metric)
+    return spec.info.name
+
+
+def _noun(name: str) -> str:
+    return NOUNS.get(name, name.replace("_", " "))
+
+
+def _data(spec: ColumnSpec) -> str:
+    return {"train": "Training", "test": "Test"}.get(str(spec.data), str(spec.data))
+
+
+def _flag(spec: ColumnSpec) -> tuple[str, str] | None:
+    """For a column of 0 and 1, what each says of a model."""
+    match spec:
+        case Uses(feature=feature):
+            return f"Never uses {feature}", f"Uses {feature}"
+        case Monotonicity(feature=feature, rising=rising):
+            whose = f"Risk of {spec.classes[spec.label]}"
+            way, how = "rise" if rising else "fall", "" if spec.each_row else " on average"
+            return (
+                f"{whose} does not only {way} with {feature}{how}",
+                f"{whose} only {way}s with {feature}{how}",
+            )
+    return None
+
+
+def requirement(spec: ColumnSpec, limit: Limit) -> str:
+    """Such as "At most 8 tests" or "Never uses age". With no limit yet, the column's title."""
+    if isinstance(limit, list):
+        words = ["missing" if each is None else each for each in limit]
+        kept = " or ".join(words) if len(words) < 4 else f"one of {listing(words, 3, str)}"
+        return f"{title(spec)} is {kept or 'none of its values'}"
+    low, high = limit
+    if low is None and high is None:
+        return title(spec)
+    passing = [value for value in (0, 1) if (low is None or low <= value) and (high is None or value <= high)]
+    if (flag := _flag(spec)) and len(passing) == 1:
+        return flag[passing[0]]
+    if isinstance(spec, Trait) and spec.name in COUNTED:
+        noun = COUNTED[spec.name][(low if high is None else high) != 1]
+        return f"{_bounds(limit).capitalize()} {noun}"
+    return f"{title(spec)} is {_bounds(limit)}"
+
+
+def _bounds(limit: Range) -> str:
+    low, high = (None if end is None else f"{end:,.10g}" for end in limit)
+    if low is None or high is None:
+        return f"at most {high}" if low is None else f"at least {low}"
+    return f"exactly {low}" if low == high else f"from {low} to {high}"

@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.tree import DecisionTreeClassifier
+
+from tests.browser.wire import Wire
+from tests.kinds import weighted_case
+from var_widget import RashomonSet, VARWidget
+from var_widget.widget import advice
+from var_widget.widget.reference_marks import taking_in
+
+
+def stumps(signal, share=0.5, n_rows=3000):
+    """A widget of stumps with references, for a label that this function of the columns decides."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(n_rows, 6)), columns=list("uvwxyz"))
+    score = signal(X) + rng.normal(size=n_rows)
+    y = pd.Series(score > np.quantile(score, 1 - share), name="late")
+    train, test = (X[::2], y[::2]), (X[1::2], y[1::2])
+    trees = [
+        DecisionTreeClassifier(max_depth=1, max_features=2, min_samples_leaf=300, random_state=seed)
+        for seed in range(30)
+    ]
+    w = VARWidget([tree.fit(*train) for tree in trees], train=train, test=test)
+    assert w._source["lacksReferences"] and Wire(w).ask("references")["error"] is None
+    return w
+
+
+def test_the_headline_names_the_target_and_the_best_models_expected_distance_from_boosting():
+    w = stumps(lambda X: X.sum(axis=1))
+    assert (w._source["headline"]["target"], w._source["headline"]["rows"]) == (
+        "late = True",
+        "50% of 3,000 rows",
+    )
+    behind = w.models.references.loc["boosting", "test_auc_all"] - w.models.column("expected_auc").max()
+    assert w._advice["standing"] == f"{behind:.3f} of AUC behind boosting"
+    assert "far behind boosting" in w._advice["caution"] and not w._source["lacksReferences"]
+
+
+def test_a_lucky_model_on_noise_does_not_beat_the_constant():
+    w = stumps(lambda X: 0)
+    assert w.models.column("test_auc_all").max() > 0.5
+    assert "No model is clearly better than a constant" in w._advice["caution"]
+
+
+def test_models_that_never_predict_a_rare_class_ask_for_a_threshold():
+    w = stumps(lambda X: 4.0 * (X["u"] > 0.5), share=0.05)
+    assert "predicts False for every test row" in w._advice["caution"]
+    w.threshold = float(w._advice["caution"].split()[-1].rstrip("."))
+    assert "every test row" not in str(w._advice["caution"])
+
+
+def test_requirements_read_as_sentences_with_the_models_left_and_their_cost():
+    rs = weighted_case("cart").open()
+    filters = {"n_tests": (None, 8), "a_used": (None, 0), "depth": None, "test_auc_all": (0.5, 0.99)}
+    w, table = VARWidget(rs, filters=filters), rs.metrics()
+    small = table[table["n_tests"] <= 8]
+    blind = small[small["a_used"] == 0]
+    left = blind[blind["test_auc_all"].between(0.5, 0.99)]
+    assert [(each["requirement"], each["left"]) for each in w._counts["histograms"]] == [
+        ("At most 8 tests", len(small)),
+        ("Never uses a", len(blind)),
+        ("Depth", None),
+        ("Test AUC is from 0.5 to 0.99", len(left)),
+    ]
+    cost = table["expected_acc"].max() - left["expected_acc"].max()
+    assert w._advice["cost"] == f"They cost {cost:.3f} of expected accuracy."
+
+
+def test_a_large_set_is_estimated_only_when_asked(monkeypatch):
+    monkeypatch.setattr(advice, "MOST_UNASKED", 10)
+    w = VARWidget(weighted_case("cart").open(), filters={"n_tests": (None, 1)})
+    assert w._advice["deferred"] and w._advice["cost"] is None
+    Wire(w).ask("estimate")
+    assert not w._advice["deferred"] and w._advice["cost"].startswith("They cost")
+
+
+def test_references_are_marked_on_every_plot_that_has_their_columns():
+    case = weighted_case("cart")
+    w = VARWidget(case.open(), pinned=[{"y": "train_auc"}, {"y": "n_leaves"}])
+    w.models.add_reference("mine", case.classifiers()[0])
+    w.threshold = 0.4
+    own = w.models.references.loc["mine"]
+    assert w._marks["references"] == [{"name": "mine", "x": own[w.x], "y": own[w.y]}]
+    assert [[mark["y"] for mark in pin["marks"]["references"]] for pin in w._pins] == [[own["train_auc"]], []]
+
+
+def test_the_view_takes_in_near_references_but_is_not_squashed_by_far_ones():
+    marks = [{"name": "far", "x": 0.5, "y": 0.5}, {"name": "near", "x": 0.73, "y": 0.8}]
+    assert np.ravel(taking_in([(0.68, 0.74), (0.74, 0.79)], marks)) == approx([0.68, 0.74, 0.74, 0.8])
+
+
+@pytest.mark.parametrize(("share", "x"), [(0.5, "test_acc_all"), (0.1, "test_balanced_acc_all")])
+def test_a_fit_for_scores_opens_on_accuracy_against_auc(share, x):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(400, 2)), columns=["u", "v"])
+    y = pd.Series(X["u"] + X["v"] > np.quantile(X["u"] + X["v"], 1 - share), name="late")
+    w = VARWidget(RashomonSet.fit(X, y, loss="squared", depth_budget=2))
+    assert (w.x, w.y, w.color) == (x, "test_auc_all", "n_tests")
+    assert w._source["headline"]["target"] == "late = True" and w._marks["yAxis"]["title"] == "Test AUC"
