@@ -1,6 +1,7 @@
 """See every model of a Rashomon set at once, and choose among them."""
 
 from var_widget.analysis.compare import Comparison
+from var_widget.analysis.linear_mcr import linear_mcr
 from var_widget.rashomon import RashomonSet
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.scorecards.scorecard import _unpickle_scorecard as _unpickle_scorecard  # for saved pickles
@@ -12,4 +13,13 @@ from var_widget.widget.panels.compare_alone import ComparisonWidget
 
 Comparison.viewer = ComparisonWidget
 
-__all__ = ["KERNELS", "Comparison", "RashomonSet", "Scorecard", "Tree", "VARWidget", "fit_surface"]
+__all__ = [
+    "KERNELS",
+    "Comparison",
+    "RashomonSet",
+    "Scorecard",
+    "Tree",
+    "VARWidget",
+    "fit_surface",
+    "linear_mcr",
+]

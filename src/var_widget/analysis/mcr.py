@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis.alike import Given, strata
+from var_widget.analysis.confidence import loss_margin, outer_bounds
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.reliance import from_rise
+from var_widget.analysis.reliance import conditional, from_rise, rise_within
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Extreme, Family
 from var_widget.core.subset import ModelSubset
@@ -21,6 +23,14 @@ class Interval(NamedTuple):
     upper: float
     lower_model: int | None
     upper_model: int | None
+
+
+class LossBound(NamedTuple):
+    """The keywords of `RashomonSet.mcr` that say which models are good."""
+
+    epsilon: Any
+    reference: int | None  # a model's index
+    max_loss: Any
 
 
 UNDEFINED = Interval(np.nan, np.nan, None, None)
@@ -49,6 +59,65 @@ def within_bound(family: Family, rows: Rows, epsilon: Any, reference: int | None
     return good
 
 
+def maybe_within_bound(
+    family: Family, rows: Rows, epsilon: Any, reference: int | None, max_loss: Any, tail: float
+) -> BoolArray:
+    """Which held models may be `within_bound` in the population, each but for a chance of `tail`."""
+    errors, good = Scorer(rows, None).wrong(family).astype(float), np.ones(len(family), bool)
+    if reference is not None:
+        if not len(held := np.flatnonzero(family.indices_at(None) == reference)):
+            raise ValueError(f"With confidence=, the reference must be held, and model {reference} is not.")
+        reference = int(held[0])
+    if max_loss is not None:
+        good &= errors - loss_margin(family, rows, tail, None) <= max_loss * rows.total
+    if epsilon is not None:
+        if reference is None:
+            # The lowest of many losses is too low by luck, which calls for a wider margin.
+            reference, tail = int(errors.argmin()), tail / (1 + np.log(len(family)))
+        good &= (
+            errors - errors[reference] - loss_margin(family, rows, tail, reference) <= epsilon * rows.total
+        )
+    return good
+
+
+def mcr_table(
+    family: Family,
+    rows: Rows,
+    features: Sequence[tuple[str, ...]],
+    kind: str,
+    given: Given,
+    positions: IntArray | None,
+    bound: LossBound,
+    confidence: float | None,
+) -> tuple[pd.DataFrame, bool]:
+    """The result of `RashomonSet.mcr`, and whether it covers the whole source."""
+    if confidence is not None and positions is None and len(family) < family.total:
+        positions = np.arange(len(family))  # a model that is not held has no standard error
+    good = positions
+    if is_bounded := any(each is not None for each in bound):
+        good = _among(positions, within_bound(family, rows, *bound))
+    found = as_frame(list(intervals(family, rows, features, kind, good, given)), features)
+    if confidence is not None:
+        # Each end can be missed through its model's reliance or, under a bound, through that model's loss.
+        tail = (1 - confidence) / (4 if is_bounded else 2)
+        maybe = positions
+        if good is not None and is_bounded:
+            maybe = np.union1d(good, _among(positions, maybe_within_bound(family, rows, *bound, tail)))
+        some = ModelSubset.of(family, maybe)
+        ends = [
+            outer_bounds(some, rows, each, strata(family, rows, each, given), kind, tail) for each in features
+        ]
+        found["lower_bound"], found["upper_bound"] = np.reshape(ends, (-1, 2)).T
+    return found, covers_source(family, good)
+
+
+def _among(positions: IntArray | None, good: BoolArray) -> IntArray:
+    positions = np.flatnonzero(good) if positions is None else positions[good[positions]]
+    if not len(positions):
+        raise ValueError("None of the given models is within the bound on loss.")
+    return positions
+
+
 def covers_source(family: Family, positions: IntArray | None) -> bool:
     """Whether `intervals` takes in the models that are not held."""
     return positions is None and family.searchable
@@ -62,24 +131,36 @@ def as_frame(found: Sequence[Interval], features: Sequence[tuple[str, ...]]) -> 
 
 
 def intervals(
-    family: Family, rows: Rows, features: Sequence[tuple[str, ...]], kind: str, positions: IntArray | None
+    family: Family,
+    rows: Rows,
+    features: Sequence[tuple[str, ...]],
+    kind: str,
+    positions: IntArray | None,
+    given: Given = None,
 ) -> Iterator[Interval]:
     """Over the held models at these positions; with None, over the whole source if it can be searched."""
     if covers_source(family, positions):
-        for ends in family.extremes(rows, features, by_ratio=kind == "ratio"):
+        switches = [
+            each
+            if (own := strata(family, rows, each, given)) is None
+            else conditional(family, rows, each, own)
+            for each in features
+        ]
+        for ends in family.extremes(rows, switches, by_ratio=kind == "ratio"):
             yield UNDEFINED if ends is None else _between(*ends, rows, kind)
         return
     some = ModelSubset.of(family, positions)
-    for values in reliances(some, rows, features, kind):
+    for values in reliances(some, rows, features, kind, given):
         yield interval_of(values, some)
 
 
 def reliances(
-    some: ModelSubset, rows: Rows, features: Sequence[tuple[str, ...]], kind: str
+    some: ModelSubset, rows: Rows, features: Sequence[tuple[str, ...]], kind: str, given: Given = None
 ) -> Iterator[FloatArray]:
     errors = some.pick(Scorer(rows, None).wrong(some.family))
     for together in features:
-        yield from_rise(some.pick(some.family.switch_rise(rows, together)), errors, rows, kind)
+        rise = rise_within(some.family, rows, together, strata(some.family, rows, together, given))
+        yield from_rise(some.pick(rise), errors, rows, kind)
 
 
 def interval_of(values: FloatArray, some: ModelSubset) -> Interval:
@@ -103,7 +184,5 @@ def histogram(values: FloatArray, over: Interval, bins: int) -> IntArray:
 
 def _between(low: Extreme, high: Extreme, rows: Rows, kind: str) -> Interval:
     rise, errors = np.array([low.rise, high.rise], float), np.array([low.errors, high.errors], float)
-    lower, upper = from_rise(
-        rise if rows.weight is None else rows.without_noise(rise), errors, rows, kind
-    ).tolist()
+    lower, upper = from_rise(rows.without_noise(rise), errors, rows, kind).tolist()
     return UNDEFINED if np.isnan(lower) else Interval(lower, upper, low.index, high.index)

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from var_widget.analysis.alike import Given, columns_of, equal_in, strata
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
-from var_widget.arrays import Array, FloatArray, per_model, ratio
+from var_widget.arrays import Array, FloatArray, IntArray, distinct_columns, per_model, ratio
+from var_widget.core.conditional import Conditional
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.tables import one_or_many
 from var_widget.names import one_of, unknown
+from var_widget.trees.bitsets import row_bits, unpack
 
 KINDS = ("ratio", "difference")
 
@@ -32,9 +35,33 @@ def read_kind(kind: Any) -> str:
     return one_of("kind", kind, KINDS)
 
 
-def reliance(family: Family, rows: Rows, features: Collection[str], kind: str) -> FloatArray:
+def reliance(
+    family: Family, rows: Rows, features: Collection[str], kind: str, given: Given = None
+) -> FloatArray:
     """switched / loss for the kind "ratio", and switched - loss for "difference"."""
-    return from_rise(family.switch_rise(rows, features), Scorer(rows, None).wrong(family), rows, kind)
+    rise = rise_within(family, rows, features, strata(family, rows, features, given))
+    return from_rise(rise, Scorer(rows, None).wrong(family), rows, kind)
+
+
+def rise_within(family: Family, rows: Rows, features: Collection[str], stratum: IntArray | None) -> Array:
+    """`Family.switch_rise`, where rows switch only within their strata, if they have any."""
+    if stratum is None:
+        return family.switch_rise(rows, features)
+    used = np.any([family.uses(feature) for feature in features], axis=0)
+    plan = conditional(family, rows, features, stratum)
+    return plan.rise(family.switch_rise, lambda some: Scorer(some, None).wrong(family), used)
+
+
+def conditional(family: Family, rows: Rows, features: Collection[str], stratum: IntArray) -> Conditional:
+    if (schema := family.schema) is None:
+        columns = columns_of(family, rows, set(features).intersection(family.features))
+        return Conditional(rows, features, columns, stratum, equal_in(rows, columns))
+    own = np.array([cut.feature in features for cut in schema.cuts], bool)
+    read = np.array([schema.column_for(cut, rows) for cut in schema.cuts], object)
+    passing = row_bits(schema, rows).meeting[1::2][own]
+    kind, _ = distinct_columns([np.zeros(len(rows), bool), *unpack(passing, len(rows))])
+    columns = list(set(read[own])) if set(read[own]).isdisjoint(read[~own]) else []
+    return Conditional(rows, features, columns, stratum, kind)
 
 
 def from_rise(rise: Array, errors: Array, rows: Rows, kind: str) -> FloatArray:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, on_grid, ranges
+from var_widget.core.conditional import Conditional
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import Extreme, ModelView
 from var_widget.data.rows import Rows
@@ -186,7 +187,7 @@ class TreeFamily(LeafSums):
         return ByLeaves(self, rows, positions, target)
 
     def extremes(
-        self, rows: Rows, features: Sequence[Collection[str]], by_ratio: bool
+        self, rows: Rows, features: Sequence[Collection[str] | Conditional], by_ratio: bool
     ) -> Iterator[tuple[Extreme, Extreme] | None]:
         search, errors = Search(self.forest), self.leaf_errors(rows)
         start = search.least(errors.astype(float)) if by_ratio else None
@@ -194,7 +195,13 @@ class TreeFamily(LeafSums):
         if has_flawless:
             start = search.least(errors.astype(float), errors > 0)
         for together in features:
-            rise = self.leaf_rise(rows, together)
+            if isinstance(together, Conditional):
+                rise = together.rise(
+                    self.leaf_rise, self.leaf_errors, self.tests(together.features).any(axis=1)
+                )
+                rise = on_grid(rise, np.abs(rise).sum())
+            else:
+                rise = self.leaf_rise(rows, together)
             found = [
                 search.least_ratio(sign * rise, errors, start, has_flawless)
                 if by_ratio
