@@ -22,7 +22,7 @@ def test_every_tab_and_action_serves_the_family(kind):
     w = VARWidget(weighted_case(kind).open(groups="g"), resolution=50)
     wire, tabs = Wire(w), [tab["name"] for tab in w._source["tabs"]]
     moves = tab_moves(w.models, lambda choices: next(iter(choices)))
-    assert set(moves) - set(tabs) == ({"structure"} if kind in ("checklists", "scorecards") else set())
+    assert set(moves) - set(tabs) == ({"structure"} if kind == "checklists" else set())
     for selected in ([], some_models(w.models)):
         for name in tabs:
             w.update(selected=selected, filters={})

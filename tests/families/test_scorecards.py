@@ -11,6 +11,7 @@ from tests.kinds import made_up_rows
 from tests.scorecards.cases import quantile_cuts, random_card
 from var_widget import RashomonSet
 from var_widget.data.schema import Schema
+from var_widget.families import scorecards as family
 from var_widget.scorecards import cards as arrays
 
 X, y, _ = made_up_rows(150, 2, False, 3)
@@ -21,6 +22,7 @@ def listed(request, monkeypatch):
     """Cards for either class, with cutoffs of their own, worked through in several tiles."""
     monkeypatch.setattr(arrays, "ROWS_AT_ONCE", 64)
     monkeypatch.setattr(arrays, "TOTALS_AT_ONCE", 150)
+    monkeypatch.setattr(family, "TOTALS_AT_ONCE", 150)
     rng = np.random.default_rng(0)
     cuts = (cut.sending_missing(i % 3 == 0) for i, cut in enumerate(quantile_cuts(X[["a", "b", "c"]], 3)))
     schema = Schema(tuple(cuts), inputs=tuple(X))

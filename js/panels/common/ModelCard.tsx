@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatNumber } from "../../format";
+import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button } from "../../ui";
 import type { PanelProps } from "../types";
@@ -74,7 +75,9 @@ export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
           ×
         </Button>
       </div>
-      {card.tree ? <TreeDiagram tree={card.tree} label={name ?? `model ${index}`} /> : <p>{card.label}</p>}
+      {card.tree && <TreeDiagram tree={card.tree} label={name ?? `model ${index}`} />}
+      {card.scorecard && <ScorecardTable card={card.scorecard} label={name ?? `model ${index}`} />}
+      {card.label && <p>{card.label}</p>}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { formatCount, formatNumber, formatPercent, plural } from "../../format";
+import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { useHost } from "../common/host";
 import { Block, Count, Letter, Note } from "./parts";
@@ -10,7 +11,7 @@ export function Differences({ view, calls }: ViewProps) {
   const { shown, count, disagree, share, exact } = view.rules;
   const [pointed, setPointed] = useState<number | null>(null);
   const leaves = shown.find((each) => each.rule === pointed)?.leaves;
-  const drawn = view.models.some((model) => model.tree);
+  const drawn = view.models.some((model) => model.tree || model.scorecard);
   const title = disagree
     ? `They disagree on ${formatCount(disagree)} of ${view.about} (${formatPercent(share)})`
     : `They predict the same on all ${view.about}`;
@@ -19,7 +20,7 @@ export function Differences({ view, calls }: ViewProps) {
     <div class="vw-stack">
       {drawn && (
         <div class="vw-compare-grid">
-          {view.models.map(({ name, kind, tree, marked }, side) => (
+          {view.models.map(({ name, kind, tree, scorecard, marked }, side) => (
             <Block
               key={side}
               title={
@@ -31,14 +32,19 @@ export function Differences({ view, calls }: ViewProps) {
             >
               {tree ? (
                 <TreeDiagram tree={tree} label={name} marked={leaves ? [leaves[side]] : marked} />
+              ) : scorecard ? (
+                <ScorecardTable card={scorecard} label={name} marked={marked} />
               ) : (
-                <p class="vw-empty">Only a tree has a diagram.</p>
+                <p class="vw-empty">Only a tree or a scorecard has a diagram.</p>
               )}
             </Block>
           ))}
         </div>
       )}
-      {view.models.some((model) => model.marked.length > 0) && (
+      {view.models.some((model) => model.scorecard && model.marked.length > 0) && (
+        <Note>Outlined: conditions that the other scorecard lacks.</Note>
+      )}
+      {view.models.some((model) => model.tree && model.marked.length > 0) && (
         <Note>
           Outlined: {exact && "tests that the other tree never makes, and "}leaves with rows on which the
           other model predicts otherwise. A leaf’s counts are of training rows.

@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { copy, download } from "../../files";
 import { formatNumber, formatPercent } from "../../format";
+import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { useStore } from "../../store";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button, Menu, Segmented } from "../../ui";
@@ -23,10 +24,10 @@ interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "cop
 
 export function Model({ details, starred, unlisted, note, other, act, copyFrom, live }: Props) {
   const store = useStore();
-  const { model, name, kind, tree, rules, exports, facts, confusion } = details;
+  const { model, name, kind, tree, scorecard, rules, exports, facts, confusion } = details;
   const [wanted, setView] = useState("");
   const views = [
-    ...(tree ? ["Tree", "Rules"] : [kind ? "Parameters" : "Metrics"]),
+    ...(tree ? ["Tree", "Rules"] : scorecard ? ["Scorecard"] : [kind ? "Parameters" : "Metrics"]),
     ...(confusion.length ? ["Confusion"] : []),
   ];
   const view = views.includes(wanted) ? wanted : views[0];
@@ -56,8 +57,8 @@ export function Model({ details, starred, unlisted, note, other, act, copyFrom, 
             )}
           </span>
         </span>
-        {tree && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
-        {tree && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
+        {(tree || scorecard) && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
+        {(tree || scorecard) && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
         {other !== undefined && (
           <Button
             title={`Compare with model ${other}, or with another that you choose there`}
@@ -80,6 +81,7 @@ export function Model({ details, starred, unlisted, note, other, act, copyFrom, 
         <Note key={note.model} {...note} {...{ act, live }} />
       </div>
       {view === "Tree" && tree && <TreeDiagram tree={tree} label={name ?? `model ${model}`} />}
+      {view === views[0] && scorecard && <ScorecardTable card={scorecard} label={name ?? `model ${model}`} />}
       {view === "Rules" && (
         <ul class="vw-model-text vw-model-rules" aria-label="Rules">
           {rules?.split("\n").map((line, at) => (

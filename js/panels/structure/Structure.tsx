@@ -4,6 +4,7 @@ import { formatCount, formatShare, plural } from "../../format";
 import { Button, Pager, Picker, repeats, Segmented, Select } from "../../ui";
 import { NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
+import { Conditions } from "./Conditions";
 import { answer, featureColor, Icicle } from "./Icicle";
 import type { Actions, Choices, Data } from "./messages";
 import "./structure.css";
@@ -46,8 +47,9 @@ export function Structure(props: Props) {
           <Rules {...props} />
         </div>
       ) : (
-        <Empty {...data} />
+        (data.trees > 0 || !data.scorecards) && <Empty {...data} />
       )}
+      {data.scorecards && <Conditions shared={data.scorecards} tab={props} />}
     </div>
   );
 }
@@ -56,13 +58,13 @@ function Empty({ inScope, trees }: Data) {
   if (!inScope) return <NoModels />;
   const why = trees
     ? "No tree passes these filters. Remove one."
-    : "None of these models is a decision tree.";
+    : "None of these models is a decision tree or a scorecard.";
   return <p class="vw-empty">{why}</p>;
 }
 
 function Filters({ data, params, setParams, act, live }: Props) {
   const { filters, depth } = params;
-  const others = data.inScope - data.trees;
+  const others = data.inScope - data.trees - (data.scorecards?.models ?? 0);
   const options = data.features
     .map((value, j) => ({ value, count: data.testing[j], description: plural(data.testing[j], "model") }))
     .filter(({ value, count }) => count && !filters.some(([at, name]) => at === depth && name === value))
@@ -100,9 +102,9 @@ function Filters({ data, params, setParams, act, live }: Props) {
           Select these
         </Button>
       )}
-      {data.maxDepth > 0 && (
+      {data.maxDepth > 0 && data.trees > 0 && (
         <span class="vw-row">
-          <span class="vw-muted">Filter</span>
+          <span class="vw-muted">{data.scorecards ? "Filter trees" : "Filter"}</span>
           <Select
             label="Depth to filter"
             value={depth}

@@ -17,6 +17,7 @@ from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wrong
 from var_widget.data.tables import MissingCodes
+from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.held import HeldTrees
 from var_widget.trees.readable import ReadableModel
@@ -248,6 +249,14 @@ class Family(ABC):
 
     def trees(self) -> HeldTrees:
         """If it `has_trees`: the decision trees among the models held."""
+        raise NotImplementedError
+
+    @property
+    def has_scorecards(self) -> bool:
+        return False
+
+    def scorecards(self) -> HeldCards:
+        """If it `has_scorecards`: the lines of the scorecards among the models held."""
         raise NotImplementedError
 
 

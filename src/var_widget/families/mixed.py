@@ -14,6 +14,7 @@ from var_widget.data.rows import Rows
 from var_widget.data.schema import common_schema
 from var_widget.data.scores import Cells, Loss, Threshold
 from var_widget.families.mixed_effects import MixedEffects
+from var_widget.scorecards.held import HeldCards
 from var_widget.trees.held import HeldTrees
 
 
@@ -209,6 +210,14 @@ class MixedFamily(Family):
         if len(found) == 1:
             return replace(found[0][1], positions=positions)
         return HeldTrees.join([trees for _, trees in found], positions)
+
+    @property
+    def has_scorecards(self) -> bool:
+        return any(part.family.has_scorecards for part in self.parts)
+
+    def scorecards(self) -> HeldCards:
+        found = [(part, part.family.scorecards()) for part in self.parts if part.family.has_scorecards]
+        return HeldCards.join([replace(held, position=part.positions[held.position]) for part, held in found])
 
 
 def _union(groups: Iterable[Iterable[Any]]) -> tuple[Any, ...]:

@@ -15,6 +15,7 @@ from var_widget.data.scores import Cells, Loss, Threshold
 from var_widget.families.by_cuts import CutFamily
 from var_widget.families.scorecard_effects import ByTotals
 from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, class_scores, words_of
+from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.bitsets import BATCH_WORDS, Bits, pack, popcount, row_bits, unpack
 
@@ -174,9 +175,9 @@ class ScorecardFamily(CutFamily):
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         sizes, downward = self._histogram(rows, mask), slice(None, None, -1 if label == self.positive else 1)
+        score = self.cards.scores(self.positive)[..., label]
         for part in chunks(len(self), max(1, TOTALS_AT_ONCE // self.cards.span)):
-            score = self.cards.take(part).scores(self.positive)[..., label]
-            tables = (score, sizes[part, label], sizes[part, 1 - label])
+            tables = (score[part], sizes[part, label], sizes[part, 1 - label])
             yield Cells(part, *(np.ascontiguousarray(each.T[downward]) for each in tables))
 
     def row_scores(self, row: Rows, label: int, positions: IntArray | None) -> tuple[FloatArray, Array]:
@@ -193,6 +194,14 @@ class ScorecardFamily(CutFamily):
             says_positive = asked.cards.ladder >= asked.cutoffs[:, None]
             response = (says_positive == (target.label == self.positive)).astype(float)
         return ByTotals(asked.cards, response, self.schema, rows, self.feature_of(rows))
+
+    @property
+    def has_scorecards(self) -> bool:
+        return True
+
+    def scorecards(self) -> HeldCards:
+        lines = np.nonzero(self.cards.points)
+        return HeldCards(self.schema, self.positive, lines[0], self.cards.tests[lines], self.cards.points[lines])
 
 
 def _sums(bits: Bits, values: Array) -> Array:

@@ -32,6 +32,10 @@ class Card(CutModel):
     def risks_at(self, totals: IntArray) -> FloatArray:
         return self.scores_at(totals)[:, self.positive]
 
+    def lines_unlike(self, other: "Card") -> list[int]:
+        """The places of the conditions that the other card lacks."""
+        return [line for line, cut in enumerate(self.schema.cuts) if cut not in other.schema.cuts]
+
     def possible_totals(self) -> IntArray:
         """The totals that a row of raw values can have, ascending."""
         totals, cuts = np.zeros(1, np.int64), self.schema.cuts

@@ -15,7 +15,6 @@ MOST_STEPS = 5  # totals whose risk is spelt out
 
 
 class LineData(TypedDict):
-    name: str  # of the column tested
     test: str  # such as "age ≤ 22.5", with numbers cut to six digits
     exact: str  # the same with every digit
     points: int
@@ -39,7 +38,6 @@ class ScorecardData(TypedDict):
 def scorecard_data(card: Card) -> ScorecardData:
     lines = [
         LineData(
-            name=printable(cut.column),
             test=cut_text(cut, card.complete, rounded=True),
             exact=cut_text(cut, card.complete),
             points=int(points),
@@ -58,9 +56,9 @@ def scorecard_data(card: Card) -> ScorecardData:
     }
 
 
-def rules(card: Card, *, rounded: bool = False) -> str:
+def rules(card: Card) -> str:
     data = scorecard_data(card)
-    lines = [f"{line['points']:+3d} IF {line['test' if rounded else 'exact']}" for line in data["lines"]]
+    lines = [f"{line['points']:+3d} IF {line['exact']}" for line in data["lines"]]
     steps = ", ".join(f"{step['risk']} at {step['total']}" for step in data["steps"])
     risk = f"The probability of {data['label']} by total: {steps}."
     return "\n".join([*lines, risk, "".join(data["rule"]), data["missing"]])

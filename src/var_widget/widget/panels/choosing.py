@@ -9,6 +9,7 @@ from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.model_table import ModelTable
+from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import tree_data
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
@@ -97,14 +98,15 @@ def card(context: Context, index: Any) -> Card | None:
     if index is None:
         return None
     table, family, index = context.table, family_of(context), read_index(context, index)
-    view, position = family.describe(index), _position(table, index)
+    view, position = table.describe(index), _position(table, index)
     return {
         "index": str(index),
         "held": len(position) > 0,
         "shown": len(context.scene.only_shown(position)) > 0,
         "tree": tree_data(view.tree) if view.tree else None,
+        "scorecard": scorecard_data(view.scorecard) if view.scorecard else None,
         "name": model_names(table, [index]).get(str(index)),
-        "label": None if view.tree else view.label,
+        "label": None if view.readable else view.label,
         "accuracy": [
             Accuracy(
                 data=name,

@@ -2,6 +2,7 @@
 
 from typing import Literal, TypedDict
 
+from var_widget.scorecards.describe import ScorecardData
 from var_widget.trees.describe import TreeData
 
 # A model's index travels as text where it may be that of a vast source, too long for the browser's numbers.
@@ -33,6 +34,7 @@ class Card(TypedDict):
     held: bool
     shown: bool
     tree: TreeData | None
+    scorecard: ScorecardData | None
     name: str | None
     label: str | None  # what to say of a model that has no diagram
     accuracy: list[Accuracy]

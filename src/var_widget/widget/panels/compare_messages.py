@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypedDict
 
 from var_widget.arrays import Array
+from var_widget.scorecards.describe import ScorecardData
 from var_widget.trees.describe import TreeData
 from var_widget.widget.messages import Params
 
@@ -58,6 +59,7 @@ class BestThreshold(TypedDict):
 class Drawing(TypedDict):
     kind: str
     tree: TreeData | None
+    scorecard: ScorecardData | None
     marked: list[int]
 
 

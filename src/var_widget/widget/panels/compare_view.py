@@ -16,6 +16,7 @@ from var_widget.analysis.metrics import Confusion
 from var_widget.arrays import BoolArray
 from var_widget.data.tables import as_text, plain
 from var_widget.names import counted
+from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
 from var_widget.widget.panels.compare_messages import (
@@ -126,8 +127,12 @@ def _visible(curve: pd.DataFrame) -> BoolArray:
 def _drawing(comparison: Comparison, key: str) -> Drawing:
     pair = comparison.pair
     view, other = (pair.a.view, pair.b.view) if key == "a" else (pair.b.view, pair.a.view)
+    if card := view.scorecard:
+        marked_lines = card.lines_unlike(other.scorecard) if other.scorecard else []
+        kind = f"Scorecard of {counted(len(card.line_points), 'condition')}"
+        return {"tree": None, "scorecard": scorecard_data(card), "marked": marked_lines, "kind": kind}
     if (model := view.tree) is None:
-        return {"tree": None, "marked": [], "kind": view.kind}
+        return {"tree": None, "scorecard": None, "marked": [], "kind": view.kind}
     drawn, leaves = tree_data(model), model.route(pair.rows)[pair.disagree]
     marked = differing_nodes(model, other.tree or model, leaves)
     # A folded subtree is marked for what it hides.
@@ -135,7 +140,8 @@ def _drawing(comparison: Comparison, key: str) -> Drawing:
         if model.yes[node] not in drawn["nodes"]:
             marked[node] |= marked[model.yes[node]] | marked[model.no[node]]
     kind = f"Tree of {counted(model.n_leaves, 'leaf', 'leaves')}"
-    return {"tree": drawn, "marked": [node for node in drawn["nodes"] if marked[node]], "kind": kind}
+    outlined = [node for node in drawn["nodes"] if marked[node]]
+    return {"tree": drawn, "scorecard": None, "marked": outlined, "kind": kind}
 
 
 def _rules(comparison: Comparison) -> Disagreements:

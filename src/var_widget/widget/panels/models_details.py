@@ -9,18 +9,19 @@ from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS
 from var_widget.model_table import ModelTable
+from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
-from var_widget.trees.tree import Tree
+from var_widget.trees.readable import ReadableModel
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download
 from var_widget.widget.panels.models_messages import Cell, Confusion, Details, ExportArgs
 from var_widget.widget.panels.models_table import LONGEST_CELL, cell
 
 # By file extension: the method, and the media type.
-FORMATS: dict[str, tuple[Callable[..., str], str]] = {
-    "txt": (Tree.rules, "text/plain"),
-    "sql": (Tree.to_sql, "application/sql"),
-    "py": (Tree.to_python, "text/x-python"),
-    "json": (Tree.to_json, "application/json"),
+FORMATS: dict[str, tuple[str, str]] = {
+    "txt": ("rules", "text/plain"),
+    "sql": ("to_sql", "application/sql"),
+    "py": ("to_python", "text/x-python"),
+    "json": ("to_json", "application/json"),
 }
 MOST_SENT_EXPORTS = 100_000  # characters; larger ones are made on request
 MOST_RULES = 200
@@ -33,7 +34,7 @@ def details(table: ModelTable, index: int) -> Details:
     position = int(table.positions(index)[0])
     name = None if table.names is None else str(table.names[position])
     found = Details(
-        model=index, name=name, kind=None, tree=None, rules=None, exports=None, facts=None, confusion=[]
+        model=index, name=name, kind=None, tree=None, scorecard=None, rules=None, exports=None, facts=None, confusion=[]
     )
     if table.family is None:
         row = table.metrics(models=index).astype(object).iloc[0]
@@ -41,16 +42,21 @@ def details(table: ModelTable, index: int) -> Details:
     view = table.describe(index)
     if model := view.tree:
         found |= {"tree": tree_data(model), "rules": rules(model, MOST_RULES, rounded=True)}
-        if model.n_leaves <= MOST_DRAWN:
-            # Sent ahead, they can be copied with no kernel, and within the click that browsers ask for.
-            exports = {name: write(model) for name, (write, _) in FORMATS.items()}
-            found["exports"] = exports if sum(map(len, exports.values())) <= MOST_SENT_EXPORTS else None
+        found["exports"] = _exports(model) if model.n_leaves <= MOST_DRAWN else None
+    elif card := view.scorecard:
+        found |= {"kind": view.kind, "scorecard": scorecard_data(card), "exports": _exports(card)}
     else:
         found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
     if len(table.family.classes) <= MOST_CLASSES:
         test_first = sorted(table.splits.items(), key=lambda each: each[0] != "test")
         found["confusion"] = [_confusion(table.family, data, rows, index) for data, rows in test_first]
     return found
+
+
+def _exports(model: ReadableModel) -> dict[str, str] | None:
+    """Sent ahead, they can be copied with no kernel, and within the click that browsers ask for."""
+    exports = {name: getattr(model, method)() for name, (method, _) in FORMATS.items()}
+    return exports if sum(map(len, exports.values())) <= MOST_SENT_EXPORTS else None
 
 
 def _facts(values: dict[Any, Any]) -> list[tuple[str, Cell]]:
@@ -73,15 +79,15 @@ def _confusion(family: Family, data: str, rows: Rows, index: int) -> Confusion:
 
 def export(context: Context, args: ExportArgs) -> Copy | Download:
     index, extension = context.table.check_index(args.get("model")), args.get("format")
-    model = context.table.describe(index).tree
+    model = context.table.describe(index).readable
     if model is None or not isinstance(extension, str) or extension not in FORMATS:
-        raise ValueError("Only a tree can be exported, as rules, SQL, Python or JSON.")
-    write, mime = FORMATS[extension]
+        raise ValueError("Only a tree or a scorecard can be exported, as rules, SQL, Python or JSON.")
+    method, mime = FORMATS[extension]
     options = {"dialect": args["dialect"]} if extension == "sql" and "dialect" in args else {}
-    text = write(model, **options)
+    text = getattr(model, method)(**options)
     # Jupyter closes the socket on a message above 10 MB, unless it comes as a buffer.
     if len(text.encode()) > (MOST_DOWNLOAD_BYTES // 10 if args.get("copy") else MOST_DOWNLOAD_BYTES):
-        call = f"{write.__name__}({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+        call = f"{method}({', '.join(f'{name}={value!r}' for name, value in options.items())})"
         instead = "" if context.in_app else f" In Python: w.models[{index}].{call}"
         raise ValueError(f"That is too large for the browser.{instead}")
     return Copy(text) if args.get("copy") else Download(f"model_{index}.{extension}", text, mime)

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypedDict
 
 from var_widget.arrays import Array
+from var_widget.scorecards.describe import ScorecardData
 from var_widget.trees.describe import TreeData
 from var_widget.widget.messages import Point
 
@@ -29,6 +30,7 @@ class Details(TypedDict):
     name: str | None
     kind: str | None
     tree: TreeData | None
+    scorecard: ScorecardData | None
     rules: str | None
     exports: dict[str, str] | None
     facts: list[tuple[str, Cell]] | None

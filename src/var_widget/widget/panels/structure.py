@@ -1,4 +1,4 @@
-"""The Structure tab: the paths and rules that the trees in scope share."""
+"""The Structure tab: the paths and rules that the trees in scope share, and the scorecards' conditions."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,10 +17,22 @@ from var_widget.trees.shared_rules import rule_of_leaves
 from var_widget.widget.panel import Context, Panel, page_of
 from var_widget.widget.panels.common_messages import NoArgs
 from var_widget.widget.panels.structure_icicle import parts, prediction, words
-from var_widget.widget.panels.structure_messages import Choices, Data, Place, Rule, RuleArgs
+from var_widget.widget.panels.structure_messages import Choices, Data, Place, Rule, RuleArgs, TreePaths
+from var_widget.widget.panels.structure_scorecards import select_condition, select_feature, shared_lines
+from var_widget.widget.panels.structure_selection import can_undo, in_scope, select, undo
 
 PAGE_RULES = 8
-MOST_UNDONE = 20
+NO_TREES = TreePaths(
+    trees=0,
+    models=0,
+    features=[],
+    maxDepth=0,
+    testing=np.zeros(0, np.int64),
+    zoom={"path": [], "tests": [], "text": None},
+    parts=[],
+    rules=[],
+    rulePage=page_of([], 0, PAGE_RULES)[1],
+)
 
 Filter = tuple[int, str]  # a depth, 1 at the root, and a feature tested there
 
@@ -41,7 +53,6 @@ class Scope:
     trees: Trees
     of: tuple[Any, Any]  # the selection and the models shown
     filters: list[Filter]
-    n_models: int
     n_trees: int
     chosen: BoolArray  # the trees in scope that pass the filters
     by_depth: dict[int, IntArray] = field(default_factory=dict)
@@ -68,6 +79,17 @@ class Scope:
 
 
 def compute(context: Context, params: Choices) -> Data:
+    has_trees = context.table.require_family("Structure").has_trees
+    return {
+        "inScope": len(context.selected) or context.scene.shown_count,
+        "selected": len(context.selected) > 0,
+        "canUndo": can_undo(context),
+        "scorecards": shared_lines(context, params["cardPage"]),
+        **(_tree_paths(context, params) if has_trees else NO_TREES),
+    }
+
+
+def _tree_paths(context: Context, params: Choices) -> TreePaths:
     scope = _scope(context)
     paths, (leaves, counts) = scope.trees.paths, scope.ranked_rules
     fork, first, last = _zoomed(scope.root, *_place(paths, params["zoom"]))
@@ -76,11 +98,8 @@ def compute(context: Context, params: Choices) -> Data:
     depth = whole_number("The depth", params["depth"], 1, max(paths.depth, 1))
     listed, paging = page_of(range(len(leaves)), whole_number("The page", params["page"], 0), PAGE_RULES)
     return {
-        "inScope": scope.n_models,
         "trees": scope.n_trees,
         "models": scope.root.counts.sum(),
-        "selected": len(context.selected) > 0,
-        "canUndo": _can_undo(context),
         "features": list(paths.features),
         "maxDepth": paths.depth,
         "testing": scope.testing(depth),
@@ -110,38 +129,10 @@ def select_filtered(context: Context, _: NoArgs) -> None:
     _select(context, _scope(context).chosen)
 
 
-def undo(context: Context, _: NoArgs) -> None:
-    if _can_undo(context):
-        before = _history(context).pop()[0]
-        context.select(np.unpackbits(before, count=len(context.table)).view(bool))
-
-
 def _select(context: Context, having: BoolArray) -> None:
     scope, mask = _scope(context), np.zeros(len(context.table), bool)
     mask[scope.trees.where] = having & scope.chosen
-    if not mask.any():
-        raise ValueError("None of the models in scope has that any more.")
-    context.select(mask)
-    before, after, history = _packed_selection(context), np.packbits(mask), _history(context)
-    if not np.array_equal(before, after):
-        history[:] = [*(history if _can_undo(context) else []), (before, after)][-MOST_UNDONE:]
-
-
-def _history(context: Context) -> list[tuple[Array, Array]]:
-    """The selections before and after each click, as packed masks."""
-    return context.memory.setdefault("history", [])
-
-
-def _can_undo(context: Context) -> bool:
-    """Only while the selection is still the one that a click here made."""
-    history = _history(context)
-    return bool(history) and np.array_equal(history[-1][1], _packed_selection(context))
-
-
-def _packed_selection(context: Context) -> Array:
-    mask = np.zeros(len(context.table), bool)
-    mask[context.selected] = True
-    return np.packbits(mask)
+    select(context, mask)
 
 
 def _rule(table: ModelTable, paths: Paths, leaf: int, models: int) -> Rule:
@@ -189,11 +180,9 @@ def _scope(context: Context) -> Scope:
     kept: Scope | None = context.cache.peek("scope")
     if kept and kept.of[0] is of[0] and kept.of[1] is of[1] and kept.filters == filters:
         return kept
-    mask = np.full(len(context.table), not len(context.selected) and context.scene.shown is None)
-    if not mask[0]:
-        mask[context.scope] = True
+    mask = in_scope(context)
     chosen = mask[trees.where]
-    scope = Scope(trees, of, filters, int(np.count_nonzero(mask)), int(np.count_nonzero(chosen)), chosen)
+    scope = Scope(trees, of, filters, int(np.count_nonzero(chosen)), chosen)
     for depth, name in filters:
         feature = paths.features.index(one_of("tested feature", name, paths.features))
         chosen &= paths.testing(depth - 1, feature)
@@ -202,7 +191,10 @@ def _scope(context: Context) -> Scope:
 
 def _trees(context: Context) -> Trees:
     def read() -> Trees:
-        held = context.table.require_family("Structure").trees()
+        family = context.table.require_family("Structure")
+        if not family.has_trees:
+            raise ValueError("None of these models is a decision tree.")
+        held = family.trees()
         return Trees(Paths(held), held.positions, rule_of_leaves(held.forest.leaves, held.schema))
 
     return context.cache.get("trees", read)
@@ -212,12 +204,14 @@ PANEL = Panel(
     "structure",
     "Structure",
     compute,
-    available=lambda table: table.family is not None and table.family.has_trees,
-    defaults=Choices(zoom={"path": []}, filters=[], depth=1, page=0),
+    available=lambda table: table.family is not None and (table.family.has_trees or table.family.has_scorecards),
+    defaults=Choices(zoom={"path": []}, filters=[], depth=1, page=0, cardPage=0),
     actions={
         "select_part": select_part,
         "select_rule": select_rule,
         "select_filtered": select_filtered,
+        "select_condition": select_condition,
+        "select_feature": select_feature,
         "undo": undo,
     },
     follows=(),

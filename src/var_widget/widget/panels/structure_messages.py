@@ -50,12 +50,9 @@ class Rule(TypedDict):
     models: int
 
 
-class Data(TypedDict):
-    inScope: int  # models
-    trees: int  # among those
+class TreePaths(TypedDict):
+    trees: int  # in scope
     models: int  # the trees that pass the filters
-    selected: bool
-    canUndo: bool
     features: list[str]
     maxDepth: int
     testing: IntArray  # for each feature, the models that test it at the chosen depth
@@ -65,19 +62,61 @@ class Data(TypedDict):
     rulePage: Paging
 
 
+class SharedCondition(TypedDict):
+    cut: int
+    text: str  # without its feature's name
+    exact: str
+    models: int
+    low: int  # the fewest and the most points that a card gives it
+    high: int
+
+
+class SharedFeature(TypedDict):
+    feature: int
+    name: str
+    models: int
+    conditions: list[SharedCondition]
+
+
+class SharedLines(TypedDict):
+    models: int  # the scorecards in scope
+    label: str  # the class that points count towards
+    features: list[SharedFeature]  # the most used first
+    paging: Paging
+
+
+class Data(TreePaths):
+    inScope: int  # models
+    selected: bool
+    canUndo: bool
+    scorecards: SharedLines | None
+
+
 class Choices(TypedDict):
     zoom: Place
     filters: list[tuple[int, str]]  # a depth, 1 at the root, and a feature tested there
     depth: int
     page: int
+    cardPage: int
 
 
 class RuleArgs(TypedDict):
     leaf: int
 
 
+class ConditionArgs(TypedDict):
+    cut: int
+
+
+class FeatureArgs(TypedDict):
+    feature: int
+    used: bool
+
+
 class Actions(TypedDict):
     select_part: Place
     select_rule: RuleArgs
     select_filtered: NoArgs
+    select_condition: ConditionArgs
+    select_feature: FeatureArgs
     undo: NoArgs
