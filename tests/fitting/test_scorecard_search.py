@@ -59,10 +59,20 @@ def test_neighbouring_thresholds_crowd_out_no_good_choice_of_features():
     least, good = log_loss(y, family.model(0).predict_proba(X)), set()
     for names in combinations(X, 5):
         passes = X[list(names)] <= 0
-        if log_loss(y, LogisticRegression().fit(passes, y).predict_proba(passes)) < 1.03 * least:
+        if log_loss(y, LogisticRegression().fit(passes, y).predict_proba(passes)) < least + 0.025 * np.log(2):
             good.add(frozenset(names))
     assert len(good) > 3
     assert good <= held
+
+
+def test_a_feature_with_a_good_stand_in_is_not_in_every_card(monkeypatch):
+    monkeypatch.setattr(scorecards, "WANTED", 20)
+    X, y = made_up(3000)
+    X["x0"] += X.pop("x2") + X.pop("x4")  # by far the strongest
+    X["twin"] = X["x0"] + np.random.default_rng(1).normal(0, 0.45, len(X))
+    family, _ = search(X, y, quantile_cuts(X, 12), max_tests=4)
+    assert family.uses("x0")[0]
+    assert (family.uses("twin") > family.uses("x0")).any()
 
 
 @pytest.mark.parametrize("positive", [0, 1])
@@ -134,7 +144,11 @@ def test_the_same_search_serves_squared_error():
     passes = rng.random((6, 2000)) < 0.5
     y = np.array([0.9, 0, -0.6, 0, 0.3, 0]) @ passes + rng.normal(0, 0.3, 2000)
     squared = Link(
-        lambda mean: mean, lambda z: z, np.ones_like, lambda z, n, sums: n * (z * z + 9) - 2 * z * sums
+        of_mean=lambda mean: mean,
+        mean=lambda z: z,
+        variance=np.ones_like,
+        loss=lambda z, weight, sums: weight * z * z - 2 * z * sums,
+        constant=lambda _, variance: variance,
     )
     sums, free = np.array([np.ones(2000), y]), np.zeros(6, int)
     cards = scorecards.search(squared, passes, sums, y.var(), np.arange(6), free, 3, lambda text: None)

@@ -47,12 +47,33 @@ export interface TreeData {
   missing: string;
 }
 
+export interface LineData {
+  test: string;
+  exact: string;
+  points: number;
+}
+
+export interface StepData {
+  total: number;
+  risk: string;
+}
+
+/** What js/scorecard/ScorecardTable.tsx draws. */
+export interface ScorecardData {
+  lines: LineData[];
+  steps: StepData[];
+  label: string;
+  rule: string[];
+  missing: string;
+}
+
 /** A model that a link led to, whether or not the set holds it. */
 export interface Card {
   index: string;
   held: boolean;
   shown: boolean;
   tree: TreeData | null;
+  scorecard: ScorecardData | null;
   name: string | null;
   label: string | null;
   accuracy: Accuracy[];

@@ -1,6 +1,6 @@
 // Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.compare_messages.
 
-import type { TreeData } from "../common/messages";
+import type { ScorecardData, TreeData } from "../common/messages";
 
 export type Key = number | string;
 
@@ -51,12 +51,14 @@ export interface BestThreshold {
 export interface Drawing {
   kind: string;
   tree: TreeData | null;
+  scorecard: ScorecardData | null;
   marked: number[];
 }
 
 export interface Side {
   kind: string;
   tree: TreeData | null;
+  scorecard: ScorecardData | null;
   marked: number[];
   index: number | string;
   name: string;

@@ -1,6 +1,6 @@
 // Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.models_messages.
 
-import type { TreeData } from "../common/messages";
+import type { ScorecardData, TreeData } from "../common/messages";
 
 export type Cell = number | string | null;
 
@@ -23,6 +23,7 @@ export interface Details {
   name: string | null;
   kind: string | null;
   tree: TreeData | null;
+  scorecard: ScorecardData | null;
   rules: string | null;
   exports: Record<string, string> | null;
   facts: ([string, number | string | null])[] | null;

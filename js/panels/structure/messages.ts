@@ -45,12 +45,9 @@ export interface Rule {
   models: number;
 }
 
-export interface Data {
-  inScope: number;
+export interface TreePaths {
   trees: number;
   models: number;
-  selected: boolean;
-  canUndo: boolean;
   features: string[];
   maxDepth: number;
   testing: number[];
@@ -60,20 +57,71 @@ export interface Data {
   rulePage: Paging;
 }
 
+export interface SharedCondition {
+  cut: number;
+  text: string;
+  exact: string;
+  models: number;
+  low: number;
+  high: number;
+}
+
+export interface SharedFeature {
+  feature: number;
+  name: string;
+  models: number;
+  conditions: SharedCondition[];
+}
+
+export interface SharedLines {
+  models: number;
+  label: string;
+  features: SharedFeature[];
+  paging: Paging;
+}
+
+export interface Data {
+  trees: number;
+  models: number;
+  features: string[];
+  maxDepth: number;
+  testing: number[];
+  zoom: Zoom;
+  parts: Part[];
+  rules: Rule[];
+  rulePage: Paging;
+  inScope: number;
+  selected: boolean;
+  canUndo: boolean;
+  scorecards: SharedLines | null;
+}
+
 export interface Choices {
   zoom: Place;
   filters: [number, string][];
   depth: number;
   page: number;
+  cardPage: number;
 }
 
 export interface RuleArgs {
   leaf: number;
 }
 
+export interface ConditionArgs {
+  cut: number;
+}
+
+export interface FeatureArgs {
+  feature: number;
+  used: boolean;
+}
+
 export interface Actions {
   select_part: Place;
   select_rule: RuleArgs;
   select_filtered: NoArgs;
+  select_condition: ConditionArgs;
+  select_feature: FeatureArgs;
   undo: NoArgs;
 }

@@ -201,7 +201,9 @@ class ScorecardFamily(CutFamily):
 
     def scorecards(self) -> HeldCards:
         lines = np.nonzero(self.cards.points)
-        return HeldCards(self.schema, self.positive, lines[0], self.cards.tests[lines], self.cards.points[lines])
+        return HeldCards(
+            self.schema, self.positive, lines[0], self.cards.tests[lines], self.cards.points[lines]
+        )
 
 
 def _sums(bits: Bits, values: Array) -> Array:

@@ -12,7 +12,7 @@ from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 
 NEIGHBOURS = 0.85  # the correlation from which two tests of one feature count as the same idea
 DEPENDENT = 1e-9  # a test with less variance than this left over adds nothing to a set
-WITHOUT_EACH = 8  # sets kept for each feature that do not use it, so that the beam can go round it
+WITHOUT_EACH = 12  # sets kept for each feature of the best set that do not use it
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class Moments:
 def propose(
     moments: Moments, feature: IntArray, signs: IntArray, most: int, width: int, slack: float
 ) -> Iterator[IntArray]:
-    """For each size from 1 to `most`, up to `width` sets as [set, line], which differ in their features.
+    """For each size from 1 to `most`, about `width` sets as [set, line], which differ in their features.
 
-    Their squared errors are within a share `slack` of the least for their size. In each set's least-squares
-    fit, a test whose sign is 1 or -1 has a coefficient of that sign.
+    Their squared errors exceed the least for their size by at most a share `slack` of the variance. In each
+    set's least-squares fit, a test whose sign is 1 or -1 has a coefficient of that sign.
     """
     gram, n_tests = moments.tests, len(feature)
     # Sums of random keys tell sets apart, whatever their order.
@@ -77,13 +77,14 @@ def propose(
         parent, test, errors = parent[order], test[order], errors[order]
 
         features = used_key[parent] + feature_key[test] * ~used[parent, feature[test]]
-        good = _varied(features[errors <= errors[0] * (1 + slack) + DEPENDENT], width)
+        n_good = np.count_nonzero(errors <= errors[0] + slack * moments.target)
+        varied = _varied(features[:n_good], width)
         lacking = [
             np.flatnonzero(~used[parent, each] & (feature[test] != each))[:WITHOUT_EACH]
             for each in {*np.flatnonzero(used[parent[0]]), feature[test[0]]}
         ]
         # The runners-up stay in the beam too, since a weak start can have a strong end.
-        kept = np.unique(np.concatenate([good, np.arange(min(len(test), width // 4)), *lacking]))
+        kept = np.unique(np.concatenate([varied, np.arange(min(len(test), width // 4)), *lacking]))
         parent, test, error, used_key = parent[kept], test[kept], errors[kept], features[kept]
 
         length = np.sqrt(variance[parent, test])[:, None]
@@ -93,7 +94,7 @@ def propose(
         basis = np.concatenate([basis[parent], row[:, None]], axis=1)
         sets, used = np.column_stack([sets[parent], test]), used[parent]
         used[np.arange(len(test)), feature[test]] = True
-        yield sets[np.isin(kept, good)]
+        yield sets[np.isin(kept, np.concatenate([varied, *lacking])) & (kept < n_good)]
 
 
 def _ideas(moments: Moments, feature: IntArray) -> IntArray:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import entr, expit, logit
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 
@@ -26,6 +26,7 @@ class Link:
     mean: Callable[[FloatArray], FloatArray]
     variance: Callable[[FloatArray], FloatArray]  # given the mean
     loss: Callable[[FloatArray, FloatArray, FloatArray], FloatArray]  # of a cell: z, weight, sum of targets
+    constant: Callable[[float, float], float]  # the best constant's loss, from the mean and the variance
 
 
 LOG_LOSS = Link(
@@ -33,6 +34,7 @@ LOG_LOSS = Link(
     mean=expit,
     variance=lambda risk: risk * (1 - risk),
     loss=lambda z, weight, positives: weight * np.logaddexp(0, z) - positives * z,
+    constant=lambda risk, _: float(entr(risk) + entr(1 - risk)),
 )
 
 

@@ -18,13 +18,14 @@ from var_widget.trees.bitsets import row_bits, unpack
 FEWEST_TESTS, MOST_TESTS = 3, 30
 WANTED = 7_000  # cards of all sizes together
 MOST_OF_A_SIZE = 1_000
-SLACK = 0.03  # the share by which a card's loss may exceed that of the best card of its size
+# By how much a card's loss may exceed that of the best card of its size, as a share of a constant's loss.
+LEAST_SLACK = 0.02
 CELLS_AT_ONCE = 1 << 14  # sets times cells, so that a batch stays in the processor's cache
 ROWS_BETWEEN_REPORTS = 1 << 24  # sets times rows
 
 NOT_EXHAUSTIVE = (
-    "The search for scorecards is not exhaustive. Those shown are a varied choice, each within "
-    f"{SLACK:.0%} of the training loss of the best one found of its size. Others may be as good."
+    "The search for scorecards is not exhaustive. Those shown are a varied choice among the best found "
+    "of each size, and others may be as good."
 )
 
 
@@ -85,8 +86,9 @@ def search(
     tick = partial(progress, "Scorecards: comparing the tests")
     moments = Moments.of(passes, sums[0], sums[1], variance, tick)
     width = min(MOST_OF_A_SIZE, WANTED // max(1, max_tests - FEWEST_TESTS + 1))
+    slack = max(LEAST_SLACK, sums[0].sum() ** -0.5)  # fewer rows tell fewer cards apart
     found: list[tuple[Array, ...]] = []
-    for sets in propose(moments, feature, signs, max_tests, width, SLACK):
+    for sets in propose(moments, feature, signs, max_tests, width, slack):
         size, n_kinds = sets.shape[1], passes.shape[1]
         at_once = min(CELLS_AT_ONCE // min(1 << size, n_kinds), ROWS_BETWEEN_REPORTS // n_kinds)
         for part in chunks(len(sets), max(1, at_once)):
@@ -102,10 +104,11 @@ def search(
     if not found:
         return None
     *columns, losses = map(np.concatenate, zip(*found, strict=True))
-    return _chosen(Cards(*columns), losses, min(FEWEST_TESTS, max_tests))
+    margin = slack * link.constant(sums[1].sum() / sums[0].sum(), variance)
+    return _chosen(Cards(*columns), losses, margin, min(FEWEST_TESTS, max_tests))
 
 
-def _chosen(cards: Cards, loss: FloatArray, fewest: int) -> Cards | None:
+def _chosen(cards: Cards, loss: FloatArray, margin: float, fewest: int) -> Cards | None:
     """Each good card once, best first."""
     order = np.argsort(loss, kind="stable")
     order = order[(cards.slope[order] > 0) & (cards.sizes[order] > 0)]
@@ -115,7 +118,7 @@ def _chosen(cards: Cards, loss: FloatArray, fewest: int) -> Cards | None:
     cards, loss = cards.take(order), loss[order]
     best = np.full(cards.points.shape[1] + 1, np.inf)
     np.minimum.at(best, cards.sizes, loss)
-    good = loss <= np.minimum.accumulate(best)[cards.sizes] * (1 + SLACK)
+    good = loss <= np.minimum.accumulate(best)[cards.sizes] + margin
     # Where one or two conditions say all that there is to say, they are the answer.
     good &= (cards.sizes >= fewest) | (loss <= best[fewest:].min())
     return cards.take(good) if good.any() else None

@@ -34,10 +34,15 @@ def test_structure_counts_the_conditions_in_scope_and_selects_by_them(shown):
     wire.ask("act", tab="structure", action="select_condition", args={"cut": conditions[0]["cut"]})
     assert w.selected.tolist() == [i for i in cards if conditions[0]["exact"] in set(cards[i]["condition"])]
     rarest = shared["features"][-1]
+    assert rarest["models"] < len(cards)
     for used in (True, False):
         wire.ask("act", tab="structure", action="undo", args={})
-        wire.ask("act", tab="structure", action="select_feature", args={"feature": rarest["feature"], "used": used})
-        assert w.selected.tolist() == [i for i in cards if (rarest["name"] in set(cards[i]["feature"])) == used]
+        wire.ask(
+            "act", tab="structure", action="select_feature", args={"feature": rarest["feature"], "used": used}
+        )
+        assert w.selected.tolist() == [
+            i for i in cards if (rarest["name"] in set(cards[i]["feature"])) == used
+        ]
 
 
 def test_the_models_tab_draws_a_card_and_sends_its_exports(shown):

@@ -1,6 +1,5 @@
 """What the Models tab shows of one model, and that model's exports."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,15 @@ def details(table: ModelTable, index: int) -> Details:
     position = int(table.positions(index)[0])
     name = None if table.names is None else str(table.names[position])
     found = Details(
-        model=index, name=name, kind=None, tree=None, scorecard=None, rules=None, exports=None, facts=None, confusion=[]
+        model=index,
+        name=name,
+        kind=None,
+        tree=None,
+        scorecard=None,
+        rules=None,
+        exports=None,
+        facts=None,
+        confusion=[],
     )
     if table.family is None:
         row = table.metrics(models=index).astype(object).iloc[0]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, IntArray
+from var_widget.arrays import BoolArray, IntArray
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of, whole_number
 from var_widget.trees.describe import conditions
@@ -204,7 +204,9 @@ PANEL = Panel(
     "structure",
     "Structure",
     compute,
-    available=lambda table: table.family is not None and (table.family.has_trees or table.family.has_scorecards),
+    available=lambda table: (
+        table.family is not None and (table.family.has_trees or table.family.has_scorecards)
+    ),
     defaults=Choices(zoom={"path": []}, filters=[], depth=1, page=0, cardPage=0),
     actions={
         "select_part": select_part,

@@ -70,7 +70,9 @@ def _select(context: Context, positions: IntArray) -> None:
 def _conditions(context: Context, held: HeldCards, lines: pd.DataFrame) -> list[SharedCondition]:
     """One feature's conditions, with thresholds in their order."""
     cuts = {number: held.schema.cuts[number] for number in lines["cut"].unique().tolist()}
-    complete = complete_columns(replace(held.schema, cuts=tuple(cuts.values())), context.table.splits.values())
+    complete = complete_columns(
+        replace(held.schema, cuts=tuple(cuts.values())), context.table.splits.values()
+    )
 
     def place(number: int) -> tuple[str, bool, float | str]:
         _, value = cuts[number].comparisons[0]
