@@ -18,7 +18,6 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from var_widget import RashomonSet
-from var_widget.estimators import work
 
 
 class Counting(GaussianNB):
@@ -205,7 +204,7 @@ def test_only_long_work_shows_progress(splits, capsys, monkeypatch):
     models = [GaussianNB().fit(*splits[0])]
     RashomonSet(models, test=splits[1])
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(work, "QUIET_SECONDS", 0)
+    monkeypatch.setattr("var_widget.core.batches.QUIET_SECONDS", 0)
     RashomonSet(models, test=splits[1])
     assert "Predicting the test data" in capsys.readouterr().err
 

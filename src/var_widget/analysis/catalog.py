@@ -34,6 +34,10 @@ class Metric:
     about_gaps: bool = False  # it says how models cope with missing values
     limits: tuple[float, float] = (0.0, 1.0)  # of the values that it can take
     size: Callable[[Scorer], int] = Scorer.rows_counted  # how many rows it rests on
+    for_quantity: bool | None = False  # True where it is only for a quantity, and None where it is for both
+
+    def suits(self, scorer: Scorer) -> bool:
+        return self.for_quantity in (None, scorer.rows.target is not None)
 
 
 def _rate(
@@ -52,6 +56,12 @@ def _mean_loss(meaning: str, loss: metrics.Loss, most: float = 1.0) -> Metric:
     return Metric(meaning + " on {rows}", "lower", compute, of_scores=True, limits=(0.0, most))
 
 
+def _error(
+    meaning: str, better: Better, compute: Callable[..., Array], low: float = 0.0, high: float = math.inf
+) -> Metric:
+    return Metric(meaning + " on {rows}", better, compute, limits=(low, high), for_quantity=True)
+
+
 # By the name that each has in columns.
 METRICS = {
     "acc": Metric("Share predicted right on {rows}", "higher", Scorer.accuracy, is_share=True),
@@ -68,10 +78,21 @@ METRICS = {
     "average_precision": _ranking("Average precision", ranking.average_precision),
     "brier": _mean_loss("Brier score (mean squared error of the probabilities)", metrics.brier, most=2.0),
     "log_loss": _mean_loss("Log loss of the probabilities", metrics.log_loss, most=math.inf),
+    "r2": _error("Share of the variance explained (R²)", "higher", Scorer.r2, -math.inf, 1.0),
+    "mae": _error("Mean absolute error", "lower", partial(Scorer.mean_residual, of="absolute")),
+    "rmse": _error("Root mean squared error", "lower", Scorer.rmse),
+    "mse": _error("Mean squared error", "lower", Scorer.loss),
+    "mean_residual": _error(
+        "Mean of the actual less the predicted value",
+        None,
+        partial(Scorer.mean_residual, of="signed"),
+        -math.inf,
+    ),
     "coverage": Metric(
         "Share of {rows} that the model covers, which means that it needs no missing value to decide them",
         "higher",
         Scorer.coverage,
+        for_quantity=None,
         about_gaps=True,
     ),
     "acc_covered": Metric(
@@ -89,7 +110,7 @@ METRICS = {
     ),
 }
 ON_ALL_ROWS = [name for name, metric in METRICS.items() if name != "positive_rate" and not metric.about_gaps]
-ON_SUBSETS = ["acc", "f1", "coverage"]
+ON_SUBSETS = ["acc", "f1", "rmse", "mae", "mean_residual", "coverage"]
 
 DATA_HEADINGS = {"train": "Training", "test": "Test"}
 SUBSET_HEADINGS = {"subset": "Subsets", "pattern": "Missing patterns", "complete": "Missing data"}
@@ -177,7 +198,8 @@ def standard_columns(family: Family, datasets: Mapping[str, Scorer]) -> Iterator
 
 
 def scores(scorer: Scorer, which: Iterable[str]) -> list[ColumnSpec]:
-    return [Score(metric, scorer) for metric in which]
+    """Those of the metrics that suit the rows' target."""
+    return [Score(metric, scorer) for metric in which if METRICS[metric].suits(scorer)]
 
 
 def complete_rows(family: Family, whole: Scorer) -> Scorer:
@@ -188,7 +210,7 @@ def dataset_columns(family: Family, whole: Scorer) -> list[ColumnSpec]:
     """The scores on all of a dataset's rows and, unless they are the training rows, on its gaps."""
     columns = scores(whole, ON_ALL_ROWS)
     if whole.data != "train":
-        columns += scores(complete_rows(family, whole), ["acc", "f1"])
+        columns += scores(complete_rows(family, whole), ["acc", "f1", "rmse", "mae"])
         columns += scores(whole, [name for name, metric in METRICS.items() if metric.about_gaps])
     return columns
 

@@ -1,4 +1,4 @@
-"""Classification metrics, as scikit-learn defines them with zero_division=0."""
+"""Metrics for labels and for a quantity, as scikit-learn defines them with zero_division=0."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import numpy as np
 from var_widget.analysis.ranking import Curve, Ranking
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, per_model, ratio
 from var_widget.core.family import Family
+from var_widget.data.quantity import Residual
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Loss as Loss
 from var_widget.names import counted
@@ -145,13 +146,17 @@ class Scorer:
 
     def is_class(self, models: Tallying) -> BoolArray:
         """[class, row], false outside the mask."""
+        assert self.rows.target is None, "a quantity has no classes to be right about"
         is_class = self.rows.is_class(len(models.classes))
         return is_class if self.mask is None else is_class & self.mask
 
     def right(self, models: Tallying, covered: bool = False) -> Array:
         return models.tally(self.rows, self.is_class(models), covered=covered)
 
-    def wrong(self, models: Tallying) -> Array:
+    def wrong(self, models: Family) -> Array:
+        """The weight of the rows predicted wrong; for a quantity, the sum of squared errors."""
+        if self.rows.target is not None:
+            return models.residual_sum(self.rows, "squared", self.included)
         right = self.right(models)
         return np.subtract(self.total, right, out=right)
 
@@ -168,7 +173,7 @@ class Scorer:
     def accuracy(self, models: Tallying) -> FloatArray:
         return self._share(self.right(models))
 
-    def loss(self, models: Tallying) -> FloatArray:
+    def loss(self, models: Family) -> FloatArray:
         return self._share(self.wrong(models))
 
     def coverage(self, models: Tallying) -> FloatArray:
@@ -225,6 +230,18 @@ class Scorer:
         return (
             models.mean_loss(self.rows, loss, self.included) if self.total else np.full(len(models), np.nan)
         )
+
+    def mean_residual(self, models: Family, of: Residual) -> FloatArray:
+        return self._share(models.residual_sum(self.rows, of, self.included))
+
+    def rmse(self, models: Family) -> FloatArray:
+        squared = self.mean_residual(models, "squared")
+        return np.sqrt(squared, out=squared)
+
+    def r2(self, models: Family) -> FloatArray:
+        """Undefined where the rows all have one value."""
+        variance = self.rows.variance(self.included) if self.total else 0.0
+        return 1 - self.mean_residual(models, "squared") / (variance or np.nan)
 
 
 def row_noun(data: str) -> str:

@@ -13,6 +13,7 @@ from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
 from var_widget.core.flips import flips_by_sums
+from var_widget.data.quantity import RESIDUALS, Residual, is_quantity
 from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wrong
@@ -80,6 +81,11 @@ class Family(ABC):
 
     def __len__(self) -> int:
         return self.total if self.indices is None else len(self.indices)
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether the models predict a number. They then have one class, whose score is that number."""
+        return is_quantity(self.classes)
 
     def indices_at(self, positions: IntArray | None) -> IntArray:
         """The indices of the models at these positions, or of all that are held."""
@@ -169,7 +175,8 @@ class Family(ABC):
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
         """Over the n(n-1) ways to give a row these features from another: errors made, less errors mended.
 
-        With weights, each way counts for what `Rows.swap_weights` gives it.
+        With weights, each way counts for what `Rows.swap_weights` gives it. For a quantity, it is the rise
+        in the sum of squared errors.
         """
 
     def flips(self, before: Rows, after: Rows, label: int) -> Array:
@@ -190,6 +197,9 @@ class Family(ABC):
         """Each model's `predict_proba`, with NaN for a row that it refuses. None for a model without one."""
         for index in self.indices_at(None):
             model = self.model(int(index))
+            if self.is_quantity:
+                yield np.reshape(model.predict(rows.table), (-1, 1))
+                continue
             yield model.predict_proba(rows.table) if hasattr(model, "predict_proba") else None
 
     def mean_loss(self, rows: Rows, loss: Loss, mask: BoolArray) -> FloatArray:
@@ -200,6 +210,13 @@ class Family(ABC):
                 losses = loss(counting_refusals_wrong(scores[mask], y))[np.arange(len(y)), y]
                 means[position] = np.average(losses, weights=rows.weights()[mask])
         return means
+
+    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
+        """For a quantity: the weighted sum of residuals on some rows. NaN for a model that refuses one."""
+        assert rows.target is not None
+        target, weight = rows.target[mask], rows.weights()[mask]
+        values = (scores[mask, 0] for scores in self.scores(rows) if scores is not None)
+        return np.array([weight @ RESIDUALS[of](target - predicted) for predicted in values])
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         """How the models index some rows for a class, in batches. Models that have no scores are left out."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array
+from var_widget.data.quantity import is_quantity
 from var_widget.data.rows import Rows, class_codes
 
 _NO_AND_YES = (("no", "yes"), ("n", "y"), ("false", "true"), ("f", "t"))
@@ -17,6 +18,10 @@ def positive_class(classes: Array, positive: Any, rows: Rows | None) -> int | No
     Unless `positive` names it, it is the greater of two numbers or booleans, the affirmative of yes/no or
     true/false, and otherwise the label that is rarer in `rows`. Of equally rare labels it is the last.
     """
+    if is_quantity(classes):
+        if positive is not None:
+            raise ValueError("positive= is for models of two labels, and these models predict a quantity.")
+        return None
     if len(classes) > 2:
         if positive is not None:
             raise ValueError("positive= is for models of two classes. With more, scores are macro averages.")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
 from var_widget.cache import Cache
+from var_widget.data.quantity import is_quantity, read_target, weighted_mean
 from var_widget.data.tables import as_numbers, as_table, paired, plain
 from var_widget.names import listing
 
@@ -18,7 +19,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """A table, binary or raw, and each row's label as a position in the set's classes."""
+    """A table, binary or raw, and each row's label as a position in the set's classes.
+
+    For a quantity, every label is 0 and `target` has the values: see `data/quantity.py`.
+    """
 
     table: pd.DataFrame
     y: IntArray
@@ -26,6 +30,7 @@ class Rows:
     hidden: frozenset[str] = frozenset()  # features to treat as missing in every row
     weight: FloatArray | None = None  # as `read_weight` gives it; None where every row counts once
     part: bool = False  # picked out of rows that were checked as a whole, and so perhaps unlike them
+    target: FloatArray | None = None
     cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
@@ -40,8 +45,8 @@ class Rows:
         return replace(self, hidden=frozenset(features))
 
     def only(self, mask: BoolArray) -> "Rows":
-        weight = None if self.weight is None else self.weight[mask]
-        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight, part=True)
+        weight, target = (None if each is None else each[mask] for each in (self.weight, self.target))
+        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight, target=target, part=True)
 
     def weights(self) -> FloatArray:
         """Each row's weight, which is 1 where none was given."""
@@ -60,13 +65,21 @@ class Rows:
         """The weight of some rows, as a share of the total."""
         return self.weight_of(mask) / self.total
 
+    def variance(self, mask: BoolArray | None = None) -> float:
+        """The weighted variance of a quantity on some rows, or on all."""
+        assert self.target is not None
+        weight = self.weights() if mask is None else self.weights() * mask
+        target, weight = self.target[weight > 0], weight[weight > 0]
+        return float(np.average((target - weighted_mean(target, weight)) ** 2, weights=weight))
+
     def tally_type(self, most_rows: int) -> np.dtype[Any]:
         """The smallest type for the weight of up to this many rows."""
         return np.min_scalar_type(most_rows) if self.weight is None else np.dtype(np.float64)
 
     def without_noise(self, rise: FloatArray) -> FloatArray:
         """Sums over `swap_weights`, with those that are only rounding error set to exactly 0."""
-        rise[np.abs(rise) < 1e-13 * len(self) * self.total] = 0
+        loss = 1.0 if self.target is None else self.derived("variance", self.variance)
+        rise[np.abs(rise) < 1e-13 * len(self) * self.total * loss] = 0
         return rise
 
     def swap_weights(self) -> tuple[FloatArray, FloatArray]:
@@ -74,8 +87,8 @@ class Rows:
 
         Each row picks among the other rows by their weight. With equal weights of 1, every pair counts 1.
         """
-        assert self.weight is not None
-        return ratio(self.weight * (len(self) - 1), self.total - self.weight, undefined=0.0), self.weight
+        weight = self.weights()
+        return ratio(weight * (len(self) - 1), self.total - weight, undefined=0.0), weight
 
     def is_class(self, n_classes: int) -> BoolArray:
         """[class, row]: whether the row has that label."""
@@ -125,8 +138,18 @@ def read_weight(split: Sequence[Any], table: pd.DataFrame, what: str) -> FloatAr
 
 def read_rows(split: Any, what: str, classes: Array, layouts: Sequence[Sequence[str]] = ()) -> Rows:
     table, labels = read_split(split, what, layouts)
-    y = class_codes(labels, classes, f"The {what}")
-    return Rows(table, y, what, weight=read_weight(split, table, what))
+    return labelled_rows(table, labels, what, classes, read_weight(split, table, what))
+
+
+def labelled_rows(
+    table: pd.DataFrame, labels: pd.Series, what: str, classes: Array, weight: FloatArray | None
+) -> Rows:
+    """From what `read_split` and `read_weight` give."""
+    if is_quantity(classes):
+        return Rows(
+            table, np.zeros(len(table), np.intp), what, weight=weight, target=read_target(labels, what)
+        )
+    return Rows(table, class_codes(labels, classes, f"The {what}"), what, weight=weight)
 
 
 def classes_of(labels: pd.Series) -> Array:

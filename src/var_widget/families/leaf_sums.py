@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
+from var_widget.data.quantity import Residual, weighted_mean
 from var_widget.data.rows import Rows
 from var_widget.families.by_cuts import CutFamily
 from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits
 from var_widget.trees.folding import Folding, fold_all, fold_some
 from var_widget.trees.forest import ALWAYS, Forest, Leaves
+from var_widget.trees.residuals import residual_sums
 from var_widget.trees.row_kinds import RowKinds, row_kinds
 
 F = TypeVar("F", bound="LeafSums")
@@ -97,11 +99,34 @@ class LeafSums(CutFamily):
         own = self.forest.leaves
         if own.scores is not None:
             return own.scores
+        if self.train is not None and self.train.target is not None:
+            return self._leaf_means(self.train, self.train.target)[:, None]
         sizes = np.eye(len(self.classes))[own.label]
         if self.train is not None:
             trained = self.leaf_classes(self.train)
             sizes = np.where(trained.any(axis=1, keepdims=True), trained, sizes)
         return sizes / sizes.sum(axis=1, keepdims=True)
+
+    def _leaf_means(self, train: Rows, target: FloatArray) -> FloatArray:
+        """A leaf with no training rows predicts the mean of them all."""
+        weight, middle = train.weights(), float(np.median(target))
+        sizes, sums = (
+            self.kinds(train).sums(self.leaves.literals, np.array([weight, weight * (target - middle)])).T
+        )
+        return middle + ratio(sums, sizes, undefined=weighted_mean(target - middle, weight))
+
+    def leaf_residuals(self, rows: Rows, of: Residual, weight: FloatArray, leaves: IntArray) -> FloatArray:
+        """For a quantity: each leaf's weighted sum of residuals. Only those of `leaves` are worked out."""
+        assert rows.target is not None
+        sums, literals, values = np.zeros(len(self.leaves)), self.leaves.literals, self.leaf_scores[:, 0]
+        sums[leaves] = residual_sums(
+            self.kinds(rows), literals[leaves], values[leaves], rows.target, weight, of
+        )
+        return sums
+
+    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
+        held = np.unique(np.concatenate([step.leaves for step in self.folding.steps]))
+        return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, held))
 
     def leaf_weights(self, positions: IntArray | None = None) -> FloatArray:
         """How many of the models at these ascending positions hold each leaf."""
@@ -118,9 +143,14 @@ class LeafSums(CutFamily):
         return self.folding.unfold(np.ones(len(self), bool))
 
     def leaf_errors(self, rows: Rows) -> Array:
-        """The weight of the rows that each leaf gets wrong."""
-        n_classes = len(self.classes)
-        return rows.derived((self.leaves, "errors"), lambda: self.leaf_tally(rows, ~rows.is_class(n_classes)))
+        """The weight of the rows that each leaf gets wrong; for a quantity, its sum of squared errors."""
+
+        def errors() -> Array:
+            if self.is_quantity:
+                return self.leaf_residuals(rows, "squared", rows.weights(), np.arange(len(self.leaves)))
+            return self.leaf_tally(rows, ~rows.is_class(len(self.classes)))
+
+        return rows.derived((self.leaves, "errors"), errors)
 
     def leaf_rise(self, rows: Rows, features: Collection[str]) -> Array:
         """`switch_rise` for each leaf. The donor meets its tests of the features, the receiver the rest."""
@@ -135,14 +165,22 @@ class LeafSums(CutFamily):
         donors = np.sort(np.where(on_features, literals, ALWAYS), axis=1)
         receivers = np.sort(np.where(on_features, ALWAYS, literals), axis=1)
         wrong, n = ~rows.is_class(len(self.classes)), len(rows)
-        if rows.weight is None:
+        if rows.weight is None and rows.target is None:
             bits, packed = self.bits(rows), pack(wrong)
             for (part, donor), (_, receiver) in zip(bits.reach(donors), bits.reach(receivers), strict=True):
                 receiver &= packed[labels[part]]
                 rise[moved[part]] = popcount(donor) * popcount(receiver) - n * errors[moved[part]]
             return rise
-        (taking, giving), kinds, own = rows.swap_weights(), self.kinds(rows), (np.arange(len(moved)), labels)
-        pairs = kinds.sums(donors, giving[None])[:, 0] * kinds.sums(receivers, wrong * taking)[own]
+        (taking, giving), kinds = rows.swap_weights(), self.kinds(rows)
+
+        def loss(reached_by: IntArray, weight: FloatArray) -> FloatArray:
+            if rows.target is None:
+                return kinds.sums(reached_by, wrong * weight)[np.arange(len(moved)), labels]
+            return residual_sums(
+                kinds, reached_by, self.leaf_scores[moved, 0], rows.target, weight, "squared"
+            )
+
+        pairs = kinds.sums(donors, giving[None])[:, 0] * loss(receivers, taking)
         # Less the pairs of a row with itself, and the errors that there were without switching.
-        rise[moved] = pairs - kinds.sums(literals, wrong * (taking * giving))[own] - (n - 1) * errors[moved]
-        return on_grid(rise, 2 * n * rows.total)
+        rise[moved] = pairs - loss(literals, taking * giving) - (n - 1) * errors[moved]
+        return on_grid(rise, 2 * n * rows.total) if rows.target is None else rise

@@ -10,6 +10,7 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, offsets
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import Family, ModelView
+from var_widget.data.quantity import Residual
 from var_widget.data.rows import Rows
 from var_widget.data.schema import common_schema
 from var_widget.data.scores import Cells, Loss, Threshold
@@ -174,6 +175,9 @@ class MixedFamily(Family):
 
     def mean_loss(self, rows: Rows, loss: Loss, mask: BoolArray) -> FloatArray:
         return self._ask(lambda each: each.mean_loss(rows, loss, mask))
+
+    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
+        return self._ask(lambda each: each.residual_sum(rows, of, mask))
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         for part in self.parts:

@@ -175,9 +175,10 @@ class TreeFamily(LeafSums):
         return votes.astype(np.int64)[:, kinds.of_row]
 
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
-        dtype = np.min_scalar_type(-(len(rows) ** 2)) if rows.weight is None else np.float64
-        total = self.folding.fold(self.leaf_rise(rows, features).astype(dtype))
-        return total if rows.weight is None else rows.without_noise(total)
+        rise = self.leaf_rise(rows, features)
+        if rise.dtype.kind == "f":
+            return rows.without_noise(self.folding.fold(rise))
+        return self.folding.fold(rise.astype(np.min_scalar_type(-(len(rows) ** 2))))
 
     def row_scores(self, row: Rows, label: int, positions: IntArray | None) -> tuple[FloatArray, Array]:
         models = self.leaf_weights(positions) * self.leaf_tally(row, np.ones((len(self.classes), 1), bool))
