@@ -68,7 +68,7 @@ def test_named_models_go_by_their_names_in_every_tab(show):
     expect(screen.button(f"Fairest by sex_parity_gap: {fairest}")).to_have_text(fairest)
     screen.click(f"Fairest by sex_parity_gap: {fairest}")
     expect(screen.panel.get_by_role("region").locator("strong")).to_have_text(fairest)
-    best = NAMES[rs.missing_patterns()["best_model"].iloc[1]]
+    best = NAMES[rs.recommend("test_acc[missing=income]")]
     screen.open_tab("Missing data")
     expect(screen.button(f"Best when missing income: {best}")).to_have_text(best)
     reference = NAMES[rs.column("train_acc").argmax()]

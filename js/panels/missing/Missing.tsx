@@ -4,7 +4,6 @@ import {
   CountCell,
   domainOfSpreads,
   ModelCard,
-  ModelLink,
   NoModels,
   PlotMenu,
   Scope,
@@ -13,7 +12,7 @@ import {
   useHost,
 } from "../common";
 import type { PanelProps } from "../types";
-import { BestHeading } from "./BestHeading";
+import { Best, BestHeading } from "./Best";
 import type { Actions, Pattern as Block, Choices, Data } from "./messages";
 import { WhatIf } from "./WhatIf";
 import "./missing.css";
@@ -186,16 +185,7 @@ function Patterns(tab: Props) {
                         </td>
                       ))}
                       <td data-number>
-                        {scores.best === null ? (
-                          <span
-                            class="vw-muted"
-                            title={`No model is named from fewer than ${data.leastRows} rows.`}
-                          >
-                            too few rows
-                          </span>
-                        ) : (
-                          <ModelLink tab={tab} index={scores.best} label={`Best when missing ${name}`} />
-                        )}
+                        <Best tab={tab} best={scores.best} label={`Best when missing ${name}`} />
                       </td>
                     </>
                   ) : (

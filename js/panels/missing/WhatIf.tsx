@@ -1,8 +1,8 @@
 import type { Domain } from "../../charts";
 import { formatCount, plural } from "../../format";
 import { Checkbox } from "../../ui";
-import { CountCell, domainOfSpreads, ModelLink, PlotMenu, SelectCell, SpreadCell, toggled } from "../common";
-import { BestHeading } from "./BestHeading";
+import { CountCell, domainOfSpreads, PlotMenu, SelectCell, SpreadCell, toggled } from "../common";
+import { Best, BestHeading } from "./Best";
 import type { Props } from "./Missing";
 import type { Changes, FateRow, WhatIf as Found } from "./messages";
 
@@ -73,7 +73,7 @@ function Fates({ tab, found }: { tab: Props; found: Found }) {
                 {scores && <SpreadCell what="Accuracy without" spread={scores.after} domain={domain} />}
               </td>
               <td data-number>
-                {scores?.best && <ModelLink tab={tab} index={scores.best} label={`${FATES[fate]}, best`} />}
+                {scores && <Best tab={tab} best={scores.best} label={`${FATES[fate]}, best`} />}
               </td>
               <SelectCell
                 live={tab.live}

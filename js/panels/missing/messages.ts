@@ -20,10 +20,15 @@ export interface Score {
   column: string;
 }
 
+export interface Best {
+  index: string | null;
+  pending: boolean;
+}
+
 export interface Scores {
   coverage: Score;
   acc: Score;
-  best: string | null;
+  best: Best;
 }
 
 export interface PatternRow {
@@ -43,7 +48,7 @@ export interface Unread {
 export interface FateScores {
   before: Spread;
   after: Spread;
-  best: string | null;
+  best: Best;
 }
 
 export interface FateRow {
@@ -98,6 +103,7 @@ export interface Choices {
   focus: string[];
   page: number;
   without: string[];
+  find_best: boolean;
   model: string | null;
 }
 

@@ -141,7 +141,9 @@ def test_patterns_and_their_relatives_have_the_selections_scores(seed, at_least)
     tab, chosen, lacks = opened("missing", case), np.arange(1, len(case.trees), 2), case.X_test.isna()
     tab.w.selected = chosen
     right, covered = case.predictions(case.X_test) == case.y_test.to_numpy(), case.covered(case.X_test)
-    every, related = (tab.data(at_least=at_least, focus=focus)["patterns"] for focus in ([], ["b", "a"]))
+    every, related = (
+        tab.data(at_least=at_least, focus=focus, find_best=True)["patterns"] for focus in ([], ["b", "a"])
+    )
     assert len(every) == len(lacks.drop_duplicates())
     assert [each["features"] for each in related[:3]] in (
         [["a"], ["b"], ["a", "b"]],
@@ -160,7 +162,7 @@ def test_patterns_and_their_relatives_have_the_selections_scores(seed, at_least)
             best = None
             if rows.sum() >= 20:
                 best = str(tab.w.models.recommend(pattern["scores"]["acc"]["column"], models=chosen))
-            assert pattern["scores"]["best"] == best
+            assert pattern["scores"]["best"]["index"] == best
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -14,6 +14,7 @@ from tests.widget.panels.test_choosing_tabs import Tab, assert_spread
 from var_widget import RashomonSet
 from var_widget.analysis import what_if
 from var_widget.core.subset import ModelSubset
+from var_widget.widget.panels import missing
 
 
 def decisions(rs, X, models):
@@ -86,15 +87,18 @@ def test_gaps_in_columns_that_no_model_reads_are_named_and_counted():
     rs = RashomonSet([LogisticRegression().fit(X[["read"]], y)], test=(X, y), missing_values=[-9])
     found = Tab("missing", rs).data()
     assert found["unread"] == {"columns": ["idle"], "completeRows": 2}
-    assert [(each["exactly"], each["scores"]["best"]) for each in found["patterns"]] == [(4, None), (1, None)]
+    assert [(each["exactly"], each["scores"]["best"]["index"]) for each in found["patterns"]] == [
+        (4, None),
+        (1, None),
+    ]
 
 
 def test_the_best_model_without_a_feature_is_the_one_expected_to_be():
     rs = weighted_case("cart", weighted=False).open()
     tab = Tab("missing", rs)
     found = tab.data(without=["b"])
-    on_test = found["whatIf"]["fates"][1]["scores"]["best"]
-    on_train = tab.data(data="train")["whatIf"]["fates"][0]["scores"]["best"]
+    on_test = found["whatIf"]["fates"][1]["scores"]["best"]["index"]
+    on_train = tab.data(data="train")["whatIf"]["fates"][0]["scores"]["best"]["index"]
     assert (found["expected"], tab.data()["expected"]) == (True, False)
     tab.act("select_fate", fate="unchanged")
     assert int(on_train) == rs.metrics("train_acc", tab.w.selected)["train_acc"].idxmax()
@@ -103,3 +107,13 @@ def test_the_best_model_without_a_feature_is_the_one_expected_to_be():
     tab.act("select_fate", fate="changed")
     expected = rs.metrics("expected_acc[without=b]", tab.w.selected).iloc[:, 0]
     assert expected[int(on_test)] == expected.max()
+
+
+def test_a_large_set_finds_its_best_models_when_asked(monkeypatch):
+    rs = weighted_case("cart", weighted=False).open()
+    at_once = Tab("missing", rs).data()["patterns"][0]["scores"]["best"]
+    assert at_once["index"] is not None
+    monkeypatch.setattr(missing, "MOST_RANKED_UNASKED", len(rs) - 1)
+    tab = Tab("missing", rs)
+    assert tab.data()["patterns"][0]["scores"]["best"] == {"index": None, "pending": True}
+    assert tab.data(find_best=True)["patterns"][0]["scores"]["best"] == at_once

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from var_widget.widget.panel import Context, Panel, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
 from var_widget.widget.panels.missing_messages import (
+    Best,
     Changes,
     Choices,
     Data,
@@ -32,6 +34,7 @@ from var_widget.widget.panels.missing_messages import (
 )
 
 PAGE = 8
+MOST_RANKED_UNASKED = 500  # models; among more, expected values would hold the tab up for a second or two
 
 Features = tuple[str, ...]
 
@@ -50,7 +53,10 @@ def compute(context: Context, params: Choices) -> Data:
     listed = missing.related(found, blocks, focus) if focus else found
     page, paging = page_of(listed if blocks and about["count"] else [], params["page"], PAGE)
     kind = missing.AT_LEAST if params["at_least"] else missing.EXACTLY
-    patterns = [for_scope(context, (kind, each), partial(_pattern, context, kind, each)) for each in page]
+    patterns = [
+        for_scope(context, (kind, each, params["find_best"]), partial(_pattern, context, kind, each))
+        for each in page
+    ]
     supposed = _what_if(context, without)[0] if without and about["count"] else None
     scores = (
         [each["scores"] for each in patterns],
@@ -68,10 +74,16 @@ def compute(context: Context, params: Choices) -> Data:
         "expected": estimates.find(context.table, _accuracy(context.dataset.whole)) is not None,
         "whatIf": supposed,
         "modelNames": choosing.model_names(
-            context.table, (each["best"] for some in scores for each in some if each)
+            context.table, (each["best"]["index"] for some in scores for each in some if each)
         ),
         "card": choosing.card(context, params["model"]),
     }
+
+
+def with_best_models(context: Context, _: int) -> Data:
+    """For a shared page, whose reader cannot ask for them."""
+    context.params["find_best"] = True
+    return compute(context, cast(Choices, context.params))
 
 
 def _features(context: Context, given: Sequence[str]) -> Features:
@@ -88,17 +100,18 @@ def _accuracy(scorer: Scorer) -> str:
     return catalog.Score("acc", scorer).info.name
 
 
-def _best(
-    context: Context, scorer: Scorer, right: Array, among: BoolArray | slice = slice(None)
-) -> str | None:
+def _best(context: Context, scorer: Scorer, right: Array, among: BoolArray | slice = slice(None)) -> Best:
     """Of some models in scope, whose tallies are `right`. A handful of rows names none."""
+    table, column, index = context.table, _accuracy(scorer), None
     if scorer.effective_rows < estimates.HANDFUL:
-        return None
-    table, positions = context.table, context.scope[among]
-    if estimates.find(table, _accuracy(scorer)) is None:
-        return str(table.indices(positions[[right.argmax()]])[0])
-    index = estimates.best(table, _accuracy(scorer), None if len(positions) == len(table) else positions)
-    return None if index is None else str(index)
+        return Best(index=None, pending=False)
+    if estimates.find(table, column) is None:
+        index = int(table.indices(context.scope[among][[right.argmax()]])[0])
+    elif len(table) <= MOST_RANKED_UNASKED or context.params["find_best"]:
+        index = estimates.best(table, column, None if len(right) == len(table) else context.scope[among])
+    else:
+        return Best(index=None, pending=True)
+    return Best(index=None if index is None else str(index), pending=False)
 
 
 def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> PatternRow:
@@ -133,7 +146,7 @@ def _what_if(context: Context, features: Features) -> tuple[WhatIf, list[BoolArr
         )
         return sent, list(fates.values())
 
-    return for_scope(context, features, work_out)
+    return for_scope(context, (features, context.params["find_best"]), work_out)
 
 
 def _fate(context: Context, outcome: what_if.Outcome, fate: what_if.Fate, mask: BoolArray) -> FateRow:
@@ -176,7 +189,8 @@ PANEL = Panel(
     "Missing data",
     compute,
     available=choosing.has_rows,
-    defaults=Choices(data=None, at_least=False, focus=[], page=0, without=[], model=None),
+    defaults=Choices(data=None, at_least=False, focus=[], page=0, without=[], find_best=False, model=None),
     actions=choosing.ACTIONS | {"select_fate": select_fate},
     follows=(),
+    shared=with_best_models,
 )

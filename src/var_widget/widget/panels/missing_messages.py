@@ -14,10 +14,15 @@ class Score(TypedDict):
     column: str
 
 
+class Best(TypedDict):
+    index: str | None  # None where the rows are too few to name a model, or while it is pending
+    pending: bool  # it takes a while to find, and the user has not asked for it
+
+
 class Scores(TypedDict):
     coverage: Score
     acc: Score
-    best: str | None  # None where the rows are too few to name a model
+    best: Best
 
 
 class PatternRow(TypedDict):
@@ -38,7 +43,7 @@ class Unread(TypedDict):
 class FateScores(TypedDict):
     before: Spread
     after: Spread
-    best: str | None
+    best: Best
 
 
 class FateRow(TypedDict):
@@ -90,6 +95,7 @@ class Choices(TypedDict):
     focus: list[str]
     page: int
     without: list[str]
+    find_best: bool
     model: str | None
 
 
