@@ -9,7 +9,7 @@ import pandas as pd
 from var_widget.analysis.alike import Given, strata
 from var_widget.analysis.confidence import loss_margin, outer_bounds
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.reliance import conditional, from_rise, rise_within
+from var_widget.analysis.reliance import conditional, from_rise, rise_within, row_losses
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Extreme, Family
 from var_widget.core.subset import ModelSubset
@@ -46,11 +46,11 @@ def within_bound(family: Family, rows: Rows, epsilon: Any, reference: int | None
     errors, total = Scorer(rows, None).wrong(family), rows.total
     most = np.inf if max_loss is None else max_loss * total
     if epsilon is not None:
-        wrong = None if reference is None else family.predictions(rows, reference) != rows.y
-        most = min(most, (float(errors.min()) if wrong is None else rows.weight_of(wrong)) + epsilon * total)
+        base = errors.min() if reference is None else row_losses(family, rows, reference) @ rows.weights()
+        most = min(most, float(base) + epsilon * total)
     # The margin keeps a model that is exactly at the bound, whatever rounding did to the bound.
-    limit = min(most + 1e-12 * total, total)
-    good = errors <= (int(limit) if rows.weight is None else limit)
+    limit = min(most + 1e-12 * (total if rows.target is None else most), errors.max().item())
+    good = errors <= (limit if errors.dtype.kind == "f" else int(limit))
     if not good.any():
         raise ValueError(
             f"No model has a loss of at most {most / total:.6g} on the {rows.what}. "

@@ -64,6 +64,13 @@ def conditional(family: Family, rows: Rows, features: Collection[str], stratum: 
     return Conditional(rows, features, columns, stratum, kind)
 
 
+def row_losses(family: Family, rows: Rows, index: int) -> FloatArray:
+    """One model's loss on each row."""
+    if rows.target is not None:
+        return (family.model(index).predict(rows.table) - rows.target) ** 2
+    return (family.predictions(rows, index) != rows.y).astype(float)
+
+
 def from_rise(rise: Array, errors: Array, rows: Rows, kind: str) -> FloatArray:
     """Reliance, from `Family.switch_rise` and the weight of the rows that each model gets wrong.
 

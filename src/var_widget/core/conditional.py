@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from var_widget.arrays import (
@@ -58,13 +57,10 @@ class Conditional:
 
         rise = np.zeros(np.size(used))
         for each in np.flatnonzero(is_large):
-            rise += switch_rise(self._rows_at(live[stratum == each]), self.features) / (sizes[each] - 1)
+            rise += switch_rise(rows.only(live[stratum == each]), self.features) / (sizes[each] - 1)
         taken = np.zeros(len(rows))
         for takers, donors, share in self._pairs(live, cell, stratum, n_kinds * ~is_large):
-            switched = replace(self._rows_at(takers), weight=share)
-            for name in self.columns:
-                switched.table[name] = rows.table[name].iloc[donors].reset_index(drop=True)
-            rise += errors(switched)
+            rise += errors(replace(rows.switched(takers, donors, self.columns), weight=share))
             taken += np.bincount(takers, share, len(rows))
         if taken.any():
             rise -= errors(replace(rows, weight=taken))
@@ -83,9 +79,3 @@ class Conditional:
             taker, given = taker[given != cell[taker]], given[given != cell[taker]]
             share = weight[taker] * of_cell[given] / (of_stratum[stratum[taker]] - weight[taker])
             yield live[taker], live[donor[given]], on_grid(share, 2 * self.rows.total)
-
-    def _rows_at(self, positions: IntArray) -> Rows:
-        rows = self.rows
-        table: pd.DataFrame = rows.table.iloc[positions].reset_index(drop=True)
-        weight = None if rows.weight is None else rows.weight[positions]
-        return replace(rows, table=table, y=rows.y[positions], weight=weight, part=True)

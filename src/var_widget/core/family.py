@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.core.conditional import Conditional
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
 from var_widget.core.flips import flips_by_sums
@@ -255,7 +256,7 @@ class Family(ABC):
         return Predictor((self, index), label, classify, getattr(model, "predict_proba", None))
 
     def extremes(
-        self, rows: Rows, features: Sequence[Collection[str]], by_ratio: bool
+        self, rows: Rows, features: Sequence[Collection[str] | Conditional], by_ratio: bool
     ) -> Iterator[tuple[Extreme, Extreme] | None]:
         """If `searchable`: for each set of features, the source's models of least and greatest reliance."""
         raise NotImplementedError

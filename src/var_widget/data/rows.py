@@ -44,9 +44,19 @@ class Rows:
     def hiding(self, features: Iterable[str]) -> "Rows":
         return replace(self, hidden=frozenset(features))
 
-    def only(self, mask: BoolArray) -> "Rows":
-        weight, target = (None if each is None else each[mask] for each in (self.weight, self.target))
-        return replace(self, table=self.table[mask], y=self.y[mask], weight=weight, target=target, part=True)
+    def only(self, which: BoolArray | IntArray) -> "Rows":
+        """The rows of a mask, or those at some positions, which may repeat."""
+        weight, target = (None if each is None else each[which] for each in (self.weight, self.target))
+        table = self.table.iloc[which]
+        return replace(self, table=table, y=self.y[which], weight=weight, target=target, part=True)
+
+    def switched(self, takers: IntArray, donors: IntArray, columns: Iterable[str]) -> "Rows":
+        """The rows at `takers`, each with these columns from its donor."""
+        taken = self.only(takers)
+        table = taken.table.reset_index(drop=True)
+        for name in columns:
+            table[name] = self.table[name].iloc[donors].reset_index(drop=True)
+        return replace(taken, table=table)
 
     def weights(self) -> FloatArray:
         """Each row's weight, which is 1 where none was given."""
