@@ -10,8 +10,10 @@ from sklearn.metrics import roc_auc_score
 from tests.kinds import made_up_rows
 from tests.scorecards.cases import quantile_cuts, random_card
 from var_widget import RashomonSet
+from var_widget.data.rows import read_rows
 from var_widget.data.schema import Schema
 from var_widget.families import scorecards as family
+from var_widget.families.listed_scorecards import ListedScorecards
 from var_widget.scorecards import cards as arrays
 
 X, y, _ = made_up_rows(150, 2, False, 3)
@@ -62,3 +64,15 @@ def test_the_effect_of_two_features_is_that_of_altered_rows(listed):
     for a, b in itertools.product([0.0, 2.0, 5.0], repeat=2):
         expected = np.mean([card.predict_proba(X.assign(a=a, b=b))[:, 1] for card in cards])
         assert found.loc[(a, b), "mean"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("label", [0, 1])
+@pytest.mark.parametrize("weight", [None, np.arange(150) / 8], ids=["plain", "weighted"])
+def test_flips_are_the_decisions_that_change_when_a_feature_is_hidden(listed, label, weight):
+    cards = [card for card in listed[0] if card.positive == 0]
+    rows = read_rows((X, y, weight), "data", cards[0].classes_)
+    said = np.array([[card.predict(each) for card in cards] for each in (X, X.assign(a=np.nan))])
+    before, after = said == cards[0].classes_[label]
+    found = ListedScorecards(cards, {}).flips(rows, rows.hiding(["a"]), label)
+    assert found.any()
+    assert_array_equal(found, (after & ~before) @ rows.weights())

@@ -77,7 +77,10 @@ function Condition({ condition, among, tab }: { condition: SharedCondition; amon
       }}
       onClick={(event) => repeats(event) || tab.act("select_condition", { cut })}
     >
-      {text} <small>{formatShare(models, among)}</small>
+      {text}{" "}
+      <small>
+        in <strong>{formatShare(models, among)}</strong>
+      </small>
     </button>
   );
 }

@@ -124,6 +124,12 @@ class ScorecardFamily(CutFamily):
         gained = _sums(self._positives(rows), values[self.positive] - otherwise)
         return gained + otherwise.sum(dtype=values.dtype)
 
+    def flips(self, before: Rows, after: Rows, label: int) -> Array:
+        lacking, having = (before, after) if label == self.positive else (after, before)
+        moved = self._positives(having) & ~self._positives(lacking)
+        found = popcount(moved) if before.weight is None else _sums(moved, before.weight)
+        return found.astype(before.tally_type(len(before)))
+
     def votes(self, rows: Rows, positions: IntArray | None = None) -> IntArray:
         asked, positives = np.arange(len(self)) if positions is None else positions, self._positives(rows)
         votes = np.zeros((2, len(rows)), np.int64)
