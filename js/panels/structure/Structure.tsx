@@ -77,7 +77,9 @@ function Filters({ data, params, setParams, act, live }: Props) {
         </Button>
       )}
       <span class="vw-muted" role="status">
-        {data.scorecards && data.trees > 0 && `The paths are of ${plural(data.trees, "tree")}; the scorecards are below. `}
+        {data.scorecards &&
+          data.trees > 0 &&
+          `The paths are of ${plural(data.trees, "tree")}; the scorecards are below. `}
         {others > 0 && `Leaves out ${plural(others, "model")} of another kind. `}
         {filters.length > 0 && `${formatCount(data.models)} of ${plural(data.trees, "tree")}`}
       </span>
