@@ -123,8 +123,9 @@ def files(user: User) -> Steps:
     yield "Export: a tree as SQL", [user.press("Models", "tab"), *user.save("Download", "SQL")]
     yield "Export: page", user.save("Export", "Page as HTML")
     table = {"name": "m.csv", "mimeType": "text/csv", "buffer": scattered(20_000).to_csv().encode()}
-    upload = partial(user.stage.root.get_by_label("Metrics file").set_input_files, table)
-    yield "Upload 20,000 models, and go back", [upload, user.press("Back to the set")]
+    upload = partial(user.stage.root.get_by_label("File to open").set_input_files, table)
+    answer = [user.stage.root.get_by_role("radio", name="Scores of my own models").check, user.press("Open")]
+    yield "Upload 20,000 models, and go back", [upload, *answer, user.press("Back to the set")]
 
 
 def tabs(user: User) -> Steps:

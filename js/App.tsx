@@ -4,6 +4,7 @@ import { Headline } from "./controls/Headline";
 import { historyEvents } from "./controls/History";
 import { Sidebar } from "./controls/Sidebar";
 import { UploadPrompt, UploadQuestion } from "./controls/Upload";
+import { UploadForm } from "./controls/UploadForm";
 import type { Tabs } from "./panels/state";
 import { TabArea } from "./panels/TabArea";
 import type { Tool } from "./plot/gestures";
@@ -17,6 +18,8 @@ export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Doc
   const [tool, setTool] = useState<Tool>("box");
   const plot = useRef<PlotHandle>(null);
   const events = historyEvents(store);
+  const file = store.uploadForm.value;
+  const form = file && <UploadForm key={file.key} file={file} />;
   function explainRun() {
     if (!store.offline && !store.inApp.value)
       store.notice.value = "To run a cell, click it first. The widget stays as it is.";
@@ -36,6 +39,7 @@ export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Doc
             <Header tool={tool} setTool={setTool} plot={plot} />
             <Headline />
             <UploadQuestion />
+            {form}
             <div class="vw-main" style={{ "--vw-height": `${store.traits.value.height}px` }}>
               <Sidebar />
               <div class="vw-stage">
@@ -48,7 +52,7 @@ export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Doc
           </>
         ) : (
           <div class="vw-stage">
-            <UploadPrompt />
+            {form ?? <UploadPrompt />}
             <Messages />
           </div>
         )}
@@ -75,7 +79,8 @@ function Notice() {
 
 function Messages() {
   const { error, waiting, live } = useStore();
-  const working = live.value && waiting.value.some((type) => !["tab", "hello", "views"].includes(type));
+  const working =
+    live.value && waiting.value.some((type) => !["tab", "hello", "views", "fit_progress"].includes(type));
   const dismiss = () => {
     error.value = null;
   };

@@ -57,8 +57,7 @@ export async function upload(store: Store, file: File) {
   }
   for (let offset = 0; offset === 0 || offset < size; offset += PIECE_BYTES) {
     const piece = await file.slice(offset, offset + PIECE_BYTES).arrayBuffer();
-    const { error, result } = await store.ask({ type: "upload", name, offset, size }, [piece]);
-    store.question.value = (result?.value as string | undefined) ?? null;
+    const { error } = await store.ask({ type: "upload", name, offset, size }, [piece]);
     if (error) return;
   }
 }

@@ -231,6 +231,35 @@ export interface TabData {
   reset: Record<string, unknown> | null;
 }
 
+/** The form that asks what an uploaded file is. */
+export interface UploadChoices {
+  kind: "data" | "metrics" | null;
+  sheet: string | null;
+  target: string | null;
+  positive: string | null;
+  exclude: string[];
+  groups: string[];
+  missing: string;
+}
+
+export interface UploadColumn {
+  name: string;
+  values: string;
+  empty: number;
+  labels: string[];
+}
+
+export interface UploadData {
+  key: number;
+  name: string;
+  sheets: string[];
+  rows: number;
+  columns: UploadColumn[];
+  choices: UploadChoices;
+  fitting: boolean;
+  error: string | null;
+}
+
 /** The traits that only Python sets. */
 export interface Drawn {
   _source: SourceData | null;
@@ -241,6 +270,9 @@ export interface Drawn {
   _pins: PinData[] | null;
   _stars: StarData[] | null;
   _in_app: boolean;
+  _file: string | null;
+  _upload_form: UploadData | null;
+  _question: string | null;
   _counts: CountsData | null;
   _advice: AdviceData | null;
   _history: HistoryData | null;
@@ -334,6 +366,16 @@ export interface UploadRequest {
   size: number;
 }
 
+export interface UploadStepRequest {
+  type: "upload_step";
+  step: "choose" | "submit" | "finish" | "stop" | "cancel";
+  choices: UploadChoices;
+}
+
+export interface FitProgressRequest {
+  type: "fit_progress";
+}
+
 export interface RestoreRequest {
   type: "restore";
 }
@@ -365,7 +407,7 @@ export interface PageRequest {
   type: "page";
 }
 
-export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest;
 
 /** Every setting, as the browser holds them. */
 export interface Traits {
@@ -422,6 +464,9 @@ export const SYNCED = [
   "_pins",
   "_stars",
   "_in_app",
+  "_file",
+  "_upload_form",
+  "_question",
   "_counts",
   "_advice",
   "_history",

@@ -152,8 +152,11 @@ export function createStore(model: Model) {
     error,
     /** A passing confirmation, such as "Copied". */
     notice,
-    /** What an upload would lose, while Python waits for the user's consent. */
-    question: signal<string | null>(null),
+    /** What a change of set would lose, while Python waits for the user's consent. */
+    question: trait("_question"),
+    uploadForm: trait("_upload_form"),
+    /** The name of the file that the set came from, if it came from one. */
+    file: computed(() => synced.value._source?.upload ?? synced.value._file),
     traits,
     source: trait("_source"),
     counts,

@@ -7,7 +7,19 @@ import pandas as pd
 import pytest
 
 from var_widget import RashomonSet, cli
-from var_widget.app.options import DATA, FILE, FIT, HOLD, OUTPUT, SERVER, VIEW, flag, in_own_words, parse
+from var_widget.app.options import (
+    DATA,
+    FILE,
+    FIT,
+    HOLD,
+    KIND,
+    OUTPUT,
+    SERVER,
+    VIEW,
+    flag,
+    in_own_words,
+    parse,
+)
 from var_widget.app.reading import read_set
 from var_widget.datasets import make_loans
 
@@ -121,6 +133,9 @@ def test_sheets_are_chosen_and_labels_read_alike_in_both(loans):
         ("headless.csv --target yes", "Add a header"),
         ("loans.csv --target default --sheet a", "Leave out --sheet."),
         ("loans.csv --target default --test-sheet a", "Name it with --test"),
+        ("loans.csv --html a.html", "add --target COLUMN. If each is a model, add --metrics"),
+        ("claims.csv --html a.html", "do not show what its rows are"),
+        ("loans.csv --target default --metrics", "is for a table of metrics"),
         ("metrics.csv --x accc", "Did you mean 'acc'?"),
         ("metrics.csv --missing-values -9", "Name the column of labels with --target"),
         ("metrics.csv --html loans.csv", "ends in .html"),
@@ -137,6 +152,7 @@ def test_bad_input_is_named_before_a_server_starts(line, message, monkeypatch, c
     Path("from_r.csv").write_text('"x","y"\n1,"yes"\n2,NA\n3,"no"\n')
     Path("headless.csv").write_text("1,a,yes\n2,b,no\n3,a,yes\n4,b,yes\n")
     Path("fico.csv").write_text("ExternalRiskEstimate,RiskPerformance\n55,Bad\n61,Good\n")
+    Path("claims.csv").write_text("age,coverage,loss\n55,1000,20\n61,2000,0\n")
     Path("header.csv").write_text("x,y\n")
     pd.DataFrame(columns=["x", "y"]).to_excel("header.xlsx", index=False)
     before = {path: path.read_bytes() for path in Path().iterdir()}
@@ -146,6 +162,13 @@ def test_bad_input_is_named_before_a_server_starts(line, message, monkeypatch, c
     assert message in f"{stop.value.code} {capsys.readouterr().err}"
     assert not re.search(r"\w=", str(stop.value.code))
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_file_that_could_be_data_is_asked_about_unless_an_option_says_what_it_is():
+    asking = cli._widget(parse(["loans.csv"]))
+    assert (asking._source, asking._upload_form["rows"]) == (None, 400)
+    assert len(cli._widget(parse(["metrics.csv"])).models) == 3
+    assert len(cli._widget(parse(["loans.csv", "--metrics"])).models) == 400
 
 
 def test_a_busy_port_and_an_absent_tornado_are_named_before_the_file_is_read(monkeypatch):
@@ -194,5 +217,5 @@ def test_what_a_fit_prints_names_no_keyword(loans, capsys):
 
 def test_the_manual_lists_every_option():
     page = Path(__file__).parent.parent.joinpath("docs/app.md").read_text(encoding="utf-8")
-    names = FILE | DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
+    names = KIND | FILE | DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
     assert set(map(flag, names)) <= set(re.findall(r"`(--[\w-]+)", page))

@@ -29,14 +29,17 @@ const TOOLS = [
 ] as const;
 
 const NOT_LIVE = "Not live: Python is busy or not connected, so this is the last view that it sent.";
+const APP_STOPPED =
+  "Not live: this page has lost var-widget. If that is still running, reload the page. " +
+  "If you stopped it, its terminal says where any stars and notes were saved.";
 const SAVED = "Not live: this is a saved page. The controls that are greyed out need Python.";
 
 function whyNotLive({ offline, stopped, inApp }: Store): string {
   if (offline) return SAVED;
-  const remedy = inApp.value ? "reload the page" : "run the cell again";
+  if (inApp.value) return stopped.value ? APP_STOPPED : NOT_LIVE;
   return stopped.value
-    ? `Not live: the kernel has stopped. To carry on, ${remedy}.`
-    : `${NOT_LIVE} If its kernel has ended, ${remedy}.`;
+    ? "Not live: the kernel has stopped. To carry on, run the cell again."
+    : `${NOT_LIVE} If its kernel has ended, run the cell again.`;
 }
 
 export function Header({ tool, setTool, plot }: Props) {
@@ -68,9 +71,11 @@ export function Header({ tool, setTool, plot }: Props) {
     },
   };
 
+  // Only a table of metrics has no headline. Its rows are the models, whatever they really stand for.
+  const held = source.headline ? "no rows of your data" : "rows of this table";
   const page = {
     label: "Page as HTML",
-    hint: store.live.value ? "Works offline, and holds no rows of your data" : "Needs Python",
+    hint: store.live.value ? `Works offline, and holds ${held}` : "Needs Python",
     disabled: !store.live.value,
     onSelect: async () => deliver(await store.ask({ type: "page" })),
   };
@@ -78,6 +83,11 @@ export function Header({ tool, setTool, plot }: Props) {
   return (
     <header class="vw-header">
       <div class="vw-row">
+        {store.file.value && (
+          <span class="vw-muted vw-clip vw-file" title={store.file.value}>
+            {store.file.value}
+          </span>
+        )}
         <strong>{source.summary}</strong>
         <span class="vw-muted">
           {counts.shown < source.size && `${formatCount(counts.shown)} shown `}

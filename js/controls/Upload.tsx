@@ -13,7 +13,7 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
     <>
       <Button
         kind={kind}
-        title={`A table of metrics: ${KINDS}`}
+        title={`Data to fit models to, or a table of metrics: ${KINDS}`}
         disabled={!store.live.value}
         onClick={() => input.current?.click()}
       >
@@ -23,7 +23,7 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
         ref={input}
         type="file"
         hidden
-        aria-label="Metrics file"
+        aria-label="File to open"
         accept=".csv,.tsv,.gz,.txt,.xlsx,.xls,.parquet"
         onChange={({ currentTarget: field }) => {
           const file = field.files?.[0];
@@ -35,19 +35,16 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
   );
 }
 
-/** Asked before an upload replaces work that cannot be brought back. */
+/** Asked before another set replaces work that cannot be brought back. */
 export function UploadQuestion() {
   const store = useStore();
-  function answer(replace: boolean) {
-    store.question.value = null;
-    store.ask({ type: "answer_upload", replace });
-  }
+  const answer = (replace: boolean) => store.ask({ type: "answer_upload", replace });
   return store.question.value ? (
     <div class="vw-question" role="alertdialog" aria-label={store.question.value}>
       <span role="alert">{store.question.value}</span>
       <div class="vw-row">
-        <Button onClick={() => answer(false)}>Keep this table</Button>
-        <Button onClick={() => answer(true)}>Open it anyway</Button>
+        <Button onClick={() => answer(false)}>Keep this set</Button>
+        <Button onClick={() => answer(true)}>Go ahead</Button>
       </div>
     </div>
   ) : null;
@@ -66,8 +63,9 @@ export function UploadPrompt() {
         if (file) upload(store, file);
       }}
     >
-      <strong>Open a table of metrics</strong>
-      <p>One row for each model, one column for each metric. {KINDS}.</p>
+      <strong>Open a file</strong>
+      <p>Data to fit models to, or a table of your own models’ scores.</p>
+      <p>{KINDS}.</p>
       <UploadButton kind="button">Choose a file…</UploadButton>
       <p>{store.live.value ? "or drop it here" : "Python is busy or not connected."}</p>
     </section>

@@ -11,7 +11,6 @@ from var_widget.app.options import VIEW, given, in_own_words, parse
 from var_widget.app.reading import read_set
 from var_widget.app.widget import AppWidget
 from var_widget.sources.labelled import spelt_as
-from var_widget.widget import VARWidget
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -27,11 +26,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(130)
 
 
-def _widget(options: Namespace, kind: type[VARWidget] = VARWidget) -> VARWidget:
+def _widget(options: Namespace) -> AppWidget:
+    if options.file is None:
+        return AppWidget()
     rs, view = read_set(options), given(options, VIEW)
+    if rs is None:
+        (widget := AppWidget()).ask_about(options.file.expanduser(), options.sheet)
+        return widget
     for axis in view.keys() - {"mode"}:
         view[axis] = spelt_as("metric", view[axis], rs.columns)
-    return kind(rs, **view)
+    (widget := AppWidget(rs, **view)).name_file(options.file.name)
+    return widget
 
 
 def _write_html(options: Namespace) -> None:
@@ -53,7 +58,7 @@ def _serve(options: Namespace) -> None:
     from var_widget.app.server import serve
 
     with _listener(options.port or 0) as listener:
-        widget = AppWidget() if options.file is None else _widget(options, AppWidget)
+        widget = _widget(options)
         title = "var-widget" if options.file is None else options.file.name
         try:
             serve(widget, listener, title, options.theme, not options.no_browser)

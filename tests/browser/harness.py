@@ -99,6 +99,14 @@ class Screen:
             self.choose(menu, item)
         return download.value.path()
 
+    def upload(self, file):
+        self.root.get_by_label("File to open").set_input_files(file)
+
+    def open_as_metrics(self):
+        """Answer the question that follows an upload."""
+        self.root.get_by_role("radio", name="Scores of my own models").check(timeout=60_000)
+        self.click("Open")
+
     def open_tab(self, title):
         self.root.get_by_role("tab", name=title, exact=True).click()
         self.settle()

@@ -89,9 +89,10 @@ def test_with_no_source_it_asks_for_a_file_and_a_bad_one_changes_nothing(show, t
     with screen.page.expect_file_chooser() as chooser:
         screen.button("Choose a file…").click()
     chooser.value.set_files(tmp_path / "good.csv")
+    screen.open_as_metrics()
     expect(screen.root).to_contain_text("400 models")
     for name in ("empty.csv", "huge.csv"):
-        screen.root.get_by_label("Metrics file").set_input_files(tmp_path / name)
+        screen.upload(tmp_path / name)
         expect(screen.root.get_by_role("alert").first).to_contain_text(name)
     assert len(w.models) == 400
     assert "huge.csv" not in [each.get("name") for each in screen.requests]

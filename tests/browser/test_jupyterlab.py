@@ -67,7 +67,8 @@ def test_a_file_above_the_sockets_limit_uploads_and_the_set_comes_back(notebook,
     )
     scattered(200_000).to_csv(path := tmp_path / "many.csv", index=False)
     assert path.stat().st_size > 11e6
-    screen.root.get_by_label("Metrics file").set_input_files(path)
+    screen.upload(path)
+    screen.open_as_metrics()
     expect(screen.root).to_contain_text("200,000 models", timeout=60_000)
     assert screen.evaluate("len(w.models)") == 200_000
     screen.click("Back to the set")

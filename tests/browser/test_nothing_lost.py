@@ -114,7 +114,7 @@ def test_text_is_filtered_by_ticking_any_of_its_values(screen):
 def test_updated_data_keeps_the_work_or_asks(screen, tmp_path):
     def upload(table):
         table.to_csv(path := tmp_path / f"{len(table)}.csv", index=False)
-        screen.root.get_by_label("Metrics file").set_input_files(path)
+        screen.upload(path)
 
     w, longer = screen.widget, TABLE.reindex(range(410)).ffill()
     screen.choose("X", "loss")
@@ -123,7 +123,7 @@ def test_updated_data_keeps_the_work_or_asks(screen, tmp_path):
         upload(table)
         expect(screen.root).to_contain_text(f"{len(table)} models")
         assert (w.x, w.selected.tolist(), w.shortlist.index.tolist()) == ("loss", BRUSHED, [7])
-    for answer, size in (("Keep this table", 410), ("Open it anyway", 3)):
+    for answer, size in (("Keep this set", 410), ("Go ahead", 3)):
         upload(TABLE[:3])
         expect(screen.root.get_by_role("alertdialog")).to_contain_text("would lose 1 starred model")
         screen.click(answer)

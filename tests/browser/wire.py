@@ -41,6 +41,13 @@ class Wire(BaseComm):
         self.deliver({"method": "custom", "content": message}, buffers)
         return json.loads(self.sent[-1][0])["content"]
 
+    def upload(self, content, name="a.csv", **choices):
+        """Send a file and, if asked what it is, submit these choices; by default, that it has metrics."""
+        reply = self.ask("upload", [content], name=name, offset=0, size=len(content))
+        if reply["error"] or not (form := self.widget._upload_form):
+            return reply
+        return self.ask("upload_step", step="submit", choices=form["choices"] | {"kind": "metrics"} | choices)
+
 
 def size(messages):
     return sum(len(text.encode()) + sum(map(len, buffers)) for text, buffers in messages)

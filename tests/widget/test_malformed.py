@@ -90,11 +90,12 @@ def test_no_malformed_request_changes_anything(wire):
         "tab": {"name": "models", "params": {}},
         "act": {"tab": "models", "action": "star", "args": {"model": int(w.selected[0])}},
         "upload": {"name": "a.csv", "offset": 0, "size": 5},
+        "upload_step": {"step": "choose", "choices": {}},
         "answer_upload": {"replace": True},
         "history": {"back": False},
         "views": {"count": 1},
     }
-    assert set(REQUESTS) - set(sound) == {"hello", "restore", "page"}  # which have no fields
+    assert set(REQUESTS) - set(sound) == {"hello", "restore", "page", "fit_progress"}  # which have no fields
     before = traits_of(w)
     for kind, fields in sound.items():
         for name in fields:

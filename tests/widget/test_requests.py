@@ -71,6 +71,8 @@ def test_an_upload_in_pieces_opens_and_the_set_comes_back_as_it_was(wire):
         for offset in (0, 8):
             piece = content[offset : offset + 8]
             assert not wire.ask("upload", [piece], name="a.csv", offset=offset, size=len(content))["error"]
+        if form := w._upload_form:  # the second time, it is a newer copy of the table on show
+            wire.ask("upload_step", step="submit", choices=form["choices"] | {"kind": "metrics"})
         assert (len(w.models), w.filters, len(w.selected)) == (3, {}, 0)
     wire.ask("restore")
     assert (len(w.models), w.x, w.filters, w.selected.tolist()) == (400, "acc", {"leaves": (2, 7)}, [1, 2])

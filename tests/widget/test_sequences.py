@@ -35,6 +35,6 @@ def test_an_assigned_hidden_model_survives_a_replaced_column_and_an_upload():
     w.color = "mine"
     w.models.add_column("mine", range(400, 800))
     wire, content = Wire(w), b"a,b\n1,2\n3,4\n"
-    assert not wire.ask("upload", buffers=[content], name="a.csv", offset=0, size=len(content))["error"]
+    assert not wire.upload(content)["error"]
     wire.ask("restore")
     assert w.selected.tolist() == [1, 99]

@@ -272,13 +272,13 @@ class Walk:
         if self.before_upload is None:
             self.before_upload = traits_of(self.w)
             content = metrics(30).drop(columns="loss").to_csv(index=False).encode()
-            assert not self.ask("upload", buffers=[content], name="a.csv", offset=0, size=len(content))[
-                "error"
-            ]
+            self.log.append("upload")
+            assert not self.wire.upload(content)["error"]
             self.hidden_before_upload = self.hidden
             self.take([], "replace")
         else:
             self.ask("restore")
+            self.ask("answer_upload", replace=True)
             assert traits_of(self.w) == self.before_upload, self.log
             self.selected, self.before_upload = set(self.before_upload["selected"]), None
             self.hidden = self.hidden_before_upload

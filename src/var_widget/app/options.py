@@ -62,6 +62,9 @@ SERVER: Table = {
     "theme": {"choices": ["light", "dark"], "help": "the page's colours (default: the system's)"},
     "no_browser": {"action": "store_true", "default": None, "help": "only print the address"},
 }
+KIND: Table = {
+    "metrics": {"action": "store_true", "default": None, "help": "each row is a model, and not data"},
+}
 OUTPUT: Table = {"html": _option(Path, "FILE", "write a page that needs no Python, instead of serving")}
 
 
@@ -89,7 +92,13 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, .xlsx or Parquet")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('var-widget')}")
-    sections = {"the file": FILE, "raw data": DATA, "fitting": FIT, "large sets": HOLD, "first view": VIEW}
+    sections = {
+        "the file": KIND | FILE,
+        "raw data": DATA,
+        "fitting": FIT,
+        "large sets": HOLD,
+        "first view": VIEW,
+    }
     for title, table in (sections | {"output": OUTPUT | SERVER}).items():
         section = parser.add_argument_group(title)
         for name, details in table.items():
@@ -97,14 +106,18 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
 
     options = parser.parse_args(arguments)
     for wrong, tables, reason in (
-        (options.file is None, (FILE, DATA, FIT, HOLD, VIEW, OUTPUT), "needs a file. Name it first"),
+        (options.file is None, (KIND, FILE, DATA, FIT, HOLD, VIEW, OUTPUT), "needs a file. Name it first"),
         (
             options.target is None,
             (DATA, FIT),
             "is for fitting a set. Name the column of labels with --target",
         ),
         (options.html is not None, (SERVER,), "is for the server, and --html starts none"),
-        (options.target is not None, (["direction"],), "is for a table of metrics, and --target fits a set"),
+        (
+            options.target is not None,
+            (KIND, ["direction"]),
+            "is for a table of metrics, and --target fits a set",
+        ),
         (options.test is None, (["test_sheet"],), "needs the workbook. Name it with --test"),
         (options.test is not None, (["test_size"],), "holds out rows, and --test gives them. Drop one"),
     ):

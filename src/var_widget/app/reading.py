@@ -10,7 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from var_widget.app.options import DATA, FILE, FIT, HOLD, flag, given, in_own_words
+from var_widget.app.options import DATA, FILE, FIT, HOLD, KIND, OUTPUT, VIEW, flag, given, in_own_words
+from var_widget.data.column_names import is_about_models, is_parameter
 from var_widget.data.tables import as_text
 from var_widget.fitting.report import Report
 from var_widget.rashomon import RashomonSet
@@ -18,14 +19,27 @@ from var_widget.sources.labelled import features_and_labels, label_spelt_as, mis
 from var_widget.sources.sheet import RawData
 
 
-def read_set(options: Namespace) -> RashomonSet:
-    """Read or fit the set, and print what was made of the file."""
+def read_set(options: Namespace) -> RashomonSet | None:
+    """Read or fit the set, and print what was made of the file. None if the browser is to ask what it is."""
     if options.target is not None:
         return _fit(options)
     rs = RashomonSet(options.file, **given(options, HOLD, FILE))
+    if not (given(options, KIND, ["direction", "best", "x", "y", "color"]) or _is_plainly_metrics(rs)):
+        if not given(options, OUTPUT, HOLD, VIEW):
+            return None
+        raise ValueError(
+            f"The columns of {options.file.name} do not show what its rows are. If they are data to fit "
+            "models to, add --target COLUMN. If each is a model, add --metrics: a page then holds the rows."
+        )
     _note(rs.notes)
     print(f"Read {rs.summary}, one a row. If the rows are data to fit trees to, add --target COLUMN.")
     return rs
+
+
+def _is_plainly_metrics(rs: RashomonSet) -> bool:
+    """People's records must not pass for models, since every export would then hold them."""
+    names = list(rs.columns)
+    return any(map(is_parameter, names)) or 4 * sum(map(is_about_models, names)) >= len(names)
 
 
 def _fit(options: Namespace) -> RashomonSet:
@@ -66,7 +80,7 @@ def _rows(path: Path, sheet: str | None, raw: RawData, codes: list[Any]) -> tupl
 
     read = read_path(path.expanduser(), raw, sheet)
     _note(read.attrs["reading_notes"])
-    return features_and_labels(read, path.name, raw.target, codes)
+    return features_and_labels(read, path.name, str(raw.target), codes)
 
 
 def _note(notes: Iterable[str]) -> None:

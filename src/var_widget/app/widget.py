@@ -1,6 +1,7 @@
 """The widget as the command shows it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import traitlets
@@ -9,6 +10,8 @@ from var_widget.app.options import in_own_words
 from var_widget.widget import VARWidget
 from var_widget.widget.messages import SourceData
 from var_widget.widget.panels.models import Shortlist
+from var_widget.widget.requests import restore
+from var_widget.widget.upload_form import UploadForm
 
 
 class AppWidget(VARWidget):
@@ -26,10 +29,18 @@ class AppWidget(VARWidget):
             content = content | {"error": in_own_words(content["error"])}
         super().send(content, buffers)
 
+    def name_file(self, name: str) -> None:
+        self._file = name
+
+    def ask_about(self, path: Path, sheet: str | None) -> None:
+        """Ask in the browser what this file is, as after an upload."""
+        self._upload.form = UploadForm(path.name, path.read_bytes(), sheet)
+        self._follow_upload(None)
+
     def each_shortlist(self) -> Iterator[tuple[str | None, Shortlist]]:
         """Show in turn each set that the user can still reach, with the name of its upload and its stars."""
         if self._state.scene:
             yield self._state.upload, self._shortlist
         if self._state.original:
-            self._serve({"type": "restore"}, [])
+            self._change(restore)
             yield None, self._shortlist

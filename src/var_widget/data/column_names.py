@@ -14,6 +14,7 @@ _HIGHER = {"acc", "accuracy", "f1", "precision", "recall", "auc", "auroc", "aupr
 _HIGHER |= {"kappa", "sensitivity", "specificity", "coverage"}
 _LOSSES = {"loss", "logloss", "error", "err", "fpr", "fnr", "mse", "rmse", "mae", "mape", "brier"}
 _COSTS = {"time", "seconds", "latency", "runtime", "duration"}
+_EVERYDAY = {"coverage", "loss", "error", "err"}
 _SPREADS = {"std", "sd", "se", "var", "diff", "delta", "drop", "change", "rank", "threshold"}
 
 
@@ -29,6 +30,13 @@ def words(name: str) -> list[str]:
 def is_parameter(name: str) -> bool:
     """As scikit-learn, Optuna and MLflow name them."""
     return re.match(r"(?i)params?[_. ].", name) is not None
+
+
+def is_about_models(name: str) -> bool:
+    """A name that records of people are unlikely to have. A "loss" or a "coverage" may be an insurer's."""
+    telling = (_HIGHER | _LOSSES | {"objective", "importance", "reliance", "leaves"}) - _EVERYDAY
+    found = set(words(name))
+    return bool(found & telling or (found & {"train", "val", "valid"} and found & {"loss", "error", "score"}))
 
 
 def is_cost(name: str) -> bool:

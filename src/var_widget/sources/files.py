@@ -37,6 +37,7 @@ _OTHER_FORMATS = {
     b"\xff\xd8\xff": "a picture",
     b"ARROW1": "a Feather file",
 }
+_ZIP = b"PK\x03\x04"
 _WAY_OUT = "Save the table as CSV, TSV, .xlsx or Parquet."
 
 
@@ -52,13 +53,8 @@ def read_table(
             with _parsing("a gzip file"):
                 content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
         _check_bytes(len(content), MAX_BYTES)
-        if content.startswith(b"PK\x03\x04"):
-            openpyxl = import_extra("openpyxl", "excel", "Reading an .xlsx workbook")
-            with _parsing("an .xlsx workbook"):
-                parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-                _check_bytes(sum(part.file_size for part in parts), MAX_EXCEL_BYTES)
-                book = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
-            return read_workbook(book, raw, sheet)
+        if content.startswith(_ZIP):
+            return read_workbook(_workbook(content), raw, sheet)
         if sheet is not None:
             raise BadTable("It is not an .xlsx workbook, so it has no sheets. Leave out sheet=.")
         if content.startswith(b"PAR1"):
@@ -79,6 +75,23 @@ def read_path(path: Path, raw: RawData | None = None, sheet: str | None = None) 
     except OSError as error:
         raise ValueError(f"Cannot read {path.absolute()}: {error.strerror}.") from error
     return read_table(content, path.name, raw, sheet)
+
+
+def sheet_sizes(content: bytes, filename: str) -> dict[str, int]:
+    """The cells that each visible sheet of a workbook spans. Any other file has no sheets."""
+    try:
+        sheets = _workbook(content, read_only=True).worksheets if content.startswith(_ZIP) else []
+    except BadTable as error:
+        raise ValueError(f"Cannot read {filename}. {error}") from error.__cause__
+    return {s.title: (s.max_row or 0) * (s.max_column or 0) for s in sheets if s.sheet_state == "visible"}
+
+
+def _workbook(content: bytes, read_only: bool = False) -> Any:
+    openpyxl = import_extra("openpyxl", "excel", "Reading an .xlsx workbook")
+    with _parsing("an .xlsx workbook"):
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        _check_bytes(sum(part.file_size for part in parts), MAX_EXCEL_BYTES)
+        return openpyxl.load_workbook(io.BytesIO(content), read_only=read_only, data_only=True)
 
 
 def _check_bytes(size: int, most: int, subject: str = "It expands to at least") -> None:

@@ -26,13 +26,13 @@ def same_name(one: str, other: str) -> bool:
 class RawData:
     """What is known beforehand of a table whose rows are observations rather than models."""
 
-    target: str
+    target: str | None  # None for a first look, at which any column may stay text
     missing: tuple[str, ...] = ()  # further words for a missing value, in lower case
     excluded: tuple[str, ...] = ()  # columns that may stay text if they cannot be read
     text: tuple[str, ...] = ()  # columns that are text whatever they hold
 
     def is_in(self, row: Row) -> bool:
-        return any(same_name(cell, self.target) for cell in row)
+        return self.target is not None and any(same_name(cell, self.target) for cell in row)
 
 
 def check_shape(n_rows: int, n_columns: int, most_cells: int = MAX_CELLS) -> None:
@@ -130,7 +130,7 @@ def _feature(name: str, cells: pd.Series, reader: ColumnReader, raw: RawData) ->
         if name not in raw.text and (values := reader.read(name, cells)).dtype.kind != "O":
             return values
     except BadTable as error:
-        if not any(same_name(name, each) for each in raw.excluded):
+        if raw.target is not None and not any(same_name(name, each) for each in raw.excluded):
             raise BadTable(f"{error} See also missing_values= and exclude=.") from None
     # The fit reads a categorical as text, even if its values look like numbers.
     return cells.astype(object).map(as_text, na_action="ignore").astype("category")

@@ -239,6 +239,36 @@ class TabData(TypedDict):
     reset: Params | None  # if the params that were kept fail, their defaults
 
 
+class UploadChoices(TypedDict):
+    """The form that asks what an uploaded file is."""
+
+    kind: Literal["data", "metrics"] | None
+    sheet: str | None
+    target: str | None
+    positive: str | None
+    exclude: list[str]
+    groups: list[str]
+    missing: str  # codes, with commas between
+
+
+class UploadColumn(TypedDict):
+    name: str
+    values: str  # their range, or the first few
+    empty: int
+    labels: list[str]  # if it has exactly two
+
+
+class UploadData(TypedDict):
+    key: int  # another for each file and sheet
+    name: str
+    sheets: list[str]
+    rows: int
+    columns: list[UploadColumn]
+    choices: UploadChoices
+    fitting: bool
+    error: str | None
+
+
 class Drawn(TypedDict):
     """The traits that only Python sets."""
 
@@ -250,6 +280,9 @@ class Drawn(TypedDict):
     _pins: list[PinData] | None
     _stars: list[StarData] | None
     _in_app: bool
+    _file: str | None  # that the command was started with
+    _upload_form: UploadData | None
+    _question: str | None  # what a change of set would lose, while it waits for the user's consent
     _counts: CountsData | None
     _advice: AdviceData | None
     _history: HistoryData | None
@@ -343,6 +376,16 @@ class UploadRequest(TypedDict):
     size: int
 
 
+class UploadStepRequest(TypedDict):
+    type: Literal["upload_step"]
+    step: Annotated[str, Literal["choose", "submit", "finish", "stop", "cancel"]]
+    choices: Annotated[Params, UploadChoices]
+
+
+class FitProgressRequest(TypedDict):
+    type: Literal["fit_progress"]
+
+
 class RestoreRequest(TypedDict):
     type: Literal["restore"]
 
@@ -385,6 +428,8 @@ Request = (
     | TabRequest
     | ActRequest
     | UploadRequest
+    | UploadStepRequest
+    | FitProgressRequest
     | RestoreRequest
     | HistoryRequest
     | ViewsRequest

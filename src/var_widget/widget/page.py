@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from var_widget.widget.messages import SourceData
+
 STATIC = Path(__file__).parent.parent / "static"
 
 # The browser itself then refuses any request.
@@ -47,6 +49,13 @@ def split_buffers(traits: Mapping[str, Any]) -> tuple[Any, list[list[str | int]]
         return value
 
     return without_bytes(traits, []), paths, buffers
+
+
+def title_of(source: SourceData, file: str | None) -> str:
+    """Such as "loans.csv: 1,445 trees predict default = yes"."""
+    line, name = source["headline"], source["upload"] or file
+    about = f"{line['subject']} {line['target']}" if line else source["summary"]
+    return f"{name}: {about}" if name else about
 
 
 def page(title: str, traits: Mapping[str, Any]) -> bytes:

@@ -11,7 +11,6 @@ from var_widget.widget.messages import (
     BrushRequest,
     PickRequest,
     PinBrushRequest,
-    RestoreRequest,
     SetRequest,
     ZoomRequest,
 )
@@ -77,17 +76,11 @@ def zoom(state: State, request: ZoomRequest) -> State:
     return replace(state, detail=state.loaded.zoomed((x0, x1, y0, y1)))
 
 
-def restore(state: State, _: RestoreRequest) -> State:
+def restore(state: State) -> State:
     if state.original is None:
         return state
     # Its columns may have been replaced while the upload was on show.
     return changed(state.original, {}, stale=state.original.loaded.rs.columns)
-
-
-def read_upload(content: bytes, name: str) -> RashomonSet:
-    from var_widget.sources.files import read_table
-
-    return RashomonSet(read_table(content, name))
 
 
 def open_upload(state: State, rs: RashomonSet, name: str) -> State:

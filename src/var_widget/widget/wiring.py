@@ -22,7 +22,7 @@ from var_widget.widget.encode import next_key
 from var_widget.widget.gallery import gallery
 from var_widget.widget.lifetime import Lifetime
 from var_widget.widget.messages import HistoryData, Reply, check_request
-from var_widget.widget.page import page
+from var_widget.widget.page import page, title_of
 from var_widget.widget.panel import Download
 from var_widget.widget.panels.models import OFFLINE_MODELS, Shortlist, starred
 from var_widget.widget.readout import counts_data, detail_data, source_data
@@ -30,7 +30,7 @@ from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
 from var_widget.widget.thread_sync import ThreadSync
-from var_widget.widget.upload import Upload
+from var_widget.widget.upload import Ready, Upload
 
 TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "hello": lambda state, _: state,
@@ -40,7 +40,6 @@ TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "pick": requests.select_mark,
     "zoom": requests.zoom,
     "estimate": lambda state, _: replace(state, estimating=True),
-    "restore": requests.restore,
     "history": lambda state, request: travelled(state, request["back"]),
 }
 
@@ -78,6 +77,9 @@ class Wired(anywidget.AnyWidget):
     _pins = _drawn()
     _stars = _drawn()
     _in_app = _drawn(False)
+    _file = _drawn()
+    _upload_form = _drawn()
+    _question = _drawn()
     _counts = _drawn()
     _advice = _drawn()
     _history = _drawn()
@@ -89,6 +91,7 @@ class Wired(anywidget.AnyWidget):
         self._state = State()
         self._threads = ThreadSync()
         self._upload = Upload()
+        self._offered: Callable[[State], State] | None = None  # waits for an answer to `_question`
         self._tabs: dict[Registry, Tabs] = {}  # a set has one registry, whatever its threshold
         self._stale: set[str] | None = None
         self._gesture: str | None = None  # to which the changes now being made belong
@@ -142,7 +145,8 @@ class Wired(anywidget.AnyWidget):
         VARWidget()
         """
         super().close()
-        self._state, self._tabs, self._upload = State(), {}, Upload()
+        self._upload.close()
+        self._state, self._tabs, self._upload, self._offered = State(), {}, Upload(), None
         for name in self.trait_names(drawn=True):
             setattr(self, name, None)
 
@@ -160,7 +164,9 @@ class Wired(anywidget.AnyWidget):
             for name in (*anywidget.AnyWidget.class_trait_names(), "_esm", "_css"):
                 own.pop(name, None)
             opened = every.get(tabs.open.name) if tabs.open else None
-            return page(self.models.summary, own | {"_tab": opened, "_every_tab": every})
+            # The form of an upload shows values from the file.
+            own |= {"_tab": opened, "_every_tab": every, "_upload_form": None, "_question": None}
+            return page(title_of(self._source, self._file), own)
 
     def _columns_changed(self, names: Collection[str]) -> None:
         with self._threads.exclusive():
@@ -263,6 +269,8 @@ class Wired(anywidget.AnyWidget):
         if kind == "gallery":
             previews, images = gallery(self._state.loaded, request["trait"])
             return {"value": previews}, images
+        if kind == "fit_progress":
+            return {"value": self._upload.progress}, []
         if kind == "views":
             self._lifetime.count_views(request["count"])
         elif kind == "references":
@@ -271,28 +279,43 @@ class Wired(anywidget.AnyWidget):
         elif kind == "tab":
             self._show_tab(request["name"], request["params"])
         elif kind == "upload":
-            if (content := self._upload.add(request, buffers)) is not None:
-                return self._offer(requests.read_upload(content, request["name"]), request["name"]), []
+            scene = self._state.scene
+            self._follow_upload(self._upload.add(request, buffers, scene.table if scene else None))
+        elif kind == "upload_step":
+            self._follow_upload(self._upload.take_step(request))
+        elif kind == "restore":
+            self._restore()
         elif kind == "answer_upload":
-            offered, self._upload.offered = self._upload.offered, None
+            offered, self._offered, self._question = self._offered, None, None
             if offered and request["replace"]:
-                self._open(*offered)
+                self._change(offered)
         else:
             self._change(lambda state: TRANSITIONS[kind](state, request))
         return None, []
 
-    def _offer(self, rs: RashomonSet, name: str) -> dict[str, str] | None:
-        """Open an upload; or, if that would lose some of the user's work for good, give a question to ask."""
-        state = self._state
-        # A set from Python is kept whole, to go back to.
-        if state.upload is not None and (lost := losses(state, self._shortlist, table_of(rs))):
-            self._upload.offered = rs, name
-            return {"value": f"Opening {name} would lose {lost}."}
-        self._open(rs, name)
-        return None
+    def _follow_upload(self, ready: Ready | None) -> None:
+        with self.hold_sync():
+            form, self._offered, self._question = self._upload.form, None, None
+            self._upload_form = form.data if form else None
+            if ready:
+                rs, name = ready
+                # A set from Python is kept whole, to go back to.
+                lost = self._state.upload is not None and losses(self._state, self._shortlist, table_of(rs))
+                question = f"Opening {name} would lose {lost}." if lost else None
+                self._offer(lambda state: requests.open_upload(state, rs, name), question)
 
-    def _open(self, rs: RashomonSet, name: str) -> None:
-        self._change(lambda state: requests.open_upload(state, rs, name))
+    def _restore(self) -> None:
+        if original := self._state.original:
+            kept, before = self._shortlist, self._tabs[original.loaded.table.registry].memory["models"]
+            lost = kept.stars and kept != before.get("shortlist")
+            question = f"Going back would lose the stars and notes on {self._state.upload}." if lost else None
+            self._offer(requests.restore, question)
+
+    def _offer(self, step: Callable[[State], State], question: str | None) -> None:
+        """Change to another set; or, if that would lose some of the user's work for good, ask first."""
+        self._offered, self._question = step if question else None, question
+        if not question:
+            self._change(step)
 
     @property
     def _own_tabs(self) -> Tabs:
