@@ -95,7 +95,9 @@ def test_no_malformed_request_changes_anything(wire):
         "history": {"back": False},
         "views": {"count": 1},
     }
-    assert set(REQUESTS) - set(sound) == {"hello", "restore", "page", "fit_progress"}  # which have no fields
+    assert set(REQUESTS) - set(sound) == {
+        kind for kind, each in REQUESTS.items() if len(each.__annotations__) == 1
+    }
     before = traits_of(w)
     for kind, fields in sound.items():
         for name in fields:
