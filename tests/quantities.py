@@ -20,7 +20,11 @@ def priced_rows(n_rows, weighted, seed):
     X, _, weight = made_up_rows(n_rows, 2, weighted, seed)
     known = X.fillna(2.5)
     noise = np.random.default_rng(seed).normal(0, 300, n_rows)
-    return X, (5000 + 400 * known["a"] - 250 * known["b"] + 60 * known["a"] * known["c"] + noise).rename("price"), weight
+    return (
+        X,
+        (5000 + 400 * known["a"] - 250 * known["b"] + 60 * known["a"] * known["c"] + noise).rename("price"),
+        weight,
+    )
 
 
 @dataclass
@@ -35,7 +39,10 @@ class Case:
 
     def cart(self):
         X, y, w = self.train
-        trees = (DecisionTreeRegressor(max_depth=1 + seed % 4, max_features=2, random_state=seed) for seed in range(40))
+        trees = (
+            DecisionTreeRegressor(max_depth=1 + seed % 4, max_features=2, random_state=seed)
+            for seed in range(40)
+        )
         return [tree.fit(X.drop(columns="g"), y, w) for tree in trees]
 
     def regressors(self):

@@ -34,7 +34,8 @@ export const titleOf = (node: TreeNode) =>
 export function notesOf(node: TreeNode): string[] {
   if ("test" in node || node.rows === null) return [];
   const right = "right" in node && node.right !== null ? [`${formatPercent(node.right, 0)} right`] : [];
-  return [plural(Math.round(node.rows), "row"), ...right];
+  const spread = "spread" in node && node.spread !== null ? [node.spread] : [];
+  return [plural(Math.round(node.rows), "row"), ...right, ...spread];
 }
 
 /** Breaks between words, and within a name at underscores and capitals. "≤ 22.5" stays together. */

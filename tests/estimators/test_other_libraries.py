@@ -163,12 +163,12 @@ def test_a_lightgbm_booster_keeps_its_best_iteration(splits):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda X, y: xgboost.train({}, xgboost.DMatrix(X, y), 1), "not a classifier.*reg:squarederror"),
-        (lambda X, y: lightgbm.train(QUIET_LIGHT, lightgbm.Dataset(X, y), 1), "not a classifier.*regression"),
-        (lambda X, y: catboost.CatBoostRegressor(**QUIET_CAT).fit(X, y), "not a classifier.*RMSE"),
+        (
+            lambda X, y: xgboost.train({"objective": "rank:pairwise"}, xgboost.DMatrix(X, y), 1),
+            "neither labels nor a quantity.*rank:pairwise",
+        ),
         (lambda X, y: catboost.CatBoostClassifier(), "no trained model"),
         (lambda X, y: catboost.CatBoost(), "not fitted"),
-        (lambda X, y: sm.OLS(y, X).fit(), "not a classifier.*OLS"),
         (lambda X, y: sm.Logit(y, X), "not fitted"),
         (lambda X, y: sm.Logit(y, X[["age"]], offset=X["debt"]).fit(disp=0), "offset"),
         (lambda X, y: sm.Logit(y, X.to_numpy()[:, :2]).fit(disp=0), "fitted on 2 columns"),

@@ -50,20 +50,26 @@ def test_a_regression_tree_is_ours_with_the_same_predictions_in_every_export():
 
 
 def test_boosters_and_statsmodels_results_of_a_quantity_open():
-    xgboost, lightgbm, catboost, sm = map(pytest.importorskip, ("xgboost", "lightgbm", "catboost", "statsmodels.api"))
+    xgboost, lightgbm, catboost, sm = map(
+        pytest.importorskip, ("xgboost", "lightgbm", "catboost", "statsmodels.api")
+    )
     X, y, _ = quantity_case("cart").train
     X, y = X.fillna(0), y - y.min()
     models = [
         xgboost.train({}, xgboost.DMatrix(X, y), 3),
         lightgbm.train({"verbose": -1}, lightgbm.Dataset(X, y), 3),
-        catboost.CatBoostRegressor(3, loss_function="Poisson", verbose=False, allow_writing_files=False).fit(X, y),
+        catboost.CatBoostRegressor(3, loss_function="Poisson", verbose=False, allow_writing_files=False).fit(
+            X, y
+        ),
         sm.OLS(y, sm.add_constant(X)).fit(),
         xgboost.XGBRegressor(n_estimators=3).fit(X, y),
         lightgbm.LGBMRegressor(n_estimators=3, verbose=-1).fit(X, y),
     ]
     given = [xgboost.DMatrix(X), X, X, sm.add_constant(X), X, X]
     expected = [metrics.r2_score(y, model.predict(rows)) for model, rows in zip(models, given, strict=True)]
-    assert_allclose(RashomonSet(models, test=(X[X.columns[::-1]], y)).column("test_r2_all"), expected, rtol=1e-6)
+    assert_allclose(
+        RashomonSet(models, test=(X[X.columns[::-1]], y)).column("test_r2_all"), expected, rtol=1e-6
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The SQL export in real databases, and in sqlglot's parser for those that cannot be run here."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from tests.trees import databases
 from tests.trees.cases import LABELS, ODD, random_tree, schema_of, stump, table
 from var_widget import RashomonSet
 from var_widget.data.cuts import Cut, parse_cut
+from var_widget.data.quantity import QUANTITY
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 
@@ -79,6 +81,16 @@ def test_random_scorecards_give_the_same_labels_points_and_risks(db, seed):
     )
     assert points == card.total_points(db.rows).tolist()
     assert risks == pytest.approx(card.predict_proba(db.rows)[:, card.positive])
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e12, 0), (1e-12, 0), (1, 1e12)])
+def test_a_tree_of_a_quantity_gives_its_values(db, scale, offset):
+    rng = np.random.default_rng(0)
+    labelled = random_tree(rng, schema_of(), [0, 1], 9, False)
+    values = offset + scale * rng.normal(size=(len(labelled.cut), 1))
+    tree = replace(labelled, classes_=QUANTITY, counts=labelled.counts[:, :1], probabilities=values)
+    found = np.array(db.select(tree.to_sql(dialect=db.dialect), "t"), float)
+    np.testing.assert_allclose(found, tree.predict(db.rows), rtol=1e-15)
 
 
 def test_a_deep_tree_gives_scikit_learns_own_predictions_on_both_sides_of_each_threshold(db):

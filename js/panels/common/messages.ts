@@ -33,6 +33,7 @@ export interface LeafData {
   klass: number;
   rows: number | null;
   right: number | null;
+  spread: string | null;
 }
 
 /** A subtree that is too large to draw. */

@@ -6,7 +6,7 @@ differs: it is the squared error.
 """
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from var_widget.data.tables import as_numbers, plain
 
 # The classes of a model of a quantity. No label can be NaN.
 QUANTITY: Array = np.array([np.nan])
+MOST_LABELS = 20  # different whole numbers that are still taken for labels
 LARGEST = 1e100  # so that sums of squares stay finite
 
 # A residual is the actual value less the predicted one.
@@ -29,6 +30,15 @@ RESIDUALS: dict[Residual, Callable[[FloatArray], FloatArray]] = {
 
 def is_quantity(classes: Array) -> bool:
     return len(classes) == 1 and bool(pd.isna(classes[0]))
+
+
+def looks_like_quantity(values: pd.Series) -> bool:
+    """Over `MOST_LABELS` different numbers, or over two that are not all whole."""
+    numbers = values.infer_objects()
+    if numbers.dtype.kind not in "iuf":
+        return False
+    distinct = numbers.dropna().drop_duplicates()
+    return len(distinct) > MOST_LABELS or (len(distinct) > 2 and bool((distinct % 1 != 0).any()))
 
 
 def read_target(values: pd.Series, what: str) -> FloatArray:
@@ -50,3 +60,13 @@ def read_target(values: pd.Series, what: str) -> FloatArray:
 def weighted_mean(values: FloatArray, weight: FloatArray) -> float:
     """Measured from one of the values, so that a large offset costs no digits."""
     return float(values[0] + weight @ (values - values[0]) / weight.sum())
+
+
+def sklearn_tags(of_quantity: bool) -> Any:
+    """What scikit-learn's tools ask of a fitted model that reads any table."""
+    from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
+
+    inputs = InputTags(allow_nan=True, string=True, categorical=True, sparse=True)
+    if of_quantity:
+        return Tags("regressor", TargetTags(True), regressor_tags=RegressorTags(), input_tags=inputs)
+    return Tags("classifier", TargetTags(True), classifier_tags=ClassifierTags(), input_tags=inputs)

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import BoolArray
+from var_widget.data.quantity import is_quantity
 from var_widget.estimators.native import Native, library_of
 
 
 def is_tree(estimator: Any) -> bool:
     """A fitted scikit-learn tree of one output that predicts by its nodes alone."""
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+    kinds = DecisionTreeClassifier, DecisionTreeRegressor
     return (
-        isinstance(estimator, DecisionTreeClassifier)
-        and type(estimator).predict is DecisionTreeClassifier.predict
+        any(isinstance(estimator, kind) and type(estimator).predict is kind.predict for kind in kinds)
         and getattr(estimator, "n_outputs_", None) == 1
         # A split on a set of categories has no threshold.
         and not np.any(getattr(estimator, "is_categorical_", None))
@@ -45,7 +46,7 @@ def final_step(estimator: Any) -> Any:
 def first_step(estimator: Any) -> Any:
     """The fitted model or transformer to which a wrapper hands its rows unchanged, else None."""
     from sklearn.calibration import CalibratedClassifierCV
-    from sklearn.ensemble import StackingClassifier, VotingClassifier
+    from sklearn.ensemble import StackingClassifier, StackingRegressor, VotingClassifier, VotingRegressor
     from sklearn.multiclass import OneVsRestClassifier
 
     if (inner := stands_for(estimator)) is not None:
@@ -54,7 +55,8 @@ def first_step(estimator: Any) -> Any:
         return next(_steps(estimator), None)
     if isinstance(estimator, CalibratedClassifierCV):
         return estimator.calibrated_classifiers_[0].estimator
-    if isinstance(estimator, OneVsRestClassifier | StackingClassifier | VotingClassifier):
+    ensembles = StackingClassifier, StackingRegressor, VotingClassifier, VotingRegressor
+    if isinstance(estimator, (OneVsRestClassifier, *ensembles)):
         return estimator.estimators_[0]
     if is_randomized(estimator):
         return _drawn_from(estimator)[0]
@@ -70,6 +72,15 @@ def own_labels(estimator: Any) -> Any:
         return None if own_labels(_drawn_from(final)[0]) is None else np.arange(2)
     inner = final if final is not estimator else _thresholded(final)
     return None if inner is None else own_labels(inner)
+
+
+def is_regressor(estimator: Any) -> bool | None:
+    """None for a model that does not say."""
+    from sklearn import base
+
+    if (labels := own_labels(estimator)) is not None:
+        return is_quantity(np.asarray(labels))
+    return base.is_regressor(estimator) if isinstance(estimator, base.BaseEstimator) else None
 
 
 def is_randomized(estimator: Any) -> bool:
@@ -94,7 +105,7 @@ def inputs_read(estimator: Any, width: int) -> BoolArray:
     """Which of its input columns can change a prediction. Where we cannot see inside, all of them."""
     from sklearn import ensemble, linear_model, preprocessing
     from sklearn.compose import ColumnTransformer
-    from sklearn.dummy import DummyClassifier
+    from sklearn.dummy import DummyClassifier, DummyRegressor
 
     kind, read = type(estimator), np.zeros(width, bool)
     if (inner := stands_for(estimator)) is not None:
@@ -106,14 +117,14 @@ def inputs_read(estimator: Any, width: int) -> BoolArray:
         return inputs_read(next(step for step in _steps(estimator) if type(step) not in columnwise), width)
     if kind is ColumnTransformer:
         return _columns_passed(estimator, width)
-    if kind in (linear_model.LogisticRegression, linear_model.SGDClassifier, linear_model.RidgeClassifier):
+    if kind.__module__.startswith(linear_model.__name__) and hasattr(estimator, "coef_"):
         return np.asarray((estimator.coef_ != 0).reshape(-1, width).sum(axis=0)).ravel() > 0
     forests = (ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier)
-    if is_tree(estimator) or kind in forests:
+    if is_tree(estimator) or kind in (*forests, ensemble.RandomForestRegressor, ensemble.ExtraTreesRegressor):
         for tree in getattr(estimator, "estimators_", [estimator]):
             read[tree.tree_.feature[tree.tree_.feature >= 0]] = True
         return read
-    return read if kind is DummyClassifier else ~read
+    return read if kind in (DummyClassifier, DummyRegressor) else ~read
 
 
 def for_arrays(estimator: Any) -> Any:

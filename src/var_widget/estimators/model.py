@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, FloatArray, IntArray
+from var_widget.data.quantity import is_quantity, sklearn_tags
 from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import as_table, as_vector
 from var_widget.estimators.anatomy import final_step, for_arrays, is_randomized, kind_of, own_labels
@@ -104,10 +105,15 @@ class Estimator:
         return True
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+        return sklearn_tags(is_quantity(self.classes_))
 
-        inputs = InputTags(allow_nan=True, string=True)
-        return Tags("classifier", TargetTags(True), classifier_tags=ClassifierTags(), input_tags=inputs)
+    @property
+    def has_scores(self) -> bool:
+        return hasattr(self, "predict_proba")
+
+    def scores(self, table: pd.DataFrame) -> FloatArray:
+        """[row, class], as `Family.scores` gives them."""
+        return self.predict_proba(table)
 
     def own_classes(self) -> IntArray:
         """The position in `classes_` of each of the estimator's own classes."""
@@ -193,6 +199,33 @@ class Estimator:
                 f"is not one of the labels {listing(self.classes_.tolist())}. It must give labels."
             )
         return codes
+
+
+class Regressor(Estimator):
+    """A user's model of a quantity."""
+
+    def predict(self, X: Any) -> Array:
+        """The value for each row."""
+        return self._call("predict", self.feed.of(self._table(X)))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², the share of the variance explained."""
+        from sklearn.metrics import r2_score
+
+        return float(r2_score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
+
+    @property
+    def has_scores(self) -> bool:
+        return True
+
+    def scores(self, table: pd.DataFrame) -> FloatArray:
+        return self._scores("predict", table)[:, None]
+
+    def own_classes(self) -> IntArray:
+        return np.zeros(1, np.intp)
+
+    def _codes(self, labels: Any) -> IntArray:
+        return np.where(np.isnan(np.asarray(labels, np.float64)), NO_CLASS, 0)
 
 
 class ModelFailure(ValueError):

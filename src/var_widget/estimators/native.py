@@ -1,4 +1,4 @@
-"""Boosters and statsmodels results, whose own `predict` gives numbers, as classifiers."""
+"""Boosters and statsmodels results, whose own `predict` gives numbers, as scikit-learn's would."""
 
 import json
 import re
@@ -12,11 +12,14 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from var_widget.arrays import Array, FloatArray
+from var_widget.data.quantity import QUANTITY, is_quantity
 from var_widget.data.tables import as_text
 
 
 class Native:
     """A model of another interface than scikit-learn's, which predicts its most probable class.
+
+    A model of a quantity has the classes `QUANTITY`, and predicts its scores.
 
     Attributes
     ----------
@@ -39,31 +42,37 @@ class Native:
         """Take up the data's labels, for a model that keeps its own only as text."""
 
     def predict(self, X: Any) -> Array:
+        if is_quantity(self.classes_):
+            return self._checked_scores(X)
         return self.classes_[self._probabilities(X).argmax(axis=1)]
 
     @property
     def predict_proba(self) -> Callable[[Any], FloatArray]:
-        if not self.has_probabilities:
+        if not self.has_probabilities or is_quantity(self.classes_):
             raise AttributeError(f"This {self.kind} gives no probabilities.")
         return self._probabilities
 
-    def _probabilities(self, X: Any) -> FloatArray:
+    def _checked_scores(self, X: Any) -> FloatArray:
         scores = np.asarray(self.scores(X), np.float64)
         if len(scores) != X.shape[0] or np.isnan(scores).any():
             raise ValueError("It gives no prediction for a row with a missing value.")
+        return scores
+
+    def _probabilities(self, X: Any) -> FloatArray:
+        scores = self._checked_scores(X)
         if scores.ndim == 1:
             return np.column_stack([1 - scores, scores])
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
 
-class NotAClassifier(TypeError):
+class Unusable(TypeError):
     """Its message completes "Cannot use the model: "."""
 
 
-def _not_for_classes(objective: str) -> NotAClassifier:
-    return NotAClassifier(
-        f"it is not a classifier, since it was fitted as {objective!r}. If its output stands for classes, "
-        "wrap it in an object whose predict(X) gives the labels."
+def _other_objective(objective: str) -> Unusable:
+    return Unusable(
+        f"it predicts neither labels nor a quantity, since it was fitted as {objective!r}. "
+        "Wrap it in an object whose predict(X) gives one of those."
     )
 
 
@@ -73,11 +82,13 @@ class XGBoostBooster(Native):
     def __init__(self, model: Any) -> None:
         learner = json.loads(model.save_config())["learner"]
         self.model, self.objective = model, learner["objective"]["name"]
-        if not self.objective.startswith(("binary:", "multi:", "reg:logistic")):
-            raise _not_for_classes(self.objective)
+        of_labels = self.objective.startswith(("binary:", "multi:", "reg:logistic"))
+        if not (of_labels or self.objective.startswith(("reg:", "count:"))):
+            raise _other_objective(self.objective)
         if int(learner["learner_model_param"].get("num_target", 1)) > 1:
-            raise NotAClassifier("it predicts several labels for each row, not one.")
-        self.classes_ = np.arange(max(2, int(learner["learner_model_param"]["num_class"])))
+            raise Unusable("it predicts several labels for each row, not one.")
+        n_classes = max(2, int(learner["learner_model_param"]["num_class"]))
+        self.classes_ = np.arange(n_classes) if of_labels else QUANTITY
         self.n_features_in_ = model.num_features()
         self.has_probabilities = self.objective != "binary:hinge"
 
@@ -91,15 +102,19 @@ class XGBoostBooster(Native):
         return np.asarray(expit(scores) if self.objective == "binary:logitraw" else scores)
 
 
+_LIGHTGBM_QUANTITIES = ("regression", "huber", "fair", "poisson", "quantile", "mape", "gamma", "tweedie")
+
+
 class LightGBMBooster(Native):
     kind = "LightGBM Booster"
 
     def __init__(self, model: Any) -> None:
         header = model.dump_model(num_iteration=1)
         objective = header.get("objective", "custom").split()[0]
-        if objective not in ("binary", "cross_entropy", "multiclass", "multiclassova"):
-            raise _not_for_classes(objective)
-        self.model, self.classes_ = model, np.arange(max(2, header["num_class"]))
+        of_labels = objective in ("binary", "cross_entropy", "multiclass", "multiclassova")
+        if not (of_labels or objective.startswith(_LIGHTGBM_QUANTITIES)):
+            raise _other_objective(objective)
+        self.model, self.classes_ = model, np.arange(max(2, header["num_class"])) if of_labels else QUANTITY
 
     def scores(self, X: Any) -> Array:
         return np.asarray(self.model.predict(X))
@@ -107,35 +122,46 @@ class LightGBMBooster(Native):
 
 class CatBoostModel(Native):
     kind = "CatBoost"
+    _is_logged = False  # whether its raw output is the logarithm of the quantity
 
     def __init__(self, model: Any) -> None:
         if not model.is_fitted():
-            raise NotAClassifier("it is not fitted. Call its fit(X, y) first.")
+            raise Unusable("it is not fitted. Call its fit(X, y) first.")
         loss = model.get_all_params()["loss_function"]
-        if not loss.startswith(("Logloss", "CrossEntropy", "MultiClass")):
-            raise _not_for_classes(loss)
         self.model = model
-        self.classes_ = model.classes_ if len(model.classes_) else np.arange(2)
+        if loss.startswith(("Logloss", "CrossEntropy", "MultiClass")):
+            self.classes_ = model.classes_ if len(model.classes_) else np.arange(2)
+        elif loss.partition(":")[0] in ("RMSE", "MAE", "MAPE", "Quantile", "Huber", "Poisson", "Tweedie"):
+            self.classes_, self._is_logged = QUANTITY, loss.startswith(("Poisson", "Tweedie"))
+        else:
+            raise _other_objective(loss)
 
     def scores(self, X: Any) -> Array:
-        return np.asarray(self.model.predict(X, prediction_type="Probability"))
+        output = (
+            "Exponent"
+            if self._is_logged
+            else "RawFormulaVal"
+            if is_quantity(self.classes_)
+            else "Probability"
+        )
+        return np.asarray(self.model.predict(X, prediction_type=output))
 
 
 class StatsmodelsResults(Native):
-    """Logit, Probit, a binomial GLM or GEE, MNLogit or OrderedModel, from a formula or from a table."""
+    """Logit, Probit, GLM, GEE, MNLogit, OrderedModel or a regression, from a formula or from a table."""
 
     def __init__(self, results: Any) -> None:
         if not hasattr(results, "params"):
-            raise NotAClassifier("it is not fitted. Pass the results that its fit() returns.")
+            raise Unusable("it is not fitted. Pass the results that its fit() returns.")
         # A shallow copy: a deep one would hold the training rows again, and evaluate the formula anew.
         self.model = copy(getattr(results, "_results", results))
         self.model.params = np.array(self.model.params)
         design = results.model
         self.kind, self.is_formula = type(design).__name__, getattr(design, "formula", None) is not None
         self.levels, self.is_first_level = _levels(design)
-        self.classes_ = np.array(self.levels, object)
+        self.classes_ = np.array(self.levels, object) if self.levels else QUANTITY
         if any(np.any(getattr(design, name, None)) for name in ("offset", "exposure")):
-            raise NotAClassifier(
+            raise Unusable(
                 "it was fitted with an offset, which X does not hold. Wrap it in an object whose "
                 "predict(X) gives the labels."
             )
@@ -173,7 +199,7 @@ class StatsmodelsResults(Native):
 
 
 def _levels(design: Any) -> tuple[list[str], bool]:
-    """The labels as text, and whether a lone probability is that of the first."""
+    """The labels as text, none for a quantity, and whether a lone probability is that of the first."""
     kinds = {kind.__name__ for kind in type(design).__mro__}
     if "OrderedModel" in kinds:
         return [as_text(label) for label in design.labels], False
@@ -181,11 +207,13 @@ def _levels(design: Any) -> tuple[list[str], bool]:
         names = [name for _, name in sorted(design._ynames_map.items())]
         return _bracketed(names) or names, False
     if "BinaryModel" not in kinds and type(getattr(design, "family", None)).__name__ != "Binomial":
-        raise _not_for_classes(type(design).__name__)
+        if kinds & {"RegressionModel", "GLM", "RLM", "CountModel"}:
+            return [], False
+        raise _other_objective(type(design).__name__)
     # A formula turns text or booleans into a column for each level, and the first counts as the success.
     levels = _bracketed(design.endog_names) if isinstance(design.endog_names, list) else []
     if len(levels) > 2:
-        raise NotAClassifier(f"it is for two classes, and its target has {len(levels)}. Use MNLogit.")
+        raise Unusable(f"it is for two classes, and its target has {len(levels)}. Use MNLogit.")
     return (levels, True) if levels else (["0", "1"], False)
 
 
@@ -222,7 +250,7 @@ ADAPTERS: dict[tuple[str, str], Callable[[Any], Native]] = {
     ("xgboost", "Booster"): XGBoostBooster,
     ("lightgbm", "Booster"): LightGBMBooster,
     ("catboost", "CatBoost"): CatBoostModel,
-    ("catboost", "CatBoostRegressor"): CatBoostModel,  # which refuses it by its loss
+    ("catboost", "CatBoostRegressor"): CatBoostModel,
 }
 
 
@@ -239,7 +267,7 @@ def _library(kind: type) -> str:
     return next((name for name in packages if name in special), packages[0])
 
 
-def as_classifier(model: Any) -> Any:
+def adapted(model: Any) -> Any:
     """The model itself, unless it needs an adapter."""
     if library_of(model) == "statsmodels":
         return StatsmodelsResults(model)

@@ -43,13 +43,9 @@ def predictor(model: Estimator, threshold: Threshold | None) -> Predictor:
         (model, threshold),
         model.label,
         classify,
-        partial(_predict_proba, model) if hasattr(model, "predict_proba") else None,
+        model.scores if model.has_scores else None,
     )
 
 
 def _classify(model: Estimator, table: pd.DataFrame) -> IntArray:
     return model.classify(table, model.feed.of(table))
-
-
-def _predict_proba(model: Estimator, table: pd.DataFrame) -> Array:
-    return model.predict_proba(table)

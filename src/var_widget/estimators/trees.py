@@ -8,6 +8,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, offsets
 from var_widget.data.cuts import Cut
+from var_widget.data.quantity import is_quantity
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
@@ -90,6 +91,13 @@ def our_tree(
     nodes, own = Nodes.read([model], feature_of, missing), model.estimator.tree_
     graph, shares, leaves = nodes.graph, leaf_shares(model), nodes.graph.cut == LEAF
     weights, sizes = shares * own.weighted_n_node_samples[:, None], own.n_node_samples * leaves
+
+    if is_quantity(model.classes_):
+        tree = Tree.grown(nodes.schema, model.classes_, graph.cut, graph.yes, graph.no, counts=sizes[:, None])
+        # Under the other criteria, a node's impurity is not a variance.
+        by_variance = model.estimator.criterion in ("squared_error", "friedman_mse")
+        spread = np.sqrt(own.impurity.clip(0)) * leaves if by_variance else None
+        return replace(tree, layouts=model.layouts, probabilities=shares, spread=spread)
 
     by_class = model.estimator.class_weight is not None
     counts = _whole_rows(weights * _rows_per_weight(weights, sizes) if by_class else weights, sizes)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray
+from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import MissingCodes
 from var_widget.estimators.anatomy import inputs_read, is_tree
@@ -40,12 +41,15 @@ def outcomes(models: Sequence[Estimator], table: pd.DataFrame, gaps: BoolArray) 
     return results
 
 
-def errors(models: Sequence[Estimator], table: pd.DataFrame, y: IntArray, weight: FloatArray) -> list[float]:
-    return [float(weight @ (codes != y)) for codes in _classified(models, table)]
+def errors(models: Sequence[Estimator], rows: Rows) -> list[float]:
+    """The weight of the rows that each model gets wrong; for a quantity, its sum of squared errors."""
+    if rows.target is None:
+        return [rows.weight_of(codes != rows.y) for codes in _classified(models, rows.table)]
+    return [float(rows.weights() @ (rows.target - each[:, 0]) ** 2) for each in scores(models, rows.table)]
 
 
-def probabilities(models: Sequence[Estimator], table: pd.DataFrame) -> list[FloatArray]:
-    return [model.predict_proba(table.copy()) for model in models]
+def scores(models: Sequence[Estimator], table: pd.DataFrame) -> list[FloatArray]:
+    return [model.scores(table.copy()) for model in models]
 
 
 def gaps_of(table: pd.DataFrame, missing: MissingCodes) -> BoolArray:

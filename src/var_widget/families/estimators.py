@@ -226,16 +226,16 @@ class EstimatorFamily(Family):
 
     def _scores(self, rows: Rows, indices: IntArray) -> Iterator[FloatArray | None]:
         kept = {index: rows.cache.peek((self.pool.key, "scores", index)) for index in indices.tolist()}
-        scored = {index for index in kept if hasattr(self.pool.models[index], "predict_proba")}
+        scored = {index for index in kept if self.pool.models[index].has_scores}
         wanted = [self.pool.models[index] for index in kept if index in scored and kept[index] is None]
-        fresh = for_each(work.probabilities, wanted, f"Scoring the {rows.what}", self._table(rows))
+        fresh = for_each(work.scores, wanted, f"Scoring the {rows.what}", self._table(rows))
         for index, scores in kept.items():
             if scores is None and index in scored:
                 scores = rows.cache.put((self.pool.key, "scores", index), next(fresh))
             yield scores
 
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
-        dtype = np.int64 if rows.weight is None else np.float64
+        dtype = np.int64 if rows.weight is None and rows.target is None else np.float64
 
         def compute(indices: IntArray) -> Array:
             rise = np.zeros(len(indices), dtype)
@@ -270,13 +270,22 @@ class EstimatorFamily(Family):
         if rows.weight is not None:
             taking, giving = rows.swap_weights()
             counts = taking[receivers] * giving[donors]
-        what, y = f"Switching {' and '.join(features)}", rows.y[receivers]
-        after = np.array(list(for_each(work.errors, self.estimators(indices), what, mixed, y, counts)))
-        by_row = np.bincount(receivers, counts, n)
-        models = EstimatorFamily(self.pool, indices, self.threshold)
-        before = by_row.sum() - models.sum_over(rows, rows.is_class(len(self.classes)) * by_row)
+        target = None if rows.target is None else rows.target[receivers]
+        pairs, what = Rows(mixed, rows.y[receivers], weight=counts, target=target), " and ".join(features)
+        after = np.array(list(for_each(work.errors, self.estimators(indices), f"Switching {what}", pairs)))
+        by_row, models = (
+            np.bincount(receivers, counts, n),
+            EstimatorFamily(self.pool, indices, self.threshold),
+        )
+        if rows.target is None:
+            before = by_row.sum() - models.sum_over(rows, rows.is_class(len(self.classes)) * by_row)
+        else:
+            values = (scores[:, 0] for scores in models.scores(rows) if scores is not None)
+            before = np.array([by_row @ (rows.target - each) ** 2 for each in values])
         rise = (after - before) * (n - 1) / repeats
-        return np.floor(rise + 0.5) if rows.weight is None else rows.without_noise(rise)
+        return (
+            np.floor(rise + 0.5) if rows.weight is None and rows.target is None else rows.without_noise(rise)
+        )
 
     def _columns(self, features: Collection[str]) -> Sequence[str]:
         return [name for name, feature in self.pool.feature_of.items() if feature in features]

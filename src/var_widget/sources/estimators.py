@@ -1,4 +1,4 @@
-"""Read one fitted classifier, or a list or dict of them."""
+"""Read one fitted classifier or regressor, or a list or dict of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,14 +10,22 @@ import pandas as pd
 from var_widget.arrays import Array
 from var_widget.core.family import Family
 from var_widget.data.cuts import Cut
-from var_widget.data.rows import Rows, class_codes, classes_of, read_split, read_weight
+from var_widget.data.quantity import QUANTITY, is_quantity, looks_like_quantity
+from var_widget.data.rows import Rows, classes_of, labelled_rows, read_split, read_weight
 from var_widget.data.schema import Schema
 from var_widget.data.tables import has_names
-from var_widget.estimators.anatomy import final_step, is_pipeline, is_randomized, kind_of, own_labels
+from var_widget.estimators.anatomy import (
+    final_step,
+    is_pipeline,
+    is_randomized,
+    is_regressor,
+    kind_of,
+    own_labels,
+)
 from var_widget.estimators.copies import copies_of
 from var_widget.estimators.inputs import Inputs, settled, spaceless
-from var_widget.estimators.model import Estimator, Feed
-from var_widget.estimators.native import Native, NotAClassifier, as_classifier, library_of
+from var_widget.estimators.model import Estimator, Feed, Regressor
+from var_widget.estimators.native import Native, Unusable, adapted, library_of
 from var_widget.families.estimators import EstimatorFamily, Pool
 from var_widget.families.listed_trees import FittedTrees
 from var_widget.names import check_columns, listing
@@ -50,33 +58,32 @@ def read_models(
     kinds = [kind_of(each) for each in estimators]
     labels = [f"{title} ({kind})" for title, kind in zip(titles, kinds, strict=True)]
     for estimator, label in zip(estimators, labels, strict=True):
-        _check_classifier(estimator, label)
+        _check_usable(estimator, label)
     _check_distinct(originals, titles)
     notes += _note_randomized(estimators, labels, options.seed)
 
     given = {"training data": options.train, "test data": options.test}
     given = {what: split for what, split in given.items() if split is not None}
     if not given:
-        raise ValueError(
-            "Classifiers need rows to be scored on. Pass test=(X_test, y_test), train=, or both."
-        )
+        raise ValueError("Models need rows to be scored on. Pass test=(X_test, y_test), train=, or both.")
     inputs = [Inputs.of(each) for each in estimators]
     splits = _read_splits(given, [None if own.is_made_up else own.names for own in inputs])
     table, X = next(iter(splits.values()))[0], next(iter(given.values()))[0]
     classes = _classes(estimators, labels, pd.concat([y for _, y in splits.values()]))
     rows = {
-        what: Rows(t, class_codes(y, classes, f"The {what}"), what, weight=read_weight(given[what], t, what))
+        what: labelled_rows(t, y, what, classes, read_weight(given[what], t, what))
         for what, (t, y) in splits.items()
     }
     train, test = rows.get("training data"), rows.get("test data")
 
+    wrapper = Regressor if is_quantity(classes) else Estimator
     columns, feeds, models = tuple(table.columns), dict[Inputs, Feed](), []
     for estimator, label, own in zip(estimators, labels, inputs, strict=True):
         if own not in feeds:
             feeds[own] = own.feed(columns, X, label)
             for each in rows.values():
                 feeds[own].check(each.table, each.what, label)
-        model = Estimator(estimator, label, feeds[own], (columns, feeds[own].columns), classes, options.seed)
+        model = wrapper(estimator, label, feeds[own], (columns, feeds[own].columns), classes, options.seed)
         models.append(settled(model, table) if own.names is None and has_names(X) else model)
 
     fed = {name for feed in {model.feed for model in models} for name in feed.columns}
@@ -109,8 +116,8 @@ def _own_copies(originals: Sequence[Any], titles: Sequence[str]) -> tuple[list[A
     estimators, shared = [], []
     for original, own, title in zip(originals, copies, titles, strict=True):
         try:
-            estimators.append(as_classifier(original if own is None else own))
-        except NotAClassifier as error:
+            estimators.append(adapted(original if own is None else own))
+        except Unusable as error:
             raise TypeError(f"Cannot use {title} ({kind_of(original)}): {error}") from None
         if own is original:
             shared.append(title)
@@ -142,7 +149,7 @@ def _note_randomized(estimators: Sequence[Any], labels: Sequence[str], seed: int
     return (note,) * bool(drawn)
 
 
-def _check_classifier(estimator: Any, label: str) -> None:
+def _check_usable(estimator: Any, label: str) -> None:
     from sklearn.base import BaseEstimator, is_classifier
 
     if hasattr(estimator, "cv_results_") and not hasattr(estimator, "best_estimator_"):
@@ -151,16 +158,30 @@ def _check_classifier(estimator: Any, label: str) -> None:
             "it alone, without train= or test=, to see its table of results."
         )
     if isinstance(estimator, type) or not hasattr(estimator, "predict"):
-        raise TypeError(f"Cannot use {label}: it is not a fitted classifier with a predict method.")
+        raise TypeError(f"Cannot use {label}: it is not a fitted model with a predict method.")
     classes = own_labels(estimator)
     if classes is None and isinstance(estimator, BaseEstimator):
-        if is_classifier(estimator) or _is_unfitted_reduction(estimator):
+        if is_regressor(estimator) and _is_fitted(estimator):
+            return
+        if is_classifier(estimator) or is_regressor(estimator) or _is_unfitted_reduction(estimator):
             raise ValueError(f"Cannot use {label}: it is not fitted. Call its fit(X, y) first.")
         raise TypeError(
-            f"Cannot use {label}: it is not a classifier. For other models, pass a table of their metrics."
+            f"Cannot use {label}: it is neither a classifier nor a regressor. "
+            "For other models, pass a table of their metrics."
         )
     if classes is not None and np.ndim(classes[0]):
         raise ValueError(f"Cannot use {label}: it predicts several labels for each row, not one.")
+
+
+def _is_fitted(estimator: Any) -> bool:
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(estimator)
+    except NotFittedError:
+        return False
+    return True
 
 
 def _is_unfitted_reduction(estimator: Any) -> bool:
@@ -186,6 +207,14 @@ def _read_splits(
 
 
 def _classes(estimators: Sequence[Any], labels: Sequence[str], y: pd.Series) -> Array:
+    tasks = {is_regressor(each): label for each, label in zip(estimators, labels, strict=True)}
+    if True in tasks and False in tasks:
+        raise ValueError(
+            f"The models must predict the same thing, but {tasks[False]} predicts labels and {tasks[True]} "
+            "a quantity. Open them as two sets."
+        )
+    if True in tasks or (False not in tasks and looks_like_quantity(y)):
+        return QUANTITY
     seen, known = classes_of(y).tolist(), list[Any]()
     for estimator, label in zip(estimators, labels, strict=True):
         if isinstance(estimator, Native):
@@ -218,5 +247,9 @@ def _predict(family: EstimatorFamily, splits: Sequence[Rows]) -> tuple[str, ...]
     first, others = family.pool.models[refuses.argmax()].label, int(refuses.sum()) - 1
     return (
         f"Rows with missing values get no prediction from {first}{f' and {others:,} more' * bool(others)}. "
-        "There they count as wrong, and as not covered.",
+        + (
+            "Its errors are known only on rows without them."
+            if family.is_quantity
+            else "There they count as wrong, and as not covered."
+        ),
     )

@@ -10,6 +10,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, IntArray
 from var_widget.core.family import Family
+from var_widget.data.quantity import is_quantity
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.schema import Schema, read_grouping
 from var_widget.families.listed_scorecards import ListedScorecards
@@ -88,7 +89,11 @@ def _borrowed(sets: Sequence[Member], data: str) -> tuple[Any, ...] | None:
     """The "train" or "test" rows of the first set that has them."""
     for member in sets:
         if (rows := getattr(member.source, data)) is not None:
-            return rows.table, member.family.classes[rows.y], rows.weight
+            return (
+                rows.table,
+                member.family.classes[rows.y] if rows.target is None else rows.target,
+                rows.weight,
+            )
     return None
 
 
@@ -188,7 +193,12 @@ def _features(schemas: Iterable[Schema | None], options: Options) -> dict[str, s
 def _same_classes(labelled: Sequence[tuple[Array, int]], titles: Sequence[str]) -> Array:
     (classes, first), *rest = labelled
     for own, entry in rest:
-        if own.tolist() != classes.tolist():
+        if is_quantity(own) != is_quantity(classes):
+            raise ValueError(
+                f"The models must predict the same thing, but of {titles[first]} and {titles[entry]}, one "
+                "predicts labels and the other a quantity. Open them as two sets."
+            )
+        if own.tolist() != classes.tolist() and not is_quantity(classes):
             raise ValueError(
                 f"The models must share their labels, but {titles[first]} has {listing(classes.tolist())} "
                 f"and {titles[entry]} has {listing(own.tolist())}. Fit them on the same y."

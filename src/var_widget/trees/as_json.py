@@ -10,18 +10,24 @@ from var_widget.trees.graph import LEAF
 from var_widget.trees.model_json import field, list_field, need, read_model, write_model
 from var_widget.trees.nodes import TreeNodes
 
-VERSION = 2
+VERSION = 3
 
 
 def to_json(tree: TreeNodes) -> str:
     # A reader of version 1 would send every missing value to "no", so it has to refuse such a tree.
-    version = 2 if any(cut.missing_passes for cut in tree.schema.cuts) else 1
+    version = 3 if tree.is_quantity else 2 if any(cut.missing_passes for cut in tree.schema.cuts) else 1
     return write_model("tree", version, tree, {"nodes": [_node(tree, node) for node in range(len(tree.cut))]})
 
 
 def _node(tree: TreeNodes, node: int) -> dict[str, Any]:
     if tree.cut[node] != LEAF:
         return {"test": int(tree.cut[node]), "yes": int(tree.yes[node]), "no": int(tree.no[node])}
+    if tree.is_quantity:
+        spread = {} if tree.spread is None else {"spread": float(tree.spread[node])}
+        return {
+            "value": float(tree.leaf_probabilities()[node, 0]),
+            "rows": tree.counts[node, 0].item(),
+        } | spread
     leaf = {"class": int(tree.yes[node]), "counts": tree.counts[node].tolist()}
     return leaf if tree.probabilities is None else leaf | {"probabilities": tree.probabilities[node].tolist()}
 
@@ -33,13 +39,16 @@ def from_json(text: str | bytes) -> dict[str, Any]:
 
 def _fields(document: dict[str, Any], n_tests: int, n_classes: int) -> dict[str, Any]:
     nodes = list_field(document, "nodes", dict)
-    links, counts = [], []
+    links, counts, of_quantity = [], [], document["classes"] is None
     for place, node in enumerate(nodes):
         if "test" in node:
             cut, yes, no = (field(node, key, int) for key in ("test", "yes", "no"))
             need(0 <= cut < n_tests, f"node {place} names a test that is not there")
             need(place < min(yes, no), f"node {place} comes after one of its children")
             rows = [0] * n_classes
+        elif of_quantity:
+            cut, yes, no, rows = LEAF, 0, LEAF, [field(node, "rows", int)]
+            need(0 <= rows[0] < 2**63, f"node {place} does not have a count of rows")
         else:
             cut, yes, no, rows = LEAF, field(node, "class", int), LEAF, list_field(node, "counts", int, float)
             need(0 <= yes < n_classes, f"node {place} names a class that is not there")
@@ -50,13 +59,17 @@ def _fields(document: dict[str, Any], n_tests: int, n_classes: int) -> dict[str,
     children = sorted(child for cut, *both in links if cut != LEAF for child in both)
     need(bool(nodes) and children == list(range(1, len(nodes))), "its nodes do not form one tree")
     cut, yes, no = np.array(links).T
-    return {
-        "cut": cut,
-        "yes": yes,
-        "no": no,
-        "counts": np.array(counts),
-        "probabilities": _probabilities(nodes, n_classes),
-    }
+    fields = {"cut": cut, "yes": yes, "no": no, "counts": np.array(counts)}
+    if not of_quantity:
+        return fields | {"probabilities": _probabilities(nodes, n_classes)}
+    spread = _numbers(nodes, "spread") if any("spread" in node for node in nodes) else None
+    return fields | {"probabilities": _numbers(nodes, "value")[:, None], "spread": spread}
+
+
+def _numbers(nodes: list[dict[str, Any]], key: str) -> FloatArray:
+    found = np.array([0 if "test" in node else field(node, key, int, float) for node in nodes], float)
+    need(bool(np.isfinite(found).all()), f'a leaf\'s "{key}" is not a finite number')
+    return found
 
 
 def _probabilities(nodes: list[dict[str, Any]], n_classes: int) -> FloatArray | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from var_widget.arrays import Array
 from var_widget.data.cuts import Cut
+from var_widget.data.quantity import is_quantity
 from var_widget.data.schema import Schema
 
 
@@ -18,6 +19,11 @@ class CutModel:
     classes_: Array
     # The tested columns that had no missing value in the set's rows.
     complete: frozenset[str] = field(default=frozenset(), kw_only=True)
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether it predicts a number, and not a label."""
+        return is_quantity(self.classes_)
 
     def failing_codes(self, cut: Cut) -> tuple[Any, ...]:
         """The values of the cut's raw column that it does not compare, because they stand for "missing"."""

@@ -37,6 +37,7 @@ class LeafData(TypedDict):
     klass: int
     rows: float | None  # None where the training rows are unknown
     right: float | None  # the share of those rows that have the label
+    spread: str | None  # for a quantity, in place of that: their standard deviation
 
 
 class FoldedData(TypedDict):
@@ -65,8 +66,9 @@ def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
             totals[node].sum().item() if counted else None,
         )
         if tree.cut[node] == LEAF:
-            right = totals[node, yes].item() / rows if rows else None
-            nodes[node] = LeafData(label=printable(tree.classes_[yes]), klass=yes, rows=rows, right=right)
+            right = totals[node, yes].item() / rows if rows and not tree.is_quantity else None
+            label, spread = _prediction(tree, node, rounded=True), _spread(tree, node)
+            nodes[node] = LeafData(label=label, klass=yes, rows=rows, right=right, spread=spread)
         elif len(order) + 2 > 2 * most_leaves:
             nodes[node] = FoldedData(leaves=int(leaves[node]), rows=rows)
         else:
@@ -107,9 +109,11 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
         line = (
             f"IF {' AND '.join(conditions(path, tree.complete, rounded=rounded))} THEN" if path else "ALWAYS"
         )
-        line += f" predict {printable(tree.classes_[label])}"
+        line += f" predict {_prediction(tree, leaf, rounded)}"
         if rows:
-            line += f"  [{rows:,.0f} row{'s' * bool(rows != 1)}, {tree.counts[leaf, label] / rows:.0%} right]"
+            right = None if tree.is_quantity else f"{tree.counts[leaf, label] / rows:.0%} right"
+            facts = f"{rows:,.0f} row{'s' * bool(rows != 1)}", right, _spread(tree, leaf)
+            line += f"  [{', '.join(filter(None, facts))}]"
         lines.append(line)
     if len(lines) < tree.n_leaves:
         lines.append(f"… and {tree.n_leaves - len(lines):,} more rules. Copy or download them to see all.")
@@ -118,6 +122,26 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
         if tree.complete:
             lines[-1] += f" The rows had none in {', '.join(map(printable, sorted(tree.complete)))}."
     return "\n".join(lines)
+
+
+def _prediction(tree: TreeNodes, leaf: int, rounded: bool) -> str:
+    if not tree.is_quantity:
+        return printable(tree.classes_[tree.yes[leaf]])
+    value = float(tree.outputs()[leaf])
+    return value_text(value, float(np.ptp(tree.outputs()[tree.cut == LEAF]))) if rounded else as_text(value)
+
+
+def _spread(tree: TreeNodes, leaf: int) -> str | None:
+    if tree.spread is None or tree.counts[leaf].sum() < 2:
+        return None
+    return f"SD {value_text(float(tree.spread[leaf]), 0)}"
+
+
+def value_text(value: float, width: float) -> str:
+    """A quantity, with the digits that tell apart values within `width` of it, and at least three."""
+    extra = np.log10(abs(value) / width) if 0 < width < abs(value) else 0
+    digits = min(17, 3 + int(np.ceil(extra)))
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:,.{digits}g}"
 
 
 def paths(tree: TreeNodes) -> Iterator[tuple[int, tuple[Step, ...]]]:

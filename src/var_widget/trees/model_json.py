@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from var_widget.arrays import Array
 from var_widget.data.cuts import OPERATORS, Comparison, Cut
+from var_widget.data.quantity import QUANTITY
 from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 from var_widget.trees.checks import literal
@@ -26,7 +28,7 @@ def write_model(kind: str, version: int, model: CutModel, own: dict[str, Any]) -
     document = {
         "format": f"var-widget {kind}",
         "version": version,
-        "classes": [literal(label) for label in model.classes_],
+        "classes": None if model.is_quantity else [literal(label) for label in model.classes_],
         "inputs": list(schema.inputs),
         "layouts": [list(names) for names in model.layouts],
         "missing": {
@@ -98,8 +100,7 @@ def read_model(kind: str, newest: int, text: str | bytes, own: Reader) -> dict[s
 
 
 def _shared(document: dict[str, Any]) -> dict[str, Any]:
-    labels, missing = list_field(document, "classes", *_SCALAR), field(document, "missing", dict)
-    need(0 < len(labels) == len(set(labels)), '"classes" is empty or repeats a label')
+    classes, missing = _classes(document), field(document, "missing", dict)
     by_column = field(missing, "by_column", dict)
     codes = MissingCodes(
         tuple(list_field(missing, "everywhere", *_SCALAR)),
@@ -116,9 +117,18 @@ def _shared(document: dict[str, Any]) -> dict[str, Any]:
     return {
         "schema": schema,
         "layouts": layouts,
-        "classes_": pd.Series(labels).to_numpy(),
+        "classes_": classes,
         "complete": frozenset(list_field(missing, "complete", str) if "complete" in missing else ()),
     }
+
+
+def _classes(document: dict[str, Any]) -> Array:
+    """A model of a quantity has none."""
+    if field(document, "classes", list, type(None)) is None:
+        return QUANTITY
+    labels = list_field(document, "classes", *_SCALAR)
+    need(0 < len(labels) == len(set(labels)), '"classes" is empty or repeats a label')
+    return pd.Series(labels).to_numpy()
 
 
 def _cut(test: dict[str, Any]) -> Cut:

@@ -22,7 +22,9 @@ class TreeNodes(CutModel):
     no: IntArray
     counts: Array  # [node, class]: the training rows that end in each leaf
     # [node, class]: each leaf's probabilities, where they are not its rows' shares, as after a weighted fit
+    # For a quantity, which has one class: each leaf's value.
     probabilities: FloatArray | None = None
+    spread: FloatArray | None = None  # for a quantity: the standard deviation of each leaf's training rows
 
     @property
     def n_leaves(self) -> int:
@@ -35,6 +37,12 @@ class TreeNodes(CutModel):
         for node in np.flatnonzero(self.cut != LEAF):
             depths[self.yes[node]] = depths[self.no[node]] = depths[node] + 1
         return int(depths.max())
+
+    def outputs(self) -> Array:
+        """For each node that is a leaf, the label or the value that it predicts."""
+        if self.is_quantity:
+            return self.leaf_probabilities()[:, 0]
+        return self.classes_[np.where(self.cut == LEAF, self.yes, 0)]
 
     def leaf_probabilities(self) -> FloatArray:
         """[node, class]: what `predict_proba` gives the rows of each leaf."""

@@ -1,4 +1,4 @@
-"""What a `Tree` and a `Scorecard` have in common as classifiers."""
+"""What a `Tree` and a `Scorecard` have in common as models."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from var_widget.arrays import Array
+from var_widget.data.quantity import sklearn_tags
 from var_widget.data.rows import Rows, class_codes
 from var_widget.data.scores import Threshold
 from var_widget.data.tables import as_vector
@@ -36,14 +37,14 @@ class ReadableModel(CutModel, ABC):
     def to_json(self) -> str: ...
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows predicted right.
+        """The share of rows predicted right, or R² for a quantity.
 
         Parameters
         ----------
         X : table or array
             Raw or binary rows. A table's columns are matched by name.
         y : array
-            Each row's true label.
+            Each row's true label or value.
         sample_weight : array, optional
             How much each row counts.
 
@@ -56,16 +57,24 @@ class ReadableModel(CutModel, ABC):
         >>> tree.score(X, tree.predict(X))
         1.0
         """
-        from sklearn.metrics import accuracy_score
+        from sklearn.metrics import accuracy_score, r2_score
 
-        return float(accuracy_score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
+        score = r2_score if self.is_quantity else accuracy_score
+        return float(score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
 
     def worded_for(self: M, splits: Collection[Rows]) -> M:
         """A copy whose rules say "or missing" only of the columns that have gaps in these rows."""
         return replace(self, complete=complete_columns(self.schema, splits))
 
+    def _require_labels(self, what: str) -> None:
+        if self.is_quantity:
+            raise ValueError(
+                f"{what} is for models of labels, and this one predicts a quantity. Use predict."
+            )
+
     def _threshold(self, threshold: float, positive: Any) -> Threshold:
         """The arguments of `with_threshold`, checked."""
+        self._require_labels("A threshold")
         if len(self.classes_) != 2:
             raise ValueError(f"A threshold needs two classes, and this model has {listing(self.classes_)}.")
         if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
@@ -89,11 +98,4 @@ class ReadableModel(CutModel, ABC):
         return True
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            estimator_type="classifier",
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(allow_nan=True, string=True, categorical=True, sparse=True),
-        )
+        return sklearn_tags(self.is_quantity)

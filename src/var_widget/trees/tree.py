@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, IntArray
+from var_widget.data.quantity import weighted_mean
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.names import counted, listing
@@ -50,7 +51,11 @@ class Tree(TreeNodes, ReadableModel):
         if train is not None:
             cells = (tree.route(train), train.y)
             np.add.at(counts, cells, 1)
-            if train.weight is not None:
+            if train.target is not None:
+                tree.probabilities, tree.spread = _leaf_values(
+                    cells[0], train.target, train.weights(), len(cuts)
+                )
+            elif train.weight is not None:
                 weights = np.zeros(counts.shape)
                 np.add.at(weights, cells, train.weight)
                 tree.probabilities = replace(tree, counts=weights).leaf_probabilities()
@@ -65,7 +70,7 @@ class Tree(TreeNodes, ReadableModel):
         return f"<Tree: {counted(self.n_leaves, 'leaf', 'leaves')}, depth {self.depth}{on}>"
 
     def predict(self, X: Any) -> Array:
-        """The label of each row.
+        """The label of each row, or its value if the tree predicts a quantity.
 
         Parameters
         ----------
@@ -82,8 +87,7 @@ class Tree(TreeNodes, ReadableModel):
         >>> set(tree.predict(X)) <= set(y)
         True
         """
-        labels = self.classes_[np.where(self.cut == LEAF, self.yes, 0)]
-        return labels.take(leaves_reached(self, rows_for(self, X)))
+        return self.outputs().take(leaves_reached(self, rows_for(self, X)))
 
     def predict_proba(self, X: Any) -> FloatArray:
         """Each class's share of the training rows in the row's leaf, or of their weight.
@@ -103,6 +107,7 @@ class Tree(TreeNodes, ReadableModel):
         >>> tree.predict_proba(X[:3]).shape
         (3, 2)
         """
+        self._require_labels("predict_proba")
         return self.leaf_probabilities().take(leaves_reached(self, rows_for(self, X)), axis=0)
 
     def with_threshold(self, threshold: float, positive: Any) -> "Tree":
@@ -236,6 +241,18 @@ class Tree(TreeNodes, ReadableModel):
     def classify(self, rows: Rows) -> IntArray:
         """The class of each row, as a position in `classes_`."""
         return self.yes.take(leaves_reached(self, rows))
+
+
+def _leaf_values(
+    leaf: IntArray, target: FloatArray, weight: FloatArray, n_nodes: int
+) -> tuple[FloatArray, FloatArray]:
+    """[node, 1] each leaf's mean, and its standard deviation. A leaf with no rows gets the mean of all."""
+    values, spread = np.full(n_nodes, weighted_mean(target, weight)), np.zeros(n_nodes)
+    for node in np.unique(leaf[weight > 0]):
+        own, counts = target[leaf == node], weight[leaf == node]
+        values[node] = weighted_mean(own, counts)
+        spread[node] = np.sqrt(np.average((own - values[node]) ** 2, weights=counts))
+    return values[:, None], spread
 
 
 def _unpickle_tree(text: str, classes: Array) -> Tree:
