@@ -188,6 +188,7 @@ def test_a_busy_port_and_an_absent_tornado_are_named_before_the_file_is_read(mon
             "Slow. Lower depth_budget, or use fewer tests (n_estimators=).",
             "Slow. Lower --depth-budget, or use fewer tests.",
         ),
+        ("Weak. Try more tests: fit takes thresholds=.", "Weak. Try more tests."),
         ("Big. Keep fewer, or read it yourself and pass the DataFrame.", "Big. Keep fewer."),
         (
             "Odd. List it in missing_values=. To test it, use .astype('category').",

@@ -9,8 +9,8 @@ import { Button, Picker, Select } from "../ui";
 const POLL_MS = 400;
 
 const KINDS = [
-  ["data", "Data to fit models to", "Each row is a person, a loan or another case."],
-  ["metrics", "Scores of my own models", "Each row is a model. Exports will hold these rows."],
+  ["data", "Data to fit models to", "Each row is a case, such as a person."],
+  ["metrics", "Scores of my own models", "Each row is a model, and goes into exports."],
 ] as const;
 
 interface Part {
@@ -117,7 +117,7 @@ function FitFields({ file, choices, change }: Part) {
           value={choices.missing}
           onInput={(event) => change({ missing: event.currentTarget.value })}
         />
-        <span class="vw-muted">With commas between. An empty cell is always missing.</span>
+        <span class="vw-muted">An empty cell is always missing.</span>
       </label>
       {labels.length > 0 && (
         <div class="vw-upload-field">

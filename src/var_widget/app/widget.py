@@ -8,7 +8,7 @@ import traitlets
 
 from var_widget.app.options import in_own_words
 from var_widget.widget import VARWidget
-from var_widget.widget.messages import SourceData
+from var_widget.widget.messages import AdviceData, SourceData
 from var_widget.widget.panels.models import Shortlist
 from var_widget.widget.requests import restore
 from var_widget.widget.upload_form import UploadForm
@@ -23,6 +23,11 @@ class AppWidget(VARWidget):
     def _reword_notes(self, proposal: Any) -> SourceData | None:
         source = proposal["value"]
         return source and source | {"notes": [in_own_words(note) for note in source["notes"]]}
+
+    @traitlets.validate("_advice")
+    def _reword_caution(self, proposal: Any) -> AdviceData | None:
+        advice = proposal["value"]
+        return advice and advice | {"caution": advice["caution"] and in_own_words(advice["caution"])}
 
     def send(self, content: Any, buffers: Any = None) -> None:
         if content.get("error"):

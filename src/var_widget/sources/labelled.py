@@ -1,5 +1,6 @@
 """Features and labels from a file of observations, with names and codes as a person types them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,15 +29,19 @@ def label_spelt_as(typed: str, y: pd.Series) -> Any:
 
 
 def missing_codes(typed: Iterable[str]) -> list[float | str]:
-    """The numbers and words in texts such as "-9, unknown"."""
-    return [_code(each) for text in typed for each in text.split(",") if each.strip()]
+    """The numbers and words in texts such as "-9, not known" and "-8 -9"."""
+    codes: list[float | str] = []
+    for part in (part for text in typed for part in re.split("[,;]", text)):
+        words = [_code(word) for word in part.split()]
+        codes += words if all(isinstance(word, float) for word in words) else [part.strip()]
+    return codes
 
 
 def _code(typed: str) -> float | str:
     try:
         return float(typed.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
-        return typed.strip()
+        return typed
 
 
 def raw_data(target: str, codes: Iterable[float | str], excluded: Iterable[str]) -> RawData:

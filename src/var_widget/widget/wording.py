@@ -15,7 +15,7 @@ _KEYWORD = re.compile(
     rf"|(?<![\w-])({'|'.join(name for name in _KEYWORDS if '_' in name)})\b"
 )
 _CODE = re.compile(r"\b(DataFrame|pandas|dtype=|rs\.\w|RashomonSet|VARWidget)|\.\w+\(")
-_CLAUSE = re.compile(r"(?=, or |; | \()")
+_CLAUSE = re.compile(r"(?=, or |[;:] | \()")
 
 
 def reworded(message: str, controls: Mapping[str, str]) -> str:
