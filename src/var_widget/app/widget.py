@@ -8,7 +8,7 @@ import traitlets
 
 from var_widget.app.options import in_own_words
 from var_widget.widget import VARWidget
-from var_widget.widget.messages import AdviceData, SourceData
+from var_widget.widget.messages import AdviceData, SourceData, TabData
 from var_widget.widget.panels.models import Shortlist
 from var_widget.widget.requests import restore
 from var_widget.widget.upload_form import UploadForm
@@ -28,6 +28,11 @@ class AppWidget(VARWidget):
     def _reword_caution(self, proposal: Any) -> AdviceData | None:
         advice = proposal["value"]
         return advice and advice | {"caution": advice["caution"] and in_own_words(advice["caution"])}
+
+    @traitlets.validate("_tab")
+    def _reword_error(self, proposal: Any) -> TabData | None:
+        tab = proposal["value"]
+        return tab and tab | {"error": tab["error"] and in_own_words(tab["error"])}
 
     def send(self, content: Any, buffers: Any = None) -> None:
         if content.get("error"):

@@ -145,7 +145,8 @@ class Wired(anywidget.AnyWidget):
         VARWidget()
         """
         super().close()
-        self._upload.close()
+        if hasattr(self, "_upload"):  # a widget whose keywords were refused is closed too, when it is freed
+            self._upload.close()
         self._state, self._tabs, self._upload, self._offered = State(), {}, Upload(), None
         for name in self.trait_names(drawn=True):
             setattr(self, name, None)
