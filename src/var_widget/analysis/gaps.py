@@ -1,11 +1,12 @@
 """Gaps between groups, as fairlearn defines them, among the groups that have enough rows to tell."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from var_widget.analysis.metrics import Confusion, Scorer, Subset, Tallying, tidy
 from var_widget.arrays import Array, BoolArray, FloatArray, chunks
@@ -70,6 +71,14 @@ class Rate:
     def total(self, group: Scorer) -> float:
         return group.rows.weight_of(self.base(group))
 
+    def count(self, counts: Confusion, dtype: DTypeLike) -> Array:
+        """The weight of the rows that it counts. Accuracy follows from a confusion only with two classes."""
+        if self.name == "acc":
+            return np.add(counts.tp, counts.negatives - counts.fp, dtype=dtype)
+        if self.name == "positive_rate":
+            return np.add(counts.tp, counts.fp, dtype=dtype)
+        return counts.tp if self.name == "recall" else counts.fp
+
     def of(self, group: Scorer, models: Tallying) -> FloatArray:
         """Each model's rate, or NaN where it rests on no rows."""
         return Tallies(models).of(self, group) / (self.total(group) or np.nan)
@@ -86,14 +95,9 @@ class Tallies:
         label = group.positive if rate.label is None else rate.label
         if label is None:
             return self._picked(group.right(self._models))
-        counts, wide = self._confusion(group, label), group.rows.tally_type(len(group))
-        if rate.name == "acc":
-            return np.add(counts.tp, counts.negatives - counts.fp, dtype=wide)
-        if rate.name == "positive_rate":
-            return np.add(counts.tp, counts.fp, dtype=wide)
-        return counts.tp if rate.name == "recall" else counts.fp
+        return rate.count(self.confusion(group, label), group.rows.tally_type(len(group)))
 
-    def _confusion(self, group: Scorer, label: int) -> Confusion:
+    def confusion(self, group: Scorer, label: int) -> Confusion:
         if (group, label) not in self._confusions:
             # One class at a time is kept, so that memory does not grow with the number of classes.
             self._confusions = {key: kept for key, kept in self._confusions.items() if key[1] == label}
@@ -145,6 +149,15 @@ def rates_in(name: str, group: Scorer, n_classes: int) -> list[Rate]:
     return [Rate(rate, label) for label in labels for rate in MEASURES[name]]
 
 
+def rates_by_class(group: Scorer, n_classes: int) -> dict[int | None, list[Rate]]:
+    """Every rate behind the measures, under the class whose confusion gives it."""
+    found: dict[int | None, list[Rate]] = {}
+    for name in (WORST_ACCURACY, "parity_gap", "odds_gap"):
+        for rate in rates_in(name, group, n_classes):
+            found.setdefault(group.positive if rate.label is None else rate.label, []).append(rate)
+    return found
+
+
 def is_counted(rate: Rate, group: Scorer) -> bool:
     return rate.size(group) >= max(1, group_of(group).min_size)
 
@@ -172,19 +185,51 @@ def from_rates(name: str, rates: Mapping[Contrast, Array]) -> Array:
     return reduce(worse(name), (contrast.measure(name, each) for contrast, each in rates.items()))
 
 
+@dataclass(frozen=True)
+class Cause:
+    """The rate and the two groups that decide a measure. The worst accuracy has only a `lower` group."""
+
+    rate: Rate
+    higher: Scorer | None
+    lower: Scorer
+
+
+def cause(name: str, rates: Mapping[Contrast, Sequence[float]]) -> Cause | None:
+    """From one model's rates in each contrast. None where the measure is NaN."""
+    own = {contrast: np.array(each) for contrast, each in rates.items()}
+    values = np.array([contrast.measure(name, each) for contrast, each in own.items()])
+    if np.isnan(values).all():
+        return None
+    contrast = list(own)[np.nanargmax(values) if name in GAPS else np.nanargmin(values)]
+    order = np.argsort(own[contrast], kind="stable")
+    low, high, reference = order[0], order[-1], contrast.reference
+    if reference is not None and reference not in (low, high):
+        whole = replace(contrast, reference=None)
+        below, above = (whole.measure(name, own[contrast][[end, reference]]) for end in (low, high))
+        low, high = (low, reference) if worse(name)(below, above) == below else (reference, high)
+    return Cause(
+        contrast.rate, None if name == WORST_ACCURACY else contrast.groups[high], contrast.groups[low]
+    )
+
+
 def measure(name: str, groups: Sequence[Scorer], family: Family) -> FloatArray:
     """One of `MEASURES` for each model."""
     if len(family) * len(groups) > COUNTS_AT_ONCE:
         parts = chunks(len(family), COUNTS_AT_ONCE // len(groups))
         return np.hstack([measure(name, groups, family.take(np.arange(p.start, p.stop))) for p in parts])
-    return measures([name], groups, ModelSubset(family, None), Tallies(family))[name]
+    values = measures([name], groups, ModelSubset(family, None), Tallies(family))[name]
+    return values if name == WORST_ACCURACY else tidy(values)
 
 
 def measures(
-    names: Iterable[str], groups: Sequence[Scorer], some: ModelSubset, tallies: Tallies
+    names: Iterable[str],
+    groups: Sequence[Scorer],
+    some: ModelSubset,
+    tallies: Tallies,
+    dtype: DTypeLike = np.float64,
 ) -> dict[str, FloatArray]:
     """Several measures at once, so that each rate is worked out only once."""
-    found = {name: np.full(len(some), np.nan) for name in names}
+    found = {name: np.full(len(some), np.nan, dtype) for name in names}
     users: dict[Contrast, list[str]] = {}
     for name in found:
         for contrast in contrasts(name, groups, len(some.family.classes)):
@@ -192,7 +237,7 @@ def measures(
     for contrast in sorted(users, key=lambda each: each.rate.label or 0):
         shares = [(tallies.of(contrast.rate, group), contrast.rate.total(group)) for group in contrast.groups]
         for part in chunks(len(some)):
-            rates = [tally[part] / total for tally, total in shares]
+            rates = [np.divide(tally[part], total, dtype=dtype) for tally, total in shares]
             for name in users[contrast]:
                 worse(name)(found[name][part], contrast.measure(name, rates), out=found[name][part])
-    return {name: values if name == WORST_ACCURACY else tidy(values) for name, values in found.items()}
+    return found

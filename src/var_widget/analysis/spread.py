@@ -1,6 +1,6 @@
 """How a score varies over models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,11 +26,15 @@ def spread(counts: Array, out_of: float) -> Spread:
         return spread_of(counts / out_of)
     best = int(counts.argmax())
     size = int(counts[best]) + 1
-    models = count_codes(counts, size)
-    ends = np.searchsorted(np.cumsum(models), _quartile_ranks(len(counts)))
-    low, q1, median, q3, high = (ends / out_of).tolist()
-    mean = float(np.dot(models, np.arange(size)) / len(counts) / out_of)
-    return Spread(low, q1, median, q3, high, mean, best)
+    return replace(spread_of_counted(np.arange(size) / out_of, count_codes(counts, size)), best=best)
+
+
+def spread_of_counted(values: FloatArray, models: IntArray) -> Spread:
+    """From some values, and how many models have each. `best` is then a place among the values."""
+    order = np.argsort(values)
+    ends = np.searchsorted(np.cumsum(models[order]), _quartile_ranks(int(models.sum())))
+    low, q1, median, q3, high = values[order[ends]].tolist()
+    return Spread(low, q1, median, q3, high, float(np.average(values, weights=models)), int(order[ends[-1]]))
 
 
 def spread_of(values: FloatArray) -> Spread:
