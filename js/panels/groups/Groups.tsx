@@ -1,40 +1,10 @@
-import { formatPercent, listed } from "../../format";
-import { Button, Pager, Picker, Segmented, usePages } from "../../ui";
-import {
-  CountCell,
-  domainOfSpreads,
-  ModelCard,
-  ModelLink,
-  NoModels,
-  PlotMenu,
-  rowsName,
-  Scope,
-  SpreadCell,
-  useHost,
-} from "../common";
-import type { PanelProps } from "../types";
+import { Button, NumberField, Picker, Segmented, Select } from "../../ui";
+import { ModelCard, NoModels, rowsName, Scope, useHost } from "../common";
+import { Alternative } from "./Alternative";
+import { Gaps, References } from "./Gaps";
 import "./groups.css";
-import type { Actions, Choices, Data } from "./messages";
-
-const RATES = {
-  acc: "Accuracy",
-  positive_rate: "Predicted positive",
-  recall: "True positive rate",
-  fpr: "False positive rate",
-};
-const GAPS: Record<string, string> = {
-  parity_gap: "Demographic parity gap",
-  odds_gap: "Equalised odds gap",
-  tpr_gap: "True positive rate gap",
-  fpr_gap: "False positive rate gap",
-  worst_acc: "Worst group’s accuracy",
-};
-const PAGE = 10;
-const FEW_ROWS = 30;
-
-type Rate = keyof typeof RATES;
-
-type Props = PanelProps<Data, Choices, Actions>;
+import type { PartProps, Props } from "./parts";
+import { Rates } from "./Rates";
 
 export function Groups(tab: Props) {
   const { data, setParams, act, live } = tab;
@@ -80,7 +50,8 @@ export function Groups(tab: Props) {
       </>
     );
   }
-  if (!data.about.count) return <NoModels />;
+  const { comparing } = data;
+  if (!comparing) return <NoModels />;
   return (
     <div class="vw-stack">
       <Scope about={data.about} tab={tab}>
@@ -105,123 +76,70 @@ export function Groups(tab: Props) {
           )}
         </div>
       </Scope>
-      <Rates key={data.grouping} {...tab} />
-      {data.gaps.length > 0 && <Gaps {...tab} />}
-      <ModelCard tab={tab} card={data.card} />
+      <Controls {...{ tab, comparing }} />
+      <Rates key={data.grouping} {...{ tab, comparing }} />
+      {comparing.gaps.length > 0 && <Gaps {...{ tab, comparing }} />}
+      {comparing.gaps.length > 0 && data.about.data !== "train" && <Alternative {...{ tab, comparing }} />}
+      {comparing.references.length > 0 && <References {...{ tab, comparing }} />}
+      {/* A new key keeps the card from scrolling into view, away from the tables that have just changed. */}
+      <ModelCard key={data.card?.index} tab={tab} card={data.card} />
     </div>
   );
 }
 
-function Rates(tab: Props) {
-  const { groups, positive, gaps } = tab.data;
-  const [listedGroups, pager] = usePages(groups, PAGE);
-  const rates = (Object.keys(RATES) as Rate[]).filter(
-    (rate) => positive !== null || rate !== "positive_rate",
-  );
-  const domains = rates.map((rate) => domainOfSpreads(groups.map((group) => group.rates[rate]?.spread)));
-  const most = Math.max(...groups.map((group) => group.rows));
-  const small = groups.filter((group) => group.rows < FEW_ROWS).map((group) => group.label);
-  const lacking = groups.some((group) => rates.some((rate) => !group.rates[rate]));
+function Controls({ tab, comparing }: PartProps) {
+  const { data, params, setParams, act, live } = tab;
+  const { minSize, referenceGroup, classes, label, focus, groups } = comparing;
+  const terms = { grouping: data.grouping ?? "", minSize, referenceGroup };
+  const clicked = params.model !== null || params.reference !== null;
   return (
-    <>
-      <div class="vw-scroll">
-        <table class="vw-table vw-rates" aria-label="Rates by group">
-          <thead>
-            <tr>
-              <th>Group</th>
-              <th data-number>Rows</th>
-              {positive !== null && <th data-number>Positive</th>}
-              {rates.map((rate) => (
-                <th key={rate}>{RATES[rate]}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {listedGroups.map((group) => (
-              <tr key={group.label}>
-                <th scope="row" class="vw-clip" title={group.label}>
-                  {group.label}
-                </th>
-                <td>
-                  <CountCell count={group.rows} most={most} />
-                </td>
-                {positive !== null && <td data-number>{formatPercent(group.baseRate)}</td>}
-                {rates.map((rate, i) => {
-                  const found = group.rates[rate];
-                  return (
-                    <td key={rate} data-rate={RATES[rate]}>
-                      {found ? (
-                        <SpreadCell what={RATES[rate]} spread={found.spread} domain={domains[i]}>
-                          <PlotMenu tab={tab} column={found.column} />
-                        </SpreadCell>
-                      ) : (
-                        <span class="vw-muted">no {rate === "recall" ? "positive" : "negative"} rows</span>
-                      )}
-                    </td>
-                  );
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <div class="vw-row">
-        <p class="vw-note vw-grow">
-          Range, middle half and median over the models.{" "}
-          {positive === null
-            ? "Rates are averaged over the classes; a gap is that of the class where it is largest."
-            : `Positive means ${positive}.`}
-          {small.length > 0 &&
-            gaps.length > 0 &&
-            ` With under ${FEW_ROWS} rows, the rates of ${listed(small, 4)} are noisy, and can decide a gap.`}
-          {lacking && gaps.length > 0 && " In the gaps, a rate with no rows counts as 0, as in fairlearn."}
-        </p>
-        <Pager {...pager} />
-      </div>
-    </>
-  );
-}
-
-function Gaps(tab: Props) {
-  const { data, act, live } = tab;
-  const [, widest] = domainOfSpreads(data.gaps.map((gap) => (gap.name === "worst_acc" ? null : gap.spread)));
-  return (
-    <div class="vw-scroll">
-      <table class="vw-table vw-gaps" aria-label="Gaps between groups">
-        <thead>
-          <tr>
-            <th>Between groups</th>
-            <th>Over the models</th>
-            <th data-number>Fairest model</th>
-            <th />
-          </tr>
-        </thead>
-        <tbody>
-          {data.gaps.map(({ name, column, spread, best }) => (
-            <tr key={name}>
-              <th scope="row">{GAPS[name]}</th>
-              <td>
-                <SpreadCell what={GAPS[name]} spread={spread} domain={[0, name === "worst_acc" ? 1 : widest]}>
-                  <PlotMenu tab={tab} column={column} />
-                </SpreadCell>
-              </td>
-              <td data-number>
-                <ModelLink tab={tab} index={best} label={`Fairest by ${column}`} />
-              </td>
-              <td data-number>
-                <Button
-                  kind="link"
-                  label={`Plot accuracy against ${column}, with the Pareto front`}
-                  disabled={!live}
-                  onClick={() => act("trade_off", { column })}
-                >
-                  Trade off against accuracy
-                </Button>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <div class="vw-row vw-group-controls">
+      <span class="vw-row vw-grow">
+        <strong class="vw-clip">{focus ?? "Across the models"}</strong>
+        {focus !== null && clicked && live && (
+          <Button kind="link" onClick={() => setParams({ model: null, reference: null })}>
+            Back to the models {data.about.which}
+          </Button>
+        )}
+      </span>
+      {classes.length > 0 && (
+        <span class="vw-row">
+          <span class="vw-muted">Class</span>
+          <Select
+            label="Class whose rates are shown"
+            value={label}
+            options={classes.map((value) => ({ value, label: value }))}
+            disabled={!live}
+            onChange={(chosen) => setParams({ label: chosen })}
+          />
+        </span>
+      )}
+      {comparing.gaps.length > 0 && (
+        <>
+          <span class="vw-row">
+            <span class="vw-muted">Measure gaps from</span>
+            <Select
+              label="Reference group"
+              value={referenceGroup}
+              options={[
+                { value: null, label: "any group" },
+                ...groups.map((group) => ({ value: group.label as string | null, label: group.label })),
+              ]}
+              disabled={!live}
+              onChange={(chosen) => act("set_terms", { ...terms, referenceGroup: chosen })}
+            />
+          </span>
+          <span class="vw-row">
+            <span class="vw-muted">Least rows</span>
+            <NumberField
+              label="Least rows for a group to enter a gap"
+              value={minSize}
+              disabled={!live}
+              onChange={(size) => act("set_terms", { ...terms, minSize: size ?? minSize })}
+            />
+          </span>
+        </>
+      )}
     </div>
   );
 }

@@ -194,7 +194,7 @@ class Cause:
     lower: Scorer
 
 
-def cause(name: str, rates: Mapping[Contrast, Sequence[float]]) -> Cause | None:
+def cause(name: str, rates: Mapping[Contrast, Sequence[float] | Array]) -> Cause | None:
     """From one model's rates in each contrast. None where the measure is NaN."""
     own = {contrast: np.array(each) for contrast, each in rates.items()}
     values = np.array([contrast.measure(name, each) for contrast, each in own.items()])

@@ -162,35 +162,3 @@ class Gap(ColumnSpec):
         return gaps.measure(self.gap, self.groups, family)
 
 
-@dataclass(frozen=True)
-class Survey:
-    """Spreads over some models, by the scores' names in columns. `best` is a place among them."""
-
-    rates: list[dict[str, Spread]]  # for each group; a rate that has no rows to count is left out
-    gaps: dict[str, Spread]  # with "worst_acc"; here `best` is the fairest model
-
-
-def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
-    tallies = gaps.Tallies(some.family, some.positions)
-    names = [
-        name for name in (*GAPS, WORST_ACCURACY) if gaps.contrasts(name, groups, len(some.family.classes))
-    ]
-    found = gaps.measures(names, groups, some, tallies)
-    spreads = {name: (_gap_spread if name in GAPS else spread_of)(values) for name, values in found.items()}
-    return Survey([_rates(group, some, tallies) for group in groups], spreads)
-
-
-def _rates(group: Scorer, some: ModelSubset, tallies: gaps.Tallies) -> dict[str, Spread]:
-    rates = [gaps.Rate("acc")]
-    if group.positive is not None:
-        rates += [gaps.Rate(name, group.positive) for name in ("positive_rate", "recall", "fpr")]
-    found = {
-        rate.name: spread(tallies.of(rate, group), rate.total(group)) for rate in rates if rate.size(group)
-    }
-    macro = {"recall": metrics.recall, "fpr": metrics.fpr} if group.positive is None else {}
-    return found | {name: spread_of(some.pick(group.rate(some.family, how))) for name, how in macro.items()}
-
-
-def _gap_spread(values: FloatArray) -> Spread:
-    fairest = int(values.argmin())
-    return replace(spread_of(values), best=fairest)

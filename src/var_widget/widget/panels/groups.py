@@ -1,15 +1,17 @@
-"""The Groups tab: each group's rows, the spread of its rates over the models, and the gaps."""
+"""The Groups tab: each group's rates and the gaps between groups, over the models or for one of them."""
 
 import pandas as pd
 
+from var_widget import estimates
 from var_widget.analysis.catalog import Score
 from var_widget.analysis.datasets import Dataset
-from var_widget.analysis.groups import Gap, Survey, survey
+from var_widget.analysis.groups import Terms
 from var_widget.analysis.metrics import Scorer
+from var_widget.fairness.alternatives import TOLERANCE
 from var_widget.widget.panel import Context, Panel
 from var_widget.widget.panels import choosing
-from var_widget.widget.panels.choosing import for_scope
-from var_widget.widget.panels.groups_messages import Choices, ColumnArgs, Data, Rate
+from var_widget.widget.panels.groups_messages import BestArgs, Choices, ColumnArgs, Data, TermsArgs
+from var_widget.widget.panels.groups_view import comparing
 from var_widget.widget.panels.suggestions import SET, data_argument, for_rows
 
 MOST_VALUES = 12  # in a column that is offered as a grouping
@@ -23,51 +25,18 @@ def compute(context: Context, params: Choices) -> Data:
     name = params["grouping"] if params["grouping"] in known else next(iter(known), None)
     few = context.cache.get(("few", dataset.name), lambda: _few_valued(rows.table))
     values = for_rows("values", rows, dataset.name) + data_argument(table, dataset)
-    data: Data = {
+    shown = None if name is None or not about["count"] else comparing(context, params, known[name])
+    alternative = shown["found"]["model"] if shown and shown["found"] else None
+    return {
         "about": about,
         "groupings": list(known),
         "grouping": name,
         "offered": [each for each in few if each not in known][:MOST_OFFERED],
-        "positive": None
-        if table.positive is None
-        else str(choosing.family_of(context).classes[table.positive]),
-        "groups": [],
-        "gaps": [],
-        "modelNames": {},
+        "comparing": shown,
+        "modelNames": choosing.model_names(table, [alternative]),
         "code": f'{SET}.add_groups("sex", {values})',
         "card": choosing.card(context, params["model"]),
     }
-    if name is None or not about["count"]:
-        return data
-    some, scorers = choosing.scope(context), known[name]
-    found: Survey = for_scope(context, scorers, lambda: survey(scorers, some))
-    data["groups"] = [
-        {
-            "label": subset.removeprefix(f"{name}=") if name else subset,
-            "rows": len(scorer),
-            "baseRate": None
-            if table.positive is None
-            else rows.weight_of(scorer.included & (rows.y == table.positive)) / scorer.total,
-            "rates": {
-                rate: Rate(spread=spread, column=Score(rate, scorer).info.name)
-                for rate, spread in rates.items()
-            },
-        }
-        for subset, scorer, rates in zip(
-            (each.subset.name for each in scorers if each.subset), scorers, found.rates, strict=True
-        )
-    ]
-    if name != SUBSETS:
-        data["gaps"] = [
-            {
-                "name": gap,
-                "column": Gap(gap, scorers, prefixed=dataset.name != table.split).info.name,
-                "spread": spread,
-                "best": str(some.index_at(spread.best)),
-            }
-            for gap, spread in found.gaps.items()
-        ]
-    return data | {"modelNames": choosing.model_names(table, (gap["best"] for gap in data["gaps"]))}
 
 
 def _groupings(dataset: Dataset) -> dict[str, tuple[Scorer, ...]]:
@@ -89,6 +58,18 @@ def add(context: Context, args: ColumnArgs) -> None:
     context.open("groups", grouping=column)
 
 
+def set_terms(context: Context, args: TermsArgs) -> None:
+    """They belong to the set, so its columns and the plot follow."""
+    context.table.regroup(args["grouping"], context.dataset, Terms.read(args["minSize"], args["referenceGroup"]))
+
+
+def show_best(context: Context, args: BestArgs) -> None:
+    """Expected values take a while for millions of models, so they wait for this click."""
+    column = args["column"] or estimates.main_score(context.table) or Score("acc", context.dataset.whole).info.name
+    index = estimates.recommend(context.table, column, context.table.indices(context.scope))
+    context.open("groups", model=str(index), reference=None)
+
+
 def trade_off(context: Context, args: ColumnArgs) -> None:
     """A gap against accuracy on the same rows, with the Pareto front."""
     context.set(x=args["column"], y=Score("acc", context.dataset.whole).info.name, show_pareto=True)
@@ -99,7 +80,16 @@ PANEL = Panel(
     "Groups",
     compute,
     available=choosing.has_rows,
-    defaults=Choices(data=None, grouping=None, model=None),
-    actions=choosing.ACTIONS | {"add": add, "trade_off": trade_off},
+    defaults=Choices(
+        data=None,
+        grouping=None,
+        label=None,
+        model=None,
+        reference=None,
+        searching=False,
+        gap="odds_gap",
+        tolerance=TOLERANCE,
+    ),
+    actions=choosing.ACTIONS | {"add": add, "set_terms": set_terms, "show_best": show_best, "trade_off": trade_off},
     follows=(),
 )
