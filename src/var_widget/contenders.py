@@ -1,6 +1,5 @@
 """One model of a set, or one of its references, made ready for an interval that allows for its picking."""
 
-from var_widget.analysis.metrics import Scorer
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +10,7 @@ from var_widget.analysis.compare.verdicts import Verdicts
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.groups import Gap
+from var_widget.analysis.metrics import Scorer
 from var_widget.estimates import CONFIDENCE
 from var_widget.model_table import ModelTable
 from var_widget.references import References

@@ -1,5 +1,7 @@
 """RashomonSet: every number about a set of models, with no widget and no browser."""
 
+from var_widget import fairness
+from var_widget.contenders import verdicts
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
@@ -692,6 +694,107 @@ class RashomonSet:
         """
         return confirming.confirmations(self._table)
 
+    def group_rates(
+        self, model: int | str, groups: str | None = None, *, data: str | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """One model's accuracy, share predicted positive, and true and false positive rates in each group.
+
+        Parameters
+        ----------
+        model : int or str
+            A model's index, or a reference's name.
+        groups : str, optional
+            The grouping's name, if there are several.
+        data : str, optional
+            The rows' name. By default the test rows, else the training rows.
+        confidence : float
+            Of each interval, which is Clopper and Pearson's for that one rate.
+
+        Returns
+        -------
+        DataFrame
+            By rate and group: the class (`label`), the `rows` that the rate rests on, its `value`, `low` and
+            `high`, and whether it is `counted` in the gaps. With a reference group, also the `difference`
+            from that group's rate and the `ratio` to it.
+
+        Examples
+        --------
+        >>> rs.add_groups("half", [row % 2 for row in range(len(rs.test))])
+        >>> list(rs.group_rates(0).loc["recall"].index)
+        ['0', '1']
+        """
+        return fairness.group_rates(self._table, model, groups, data, confidence)
+
+    def group_gaps(
+        self, model: int | str, groups: str | None = None, *, data: str | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """One model's gaps between groups, with their intervals and what decides each.
+
+        Parameters
+        ----------
+        model, groups, data
+            As for `group_rates`.
+        confidence : float
+            Of each interval, which holds for any model picked from the set.
+
+        Returns
+        -------
+        DataFrame
+            By gap: its `value`, and `expected`, `low` and `high` as in `estimate`; the `rate`, the class
+            (`label`) and the `higher` and `lower` group that decide it; and the groups `left_out` of it,
+            wholly or in one rate, for too few rows.
+
+        Examples
+        --------
+        >>> rs.add_groups("half", [row % 2 for row in range(len(rs.test))])
+        >>> rs.group_gaps(0).loc["tpr_gap", "rate"]
+        'recall'
+        """
+        return fairness.group_gaps(self._table, model, groups, data, confidence)
+
+    def less_discriminatory(
+        self,
+        model: int | str,
+        gap: str | None = None,
+        *,
+        tolerance: float = 0.01,
+        score: str | None = None,
+        models: Any = None,
+        confidence: float = 0.95,
+    ) -> fairness.Alternative:
+        """Look for a model that is fairer than this one, and about as accurate.
+
+        Parameters
+        ----------
+        model : int or str
+            A model's index, or a reference's name.
+        gap : str, optional
+            A column such as `"sex_parity_gap"` or `"sex_impact_ratio"`. By default, the odds gap of the only
+            grouping.
+        tolerance : float
+            How much of the score the alternative may lose: 0.01 is one point.
+        score : {"acc", "balanced_acc", "auc"}, optional
+            By default accuracy, or balanced accuracy where a class is under a fifth of the rows.
+        models : indices, optional
+            The models to look among. By default, all that are held.
+        confidence : float
+            Of the intervals, which allow for the alternative's having been picked from the set.
+
+        Returns
+        -------
+        Alternative
+            Its `answer` is "yes", "cannot tell" or "none". `model` is the alternative's index, `differences`
+            has both differences with their intervals, and `verdict` is a sentence.
+
+        Examples
+        --------
+        >>> rs.add_groups("half", [row % 2 for row in range(len(rs.test))])
+        >>> rs.less_discriminatory(0, "half_parity_gap").answer == "yes"
+        False
+        """
+        table = self._table
+        return fairness.less_discriminatory(table, model, gap, tolerance, score, table.scope(models), confidence)
+
     def missing_patterns(
         self, *, models: Any = None, at_least: bool = False, data: str | None = None
     ) -> pd.DataFrame:
@@ -1029,7 +1132,7 @@ class RashomonSet:
         first, second = map(References(table).entrant, (a, b))
         scorer, named = table.dataset(data).part(subset), subset if isinstance(subset, str) else None
         pair = pair_up(first, second, scorer, named, table.missing_codes)
-        return Comparison(pair, table.positive, label, time)
+        return Comparison(pair, verdicts(table, pair), table.positive, label, time)
 
     def add_payoff(
         self,

@@ -40,7 +40,7 @@ class Registry:
         self.holdout: Holdout | None = None
         self.confirmations: list[tuple[Any, ...]] = []  # each look at the holdout
         types = self._columns.get(MODEL_TYPE)
-        self._kinds = Kinds(None if types is None or family is None else types.compute(family))
+        self.kinds = Kinds(None if types is None or family is None else types.compute(family))
         listed = (self.expected(self._columns[name], datasets) for name in LISTED if name in self._columns)
         self._columns |= {spec.info.name: spec for spec in listed if spec is not None}
         self._kept: set[str] = set()  # the implied columns among those
@@ -97,7 +97,7 @@ class Registry:
         if self._family is None or not scorers or measured.data == "train":
             return None
         return Expected(
-            measured, () if train is None else train.counterparts(scorers, self._family), self._kinds
+            measured, () if train is None else train.counterparts(scorers, self._family), self.kinds
         )
 
     def keep(self, name: str) -> None:

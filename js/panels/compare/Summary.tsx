@@ -1,6 +1,6 @@
 import { maxIndex } from "d3-array";
 import type { ComponentChildren } from "preact";
-import { Chart, domainOf, Line, Rule, SERIES } from "../../charts";
+import { Chart, domainOf, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
 import type { MetricRow, View } from "./messages";
 import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
@@ -10,7 +10,7 @@ export function Summary({ view }: ViewProps) {
   return (
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
-        <SideBySide label="Metrics" more={["B − A", "Better"]} rows={view.metrics.map(metricRow)} />
+        <SideBySide label="Metrics" more={["B − A", "Ahead"]} rows={view.metrics.map(metricRow)} />
         {view.classes.length > 2 && (
           <Note>From F1 to average precision, each is a mean over the classes.</Note>
         )}
@@ -37,39 +37,55 @@ function metricRow({ metric, a, b, difference, better }: MetricRow): [string, ..
   return [METRICS[metric], formatFixed(a, 4), formatFixed(b, 4), formatSigned(difference, 4), winner || null];
 }
 
-function Noise({ view: { gap, training } }: { view: View }) {
-  const [low, middle, high] = [gap.low, gap.difference, gap.high].map((each) => 100 * each);
-  const reach = 1.15 * Math.max(-low, high);
-  const interval = `95% interval ${formatSigned(low, 2)} to ${formatSigned(high, 2)} points`;
-  const p = gap.p_value < 0.001 ? "p\u00a0<\u00a00.001" : `p\u00a0=\u00a0${formatNumber(gap.p_value, 2)}`;
-  const color = gap.significant ? SERIES[Number(middle > 0)] : "var(--vw-muted)";
+function Noise({ view: { gap, verdicts, training } }: { view: View }) {
+  const reach = Math.max(...verdicts.flatMap(({ low, high }) => [-low, high]));
+  const at = (value: number) => 50 + (48 * value) / reach;
   return (
     <Block title={gap.verdict}>
-      <Chart
-        label={interval}
-        height={66}
-        left={44}
-        x={{ domain: [-reach, reach], label: "Accuracy of B − A, in percentage points" }}
-        y={{ domain: [-1, 1], ticks: [] }}
-      >
-        {(frame) => (
-          <>
-            <Rule frame={frame} x={0} />
-            <Line frame={frame} x={[low, high]} y={[0, 0]} color={color} width={3} />
-            <Dot frame={frame} x={middle} y={0} color={color} />
-          </>
-        )}
-      </Chart>
+      <table class="vw-table vw-numbers vw-compare-table" aria-label="Differences with their intervals">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col" colSpan={2}>
+              B − A in points, with its 95% interval
+            </th>
+            <th scope="col">Better</th>
+          </tr>
+        </thead>
+        <tbody>
+          {verdicts.map(({ metric, difference, low, high, winner }) => {
+            const side = Number(winner === "b");
+            return (
+              <tr key={metric}>
+                <th scope="row">{METRICS[metric] ?? metric}</th>
+                <td>
+                  <svg class="vw-compare-interval" aria-hidden="true" color={winner ? SERIES[side] : undefined}>
+                    <line x1="50%" x2="50%" y1="0" y2="100%" />
+                    <line x1={`${at(low)}%`} x2={`${at(high)}%`} y1="50%" y2="50%" stroke-width="2" />
+                    <circle cx={`${at(difference)}%`} cy="50%" r="3" />
+                  </svg>
+                </td>
+                <td>
+                  {points(difference)}{" "}
+                  <span class="vw-muted">{`(${points(low)}\u00a0to\u00a0${points(high)})`}</span>
+                </td>
+                <td>{winner ? <Letter side={side} /> : <span class="vw-muted">unclear</span>}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
       <Note>
-        Only A is right on {countRows(gap.only_a)}, only B on {formatNumber(gap.only_b)}. {interval}; {p}{" "}
-        (McNemar’s exact test).{" "}
+        Only A is right on {countRows(gap.only_a)}, only B on {formatNumber(gap.only_b)}.{" "}
         {training
           ? "Both were fitted on these rows, so this says little about new ones."
-          : "A model picked for its score on these rows looks better here than it is."}
+          : "The intervals hold even if you picked the two for their scores."}
       </Note>
     </Block>
   );
 }
+
+const points = (share: number) => formatSigned(100 * share, 1);
 
 function Blend({ view }: { view: View }) {
   const { weight_b: weights, acc } = view.blend;

@@ -78,14 +78,18 @@ export interface MetricRow {
 }
 
 export interface PairedGap {
+  only_a: number;
+  only_b: number;
+  verdict: string;
+}
+
+/** B less A, with an interval that holds for any pair from the set. */
+export interface Verdict {
+  metric: string;
   difference: number;
   low: number;
   high: number;
-  p_value: number;
-  only_a: number;
-  only_b: number;
-  significant: boolean;
-  verdict: string;
+  winner: "a" | "b" | null;
 }
 
 export interface RuleRow {
@@ -159,6 +163,7 @@ export interface View {
   klass: number;
   metrics: MetricRow[];
   gap: PairedGap;
+  verdicts: Verdict[];
   rules: Disagreements;
   dual: DualLift;
   time: Timeline;

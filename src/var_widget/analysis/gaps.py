@@ -1,6 +1,6 @@
 """Gaps between groups, as fairlearn defines them, among the groups that have enough rows to tell."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
@@ -11,7 +11,6 @@ from numpy.typing import DTypeLike
 from var_widget.analysis.metrics import Confusion, Scorer, Subset, Tallying, tidy
 from var_widget.arrays import Array, BoolArray, FloatArray, chunks
 from var_widget.core.family import Family
-from var_widget.core.subset import ModelSubset
 
 MIN_GROUP_SIZE = 20
 COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
@@ -90,6 +89,9 @@ class Tallies:
     def __init__(self, models: Tallying, positions: Array | None = None) -> None:
         self._models, self._positions = models, positions
         self._confusions: dict[tuple[Scorer, int], Confusion] = {}
+
+    def __len__(self) -> int:
+        return len(self._models if self._positions is None else self._positions)
 
     def of(self, rate: Rate, group: Scorer) -> Array:
         label = group.positive if rate.label is None else rate.label
@@ -212,32 +214,29 @@ def cause(name: str, rates: Mapping[Contrast, Sequence[float] | Array]) -> Cause
     )
 
 
-def measure(name: str, groups: Sequence[Scorer], family: Family) -> FloatArray:
-    """One of `MEASURES` for each model."""
-    if len(family) * len(groups) > COUNTS_AT_ONCE:
-        parts = chunks(len(family), COUNTS_AT_ONCE // len(groups))
-        return np.hstack([measure(name, groups, family.take(np.arange(p.start, p.stop))) for p in parts])
-    values = measures([name], groups, ModelSubset(family, None), Tallies(family))[name]
+def measure(name: str, compared: Sequence[Contrast], family: Family) -> FloatArray:
+    """One of `MEASURES` for each model, from its contrasts."""
+    most = COUNTS_AT_ONCE // max((len(contrast.groups) for contrast in compared), default=1)
+    if len(family) > most:
+        parts = (family.take(np.arange(part.start, part.stop)) for part in chunks(len(family), most))
+        return np.hstack([measure(name, compared, part) for part in parts])
+    values = measures({name: compared}, Tallies(family))[name]
     return values if name == WORST_ACCURACY else tidy(values)
 
 
 def measures(
-    names: Iterable[str],
-    groups: Sequence[Scorer],
-    some: ModelSubset,
-    tallies: Tallies,
-    dtype: DTypeLike = np.float64,
+    compared: Mapping[str, Sequence[Contrast]], tallies: Tallies, dtype: DTypeLike = np.float64
 ) -> dict[str, FloatArray]:
     """Several measures at once, so that each rate is worked out only once."""
-    found = {name: np.full(len(some), np.nan, dtype) for name in names}
+    found = {name: np.full(len(tallies), np.nan, dtype) for name in compared}
     users: dict[Contrast, list[str]] = {}
-    for name in found:
-        for contrast in contrasts(name, groups, len(some.family.classes)):
+    for name, own in compared.items():
+        for contrast in own:
             users.setdefault(contrast, []).append(name)
     for contrast in sorted(users, key=lambda each: each.rate.label or 0):
         shares = [(tallies.of(contrast.rate, group), contrast.rate.total(group)) for group in contrast.groups]
-        for part in chunks(len(some)):
-            rates = [np.divide(tally[part], total, dtype=dtype) for tally, total in shares]
+        for part in chunks(len(tallies)):
+            rates = [np.divide(tally[part], total or np.nan, dtype=dtype) for tally, total in shares]
             for name in users[contrast]:
                 worse(name)(found[name][part], contrast.measure(name, rates), out=found[name][part])
     return found

@@ -1,21 +1,19 @@
 """Subsets and groupings of the rows, as users give them, and their columns."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from var_widget.analysis import gaps, metrics
+from var_widget.analysis import gaps
 from var_widget.analysis.catalog import ON_SUBSETS, scores
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.gaps import GAPS, IMPACT_RATIO, MEASURES, WORST_ACCURACY, Contrast, Group, group_of
 from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.spread import Spread, spread, spread_of
 from var_widget.arrays import BoolArray, FloatArray
 from var_widget.core.family import Family
-from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows, classes_of
 from var_widget.data.tables import MissingCodes, as_text, is_polars, paired
 from var_widget.names import check_columns, counted, unknown, whole_number
@@ -159,6 +157,4 @@ class Gap(ColumnSpec):
         return gaps.contrasts(self.gap, self.groups, len(family.classes))
 
     def compute(self, family: Family) -> FloatArray:
-        return gaps.measure(self.gap, self.groups, family)
-
-
+        return gaps.measure(self.gap, self.contrasts(family), family)

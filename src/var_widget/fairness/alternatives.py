@@ -13,8 +13,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis import gaps
 from var_widget.analysis.catalog import Score
-from var_widget.analysis.compare.verdicts import Change, as_frame, change
+from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.quantities import moved
 from var_widget.analysis.expected.study import Contender
@@ -26,7 +27,7 @@ from var_widget.core.family import Family
 from var_widget.estimates import read_confidence
 from var_widget.fairness.one_model import read_grouping
 from var_widget.model_table import ModelTable
-from var_widget.names import in_points, one_of
+from var_widget.names import one_of
 from var_widget.references import References
 
 SCORES = {"acc": "accuracy", "balanced_acc": "balanced accuracy", "auc": "AUC"}
@@ -144,7 +145,8 @@ def less_discriminatory(
     if not trials:
         return Alternative("none", None, as_frame({}), f"No model {within} is expected to be fairer.")
     best = max(
-        trials, key=lambda each: (_is_shown(each, tolerance), each.gap.winner == "b", merits.fairness[each.position])
+        trials,
+        key=lambda each: (_is_shown(each, tolerance), each.gap.winner == "b", merits.fairness[each.position]),
     )
     index = int(table.indices(np.array([best.position]))[0])
     verdict = _verdict(best, tolerance, References(table).entrant(index).name, within)
@@ -176,11 +178,18 @@ def _sign(gap: Expected) -> int:
 
 
 def _in_training(gap: Expected, score: Expected, family: Family, given: Family) -> _Merits:
-    on_gap, on_score = (moved(each.measured, each.train) for each in (gap, score))
+    spec, on_score = gap.measured, moved(score.measured, score.train)
+    assert isinstance(spec, Gap)
+    # The groups and rates are those that will be judged, though the training rows may have enough for more.
+    trained = dict(zip(spec.groups, gap.train, strict=True))
+    compared = [
+        replace(each, groups=tuple(map(trained.__getitem__, each.groups))) for each in spec.contrasts(family)
+    ]
+    fairness, own_fairness = (_sign(gap) * gaps.measure(spec.gap, compared, each) for each in (family, given))
     scores = on_score.compute(family)
     # A reference may have memorised the training rows, and no model would then seem to come near it.
-    own = float(np.fmin(on_score.compute(given)[0], np.fmax.reduce(scores)))
-    return _Merits(_sign(gap) * on_gap.compute(family), scores, _sign(gap) * on_gap.compute(given)[0], own)
+    own_score = float(np.fmin(on_score.compute(given)[0], np.fmax.reduce(scores)))
+    return _Merits(fairness, scores, own_fairness[0], own_score)
 
 
 def _expected(

@@ -60,8 +60,12 @@ def group_rates(
             for group in groups:
                 found = rate_with_interval(rate, group, model, confidence)
                 about = _label(rate, model), rate.size(group)
-                records.append((rate.name, group_of(group).value, *about, *found, gaps.is_counted(rate, group)))
-    frame = pd.DataFrame(records, columns=["rate", "group", "label", "rows", "value", "low", "high", "counted"])
+                records.append(
+                    (rate.name, group_of(group).value, *about, *found, gaps.is_counted(rate, group))
+                )
+    frame = pd.DataFrame(
+        records, columns=["rate", "group", "label", "rows", "value", "low", "high", "counted"]
+    )
     frame["label"] = np.array([record[2] for record in records], object)
     if (reference := group_of(groups[0]).reference) is not None:
         own = frame["value"].where(frame["group"] == reference)
@@ -77,7 +81,7 @@ def group_gaps(
     confidence, numbers, words = read_confidence(confidence), {}, {}
     for name in MEASURES:
         found = measure_one(table, key, gap_column(table, name, groups), confidence)
-        numbers[name], behind = [np.nan] * 4, [None] * 4
+        numbers[name], behind = [np.nan] * 4, list[Any]([None] * 4)
         if found is not None:
             numbers[name], cause = [found.value, found.expected, found.low, found.high], found.cause
             sides = (None if side is None else group_of(side).value for side in (cause.higher, cause.lower))
@@ -110,7 +114,9 @@ def measure_one(table: ModelTable, key: Any, spec: Gap, confidence: float) -> On
     cause = gaps.cause(spec.gap, {each: each.rates(model)[:, 0] for each in spec.contrasts(model)})
     # A reference was not picked from among others, so it is studied as a set of one.
     is_reference = isinstance(key, str)
-    study = Expected(spec, (), Kinds(None)).study(model) if is_reference else studied(table, spec).study(family)
+    study = (
+        Expected(spec, (), Kinds(None)).study(model) if is_reference else studied(table, spec).study(family)
+    )
     if cause is None or study is None:
         return None
     value = expected = float(spec.compute(model)[0])

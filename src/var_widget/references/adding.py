@@ -32,11 +32,12 @@ def check_references(given: Any) -> dict[str, Any]:
 def add_references(table: ModelTable, given: Any) -> None:
     """Add or replace the user's own models, all or none."""
     table.registry.add_references(
-        {name: _read(table, name, model) for name, model in check_references(given).items()}
+        {name: read_alone(table, name, model) for name, model in check_references(given).items()}
     )
 
 
-def _read(table: ModelTable, name: str, model: Any) -> Family:
+def read_alone(table: ModelTable, name: str, model: Any) -> Family:
+    """A family of this one model, with the set's classes."""
     classes = table.require_family("A reference").classes
     train, test = (
         None if rows is None else (rows.table, classes[rows.y], rows.weight)

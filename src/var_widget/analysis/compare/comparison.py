@@ -14,6 +14,7 @@ from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.profit import Payoff, profit_curve
 from var_widget.analysis.compare.rules import Rules, find_rules
 from var_widget.analysis.compare.ties import Steps, binned, check_bins
+from var_widget.analysis.compare.verdicts import Verdicts
 from var_widget.arrays import FloatArray
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import plain
@@ -32,7 +33,8 @@ class Comparison:
     """Two models, a and b, on the same rows. Made by `RashomonSet.compare`.
 
     Every difference is b less a. Curves set one class, `label`, against the rest; a tree's score for it
-    is its share of the training rows in the leaf. No result depends on the order of the rows.
+    is its share of the training rows in the leaf. Only `differences`, which resamples the rows, depends
+    on their order.
     Weighted rows count by their weight everywhere, so a number of rows is then a total weight.
 
     Attributes
@@ -52,8 +54,10 @@ class Comparison:
     # The widget that shows one in a cell. Set by the package, so that analyses need no widget.
     viewer: ClassVar[Callable[["Comparison"], Any] | None] = None
 
-    def __init__(self, pair: Pair, positive: int | None, label: Any = None, time: Any = None) -> None:
-        self.pair, self.positive = pair, positive
+    def __init__(
+        self, pair: Pair, verdicts: Verdicts, positive: int | None, label: Any = None, time: Any = None
+    ) -> None:
+        self.pair, self.positive, self._verdicts = pair, positive, verdicts
         self.a, self.b = pair.a.key, pair.b.key
         self.klass = choose_class(pair.classes, positive, label)
         self.times = None if time is None else timeline.read_time(time, pair)
@@ -88,7 +92,16 @@ class Comparison:
     @cached_property
     def gap(self) -> scores.AccuracyGap:
         """The difference in accuracy, with a paired test and interval."""
-        return scores.accuracy_gap(self.pair)
+        return scores.accuracy_gap(self.pair, self._verdicts)
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """For accuracy, AUC and each grouping's parity and odds gaps: which model is really better.
+
+        It gives `a`, `b`, their `difference`, and the `low` and `high` of a 95% interval that holds for
+        any two models picked from the set. `winner` is "a" or "b" where that leaves out zero.
+        """
+        return self._verdicts.frame()
 
     @property
     def rules(self) -> pd.DataFrame:
@@ -390,7 +403,7 @@ class Comparison:
             f"{pair.a.name} (A) against {pair.b.name} (B), on {pair.description}",
             *self.notes,
             self._metrics,
-            f"{gap.verdict} 95% interval of B - A: {gap.low:+.4f} to {gap.high:+.4f}; p = {gap.p_value:.2g}.",
+            f"{gap.verdict} `differences` has intervals that hold for any two models picked from the set.",
         ]
         if rules.empty:
             return [*parts, "They predict the same on every row."]

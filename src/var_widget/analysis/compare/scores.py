@@ -12,6 +12,7 @@ import pandas as pd
 from var_widget.analysis import metrics, ranking
 from var_widget.analysis.catalog import METRICS
 from var_widget.analysis.compare.pair import Pair, Side
+from var_widget.analysis.compare.verdicts import Verdicts, in_points
 from var_widget.analysis.metrics import Confusion, Loss, Scorer, Tallying
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.rows import Rows
@@ -93,14 +94,15 @@ class AccuracyGap:
     Attributes
     ----------
     difference, low, high : float
-        The gap, and Bonett and Price's 95% interval for paired proportions.
+        The gap, and Bonett and Price's 95% interval, which is for two models named before these rows were
+        seen. `Comparison.differences` has the interval for any pick.
     p_value : float
-        Of McNemar's exact test, two-sided. Weighted rows count as the number of equal rows that would
-        be as precise.
+        Of McNemar's exact test, two-sided, likewise. Weighted rows count as the number of equal rows that
+        would be as precise.
     only_a, only_b : int or float
         The rows that only this model predicts right, or their total weight.
     significant : bool
-        Whether `p_value` is below 0.05 and the interval leaves out zero.
+        Whether the gap is more than noise, even if the two were picked from the set for their scores.
     """
 
     difference: float
@@ -115,13 +117,11 @@ class AccuracyGap:
     def verdict(self) -> str:
         if self.only_a == self.only_b:
             return "A and B are equally accurate on these rows."
-        points = np.format_float_positional(100 * abs(self.difference), 2, fractional=False, trim="-")
-        ahead = f"{'B' if self.difference > 0 else 'A'} leads in accuracy by {points} point"
-        chance = "is more than" if self.significant else "could be"
-        return f"{ahead}{'s' * (points != '1')}, which {chance} noise."
+        ahead = f"{'B' if self.difference > 0 else 'A'} leads in accuracy by {in_points(self.difference)}"
+        return f"{ahead}, which {'is more than' if self.significant else 'could be'} noise."
 
 
-def accuracy_gap(pair: Pair) -> AccuracyGap:
+def accuracy_gap(pair: Pair, verdicts: Verdicts) -> AccuracyGap:
     from scipy.special import betainc
 
     rows, weight = pair.rows, pair.rows.weights()
@@ -141,7 +141,7 @@ def accuracy_gap(pair: Pair) -> AccuracyGap:
     spread = squares_a * (1 + 2 * centre) + squares_b * (1 - 2 * centre) + squares_all * centre**2
     reach = Z_95 * math.sqrt(spread + 2 * added**2 * (1 + centre**2)) / total
     low, high = float(max(centre - reach, -1.0)), float(min(centre + reach, 1.0))
-    significant = p_value < 0.05 and low * high > 0
+    significant = p_value < 0.05 and low * high > 0 and verdicts.on("acc").winner is not None
     return AccuracyGap((only_b - only_a) / rows.total, low, high, p_value, only_a, only_b, significant)
 
 

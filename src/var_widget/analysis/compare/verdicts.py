@@ -59,3 +59,9 @@ class Verdicts:
 def as_frame(changes: Mapping[str, Change]) -> pd.DataFrame:
     frame = pd.DataFrame(changes.values(), pd.Index(changes, name="metric"), columns=list(Change._fields))
     return frame.assign(winner=np.array([each.winner for each in changes.values()], object))
+
+
+def in_points(share: float) -> str:
+    """Such as "1 point" for 0.01."""
+    points = np.format_float_positional(100 * abs(share), 2, fractional=False, trim="-")
+    return f"{points} point{'s' * (points != '1')}"

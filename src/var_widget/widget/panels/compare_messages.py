@@ -82,14 +82,19 @@ class MetricRow(TypedDict):
 
 
 class PairedGap(TypedDict):
+    only_a: float
+    only_b: float
+    verdict: str
+
+
+class Verdict(TypedDict):
+    """B less A, with an interval that holds for any pair from the set."""
+
+    metric: str  # "acc", "auc", or a gap's column
     difference: float
     low: float
     high: float
-    p_value: float
-    only_a: float
-    only_b: float
-    significant: bool
-    verdict: str
+    winner: Literal["a", "b"] | None
 
 
 class RuleRow(TypedDict):
@@ -155,6 +160,7 @@ class View(TypedDict):
     klass: int
     metrics: list[MetricRow]
     gap: PairedGap
+    verdicts: list[Verdict]
     rules: Disagreements
     dual: DualLift
     time: Timeline

@@ -70,7 +70,7 @@ def view(comparison: Comparison, params: ViewChoices) -> View:
     pair, label, payoff = comparison.pair, chosen_class(comparison, params), params["payoff"]
     roc, profit = comparison.roc(label=label), comparison.profit(payoff, label=label)
     lift, best = comparison.lift(params["bins"], label=label), comparison.best_threshold(payoff, label=label)
-    statistics = comparison.at_threshold(THRESHOLDS, label=label)
+    statistics, gap = comparison.at_threshold(THRESHOLDS, label=label), comparison.gap
 
     def side(key: str) -> Side:
         curve = pd.concat([roc.xs(key), profit.xs(key)["profit"]], axis=1)
@@ -94,7 +94,8 @@ def view(comparison: Comparison, params: ViewChoices) -> View:
         "classes": [as_text(each) for each in pair.classes],
         "klass": pair.classes.tolist().index(label),
         "metrics": _records(comparison.metrics.reset_index()),
-        "gap": cast(PairedGap, asdict(comparison.gap) | {"verdict": comparison.gap.verdict}),
+        "gap": PairedGap(only_a=gap.only_a, only_b=gap.only_b, verdict=gap.verdict),
+        "verdicts": _records(comparison.differences.drop(columns=["a", "b"]).reset_index()),
         "rules": _rules(comparison),
         "dual": _columns(comparison.dual_lift(params["bins"], label=label)),
         "time": _time(comparison, params["time"], label),

@@ -7,6 +7,7 @@ from var_widget.analysis.catalog import Score
 from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.groups import Terms
 from var_widget.analysis.metrics import Scorer
+from var_widget.fairness import terms
 from var_widget.fairness.alternatives import TOLERANCE
 from var_widget.widget.panel import Context, Panel
 from var_widget.widget.panels import choosing
@@ -60,12 +61,15 @@ def add(context: Context, args: ColumnArgs) -> None:
 
 def set_terms(context: Context, args: TermsArgs) -> None:
     """They belong to the set, so its columns and the plot follow."""
-    context.table.regroup(args["grouping"], context.dataset, Terms.read(args["minSize"], args["referenceGroup"]))
+    given = Terms.read(args["minSize"], args["referenceGroup"])
+    terms.set_terms(context.table, args["grouping"], context.dataset, given)
 
 
 def show_best(context: Context, args: BestArgs) -> None:
     """Expected values take a while for millions of models, so they wait for this click."""
-    column = args["column"] or estimates.main_score(context.table) or Score("acc", context.dataset.whole).info.name
+    column = (
+        args["column"] or estimates.main_score(context.table) or Score("acc", context.dataset.whole).info.name
+    )
     index = estimates.recommend(context.table, column, context.table.indices(context.scope))
     context.open("groups", model=str(index), reference=None)
 
@@ -90,6 +94,7 @@ PANEL = Panel(
         gap="odds_gap",
         tolerance=TOLERANCE,
     ),
-    actions=choosing.ACTIONS | {"add": add, "set_terms": set_terms, "show_best": show_best, "trade_off": trade_off},
+    actions=choosing.ACTIONS
+    | {"add": add, "set_terms": set_terms, "show_best": show_best, "trade_off": trade_off},
     follows=(),
 )

@@ -38,12 +38,17 @@ def comparing(context: Context, params: Choices, groups: tuple[Scorer, ...]) -> 
     columns = {name: gap_column(table, name, groups) for name in MEASURES if terms.grouping is not None}
     own: dict[str, OneGap] = {}
     if key is None:
-        found, model = choosing.for_scope(context, groups, lambda: survey(groups, choosing.scope(context))), None
+        found, model = (
+            choosing.for_scope(context, groups, lambda: survey(groups, choosing.scope(context))),
+            None,
+        )
     else:
         model = contender(table, key).model
         for name, column in columns.items():
             measure = partial(measure_one, table, key, column, CONFIDENCE)
-            own |= {name: gap} if (gap := context.cache.get((_identity(context, key), column), measure)) else {}
+            own |= (
+                {name: gap} if (gap := context.cache.get((_identity(context, key), column), measure)) else {}
+            )
         found = Survey({}, {}, {name: gap.cause for name, gap in own.items()})
     label = _label(table.positive, params["label"], classes, found, params["gap"])
     return {
@@ -64,7 +69,10 @@ def comparing(context: Context, params: Choices, groups: tuple[Scorer, ...]) -> 
 
 def _focus(context: Context, params: Choices) -> int | str | None:
     """The model or the reference that was clicked, or else the only model in scope."""
-    if params["model"] is not None and (index := choosing.read_index(context, params["model"])) in context.table:
+    if (
+        params["model"] is not None
+        and (index := choosing.read_index(context, params["model"])) in context.table
+    ):
         return index
     if params["reference"] in References(context.table).names:
         return params["reference"]
@@ -147,7 +155,9 @@ def _references(context: Context, columns: list[Gap]) -> list[ReferenceRow]:
 def _alternative(context: Context, params: Choices, key: int | str, column: Gap) -> Found:
     """Among the models that meet the filters, whichever are selected."""
     among, tolerance = None if context.scene.shown is None else context.shown, params["tolerance"]
-    search = partial(less_discriminatory, context.table, key, column.info.name, tolerance, None, among, CONFIDENCE)
+    search = partial(
+        less_discriminatory, context.table, key, column.info.name, tolerance, None, among, CONFIDENCE
+    )
     found = choosing.for_shown(context, (_identity(context, key), column, tolerance), search)
     return {
         "answer": found.answer,
