@@ -29,6 +29,8 @@ LAYERS = [
     {"model_table"},
     {"estimates"},
     {"references", "confirming"},
+    {"contenders"},
+    {"fairness"},
     {"rashomon"},
     {"widget"},
     {"__init__"},

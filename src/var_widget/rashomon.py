@@ -1,7 +1,5 @@
 """RashomonSet: every number about a set of models, with no widget and no browser."""
 
-from var_widget import fairness
-from var_widget.contenders import verdicts
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
@@ -10,13 +8,14 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from var_widget import confirming, estimates
+from var_widget import confirming, estimates, fairness
 from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, missing, reliance, votes
 from var_widget.analysis.columns import ColumnInfo
 from var_widget.analysis.compare import Comparison, pair_up, profit
 from var_widget.analysis.effects import reports as effects
 from var_widget.arrays import Array, FloatArray, IntArray
+from var_widget.contenders import verdicts
 from var_widget.data.labels import positive_class, target_name
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table, one_or_many
@@ -695,7 +694,12 @@ class RashomonSet:
         return confirming.confirmations(self._table)
 
     def group_rates(
-        self, model: int | str, groups: str | None = None, *, data: str | None = None, confidence: float = 0.95
+        self,
+        model: int | str,
+        groups: str | None = None,
+        *,
+        data: str | None = None,
+        confidence: float = 0.95,
     ) -> pd.DataFrame:
         """One model's accuracy, share predicted positive, and true and false positive rates in each group.
 
@@ -726,7 +730,12 @@ class RashomonSet:
         return fairness.group_rates(self._table, model, groups, data, confidence)
 
     def group_gaps(
-        self, model: int | str, groups: str | None = None, *, data: str | None = None, confidence: float = 0.95
+        self,
+        model: int | str,
+        groups: str | None = None,
+        *,
+        data: str | None = None,
+        confidence: float = 0.95,
     ) -> pd.DataFrame:
         """One model's gaps between groups, with their intervals and what decides each.
 
@@ -793,7 +802,9 @@ class RashomonSet:
         False
         """
         table = self._table
-        return fairness.less_discriminatory(table, model, gap, tolerance, score, table.scope(models), confidence)
+        return fairness.less_discriminatory(
+            table, model, gap, tolerance, score, table.scope(models), confidence
+        )
 
     def missing_patterns(
         self, *, models: Any = None, at_least: bool = False, data: str | None = None

@@ -34,11 +34,10 @@ def type_in(screen, label, text):
     screen.settle()
 
 
-@pytest.mark.parametrize("tab", ["Groups", "Missing data"])
-def test_the_box_plots_of_one_model_have_no_width(show, trees, tab):
+def test_the_box_plots_of_one_model_have_no_width(show, trees):
     w = VARWidget(trees)
     screen = show(w)
-    panel = screen.open_tab(tab)
+    panel = screen.open_tab("Missing data")
     for model in (0, 3, len(trees) - 1):
         for selected in ([], [model]):
             w.selected = selected
@@ -63,11 +62,11 @@ def test_named_models_go_by_their_names_in_every_tab(show):
     rs = named_set()
     rs.add_groups("sex")
     screen = show(VARWidget(rs))
-    fairest = NAMES[rs.column("sex_parity_gap").argmin()]
+    fairest = NAMES[rs.recommend("sex_parity_gap")]
     screen.open_tab("Groups")
-    expect(screen.button(f"Fairest by sex_parity_gap: {fairest}")).to_have_text(fairest)
-    screen.click(f"Fairest by sex_parity_gap: {fairest}")
-    expect(screen.panel.get_by_role("region").locator("strong")).to_have_text(fairest)
+    screen.click("Fairest model by expected sex_parity_gap")
+    expect(screen.panel).to_contain_text(f"Is there a less discriminatory model than {fairest}?")
+    expect(screen.panel.get_by_role("region").last.locator("strong")).to_have_text(fairest)
     best = NAMES[rs.recommend("test_acc[missing=income]")]
     screen.open_tab("Missing data")
     expect(screen.button(f"Best when missing income: {best}")).to_have_text(best)

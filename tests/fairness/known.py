@@ -28,7 +28,9 @@ def rows_for(models, n_rows, rng):
     (y, group), (error, tilt) = rng.integers(2, size=(2, n_rows, 1)), np.array(models).T
     positive = np.where(y, 1 - error, error) + np.where(group, tilt, -tilt)
     # Like real models, they share most of their luck.
-    luck = np.where(rng.random((n_rows, len(models))) < 0.6, rng.random((n_rows, 1)), rng.random(positive.shape))
+    luck = np.where(
+        rng.random((n_rows, len(models))) < 0.6, rng.random((n_rows, 1)), rng.random(positive.shape)
+    )
     says = np.hstack([luck < positive, group]).astype(np.int8)
     return pd.DataFrame(says, columns=[*(f"m{i}" for i in range(len(models))), "g"]), y[:, 0]
 

@@ -59,7 +59,11 @@ function Noise({ view: { gap, verdicts, training } }: { view: View }) {
               <tr key={metric}>
                 <th scope="row">{METRICS[metric] ?? metric}</th>
                 <td>
-                  <svg class="vw-compare-interval" aria-hidden="true" color={winner ? SERIES[side] : undefined}>
+                  <svg
+                    class="vw-compare-interval"
+                    aria-hidden="true"
+                    style={{ color: winner ? SERIES[side] : "var(--vw-muted)" }}
+                  >
                     <line x1="50%" x2="50%" y1="0" y2="100%" />
                     <line x1={`${at(low)}%`} x2={`${at(high)}%`} y1="50%" y2="50%" stroke-width="2" />
                     <circle cx={`${at(difference)}%`} cy="50%" r="3" />

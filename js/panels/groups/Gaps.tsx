@@ -42,7 +42,11 @@ export function Gaps({ tab, comparing }: PartProps) {
               return (
                 <tr key={name}>
                   <th scope="row">{cell.what}</th>
-                  {own && <td data-number data-name="measured">{formatPercent(own.value)}</td>}
+                  {own && (
+                    <td data-number data-name="measured">
+                      {formatPercent(own.value)}
+                    </td>
+                  )}
                   {own && fresh && (
                     <td data-number data-name="expected">
                       <strong>{formatPercent(gap.expected)}</strong>
@@ -113,7 +117,11 @@ function Links({ tab, gap: { name, column }, best }: { tab: PartProps["tab"]; ga
   return (
     <span class="vw-row vw-gap-links">
       {best && (
-        <Button kind="link" label={`${face} by expected ${column}`} onClick={() => tab.act("show_best", { column })}>
+        <Button
+          kind="link"
+          label={`${face} by expected ${column}`}
+          onClick={() => tab.act("show_best", { column })}
+        >
           {face}
         </Button>
       )}

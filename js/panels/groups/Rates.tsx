@@ -53,7 +53,9 @@ export function Rates({ tab, comparing }: PartProps) {
       </div>
       <div class="vw-row">
         <p class="vw-note vw-grow">
-          {focus === null ? "Range, middle half and median over the models." : "Each rate, with its 95% interval."}{" "}
+          {focus === null
+            ? "Range, middle half and median over the models."
+            : "Each rate, with its 95% interval."}{" "}
           Positive means {label}
           {classes.length > 0 && ", against the other classes"}. {leftOut(comparing)}
         </p>

@@ -32,7 +32,8 @@ export const GAPS: Record<string, { title: string; brief: string }> = {
 /** The other measures are gaps, which are better lower. */
 export const isBetterHigher = (name: string) => name === "impact_ratio" || name === "worst_acc";
 
-export const formatInterval = ({ low, high }: Measured) => `${formatFixed(100 * low, 1)} – ${formatPercent(high)}`;
+export const formatInterval = ({ low, high }: Measured) =>
+  `${formatFixed(100 * low, 1)} – ${formatPercent(high)}`;
 
 /** One model's value and its interval, as text and as a line. */
 export function IntervalCell(props: {

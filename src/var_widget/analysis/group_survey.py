@@ -29,7 +29,9 @@ def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
                 [rate for rate in own if rate.size(group)], label, group, tallies
             ).items():
                 rates.setdefault(rate, {})[group] = found
-    compared = {name: contrasts for name in MEASURES if (contrasts := gaps.contrasts(name, groups, n_classes))}
+    compared = {
+        name: contrasts for name in MEASURES if (contrasts := gaps.contrasts(name, groups, n_classes))
+    }
     # Seven digits are more than a chart shows, and they halve the time that millions of models take.
     values = gaps.measures(compared, tallies, np.float32 if len(some) > CHUNK else np.float64)
     causes = {

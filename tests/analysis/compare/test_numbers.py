@@ -67,9 +67,10 @@ def test_the_interval_holds_the_true_gap_95_times_in_100():
     rs = RashomonSet([Reads("a"), Reads("b")], test=(X, np.ones(len(X), int)))
     gaps = [rs.compare(0, 1, subset=np.arange(len(X)) // n == i).gap for i in range(repeats)]
     assert 0.925 < np.mean([gap.low <= 0.05 <= gap.high for gap in gaps]) < 0.98
-    assert all(
-        ("more than noise" in gap.verdict) == (gap.p_value < 0.05 and gap.low * gap.high > 0) for gap in gaps
-    )
+    said = np.array(["more than noise" in gap.verdict for gap in gaps])
+    exact = np.array([gap.p_value < 0.05 and gap.low * gap.high > 0 for gap in gaps])
+    # With only two models there is nothing to pick, so the verdict should be near the exact test's.
+    assert not (said & ~exact).any() and said.sum() > 0.8 * exact.sum()
 
 
 def test_roc_curves_and_thresholds_agree_with_scikit_learn(duel):

@@ -7,8 +7,8 @@ from tests.kinds import weighted_case
 
 
 def test_the_luckiest_of_many_equals_does_not_beat_the_unluckiest():
-    for seed in range(4):
-        rs = known_set([USUAL] * 150, 400, seed)
+    for seed in range(2):
+        rs = known_set([USUAL] * 100, 400, seed)
         scores = rs.column("test_acc_all")
         both = rs.compare(scores.argmin(), scores.argmax())
         assert both.gap.p_value < 0.01

@@ -170,7 +170,7 @@ def test_the_spreads_of_rates_and_gaps_are_fairlearns():
     case, group, chosen = random_case(0), np.array(["f", "m", "x"])[np.arange(50) % 3], np.arange(2, 20, 4)
     tab = opened("groups", case, groups={"sex": group}, min_group_size=1)
     tab.w.selected = chosen
-    found, predictions = tab.data(), case.predictions(case.X_test)[chosen]
+    found, predictions = tab.data()["comparing"], case.predictions(case.X_test)[chosen]
     for each in found["groups"]:
         says, truth = predictions[:, group == each["label"]], case.y_test.to_numpy()[group == each["label"]]
         expected = {
@@ -186,13 +186,16 @@ def test_the_spreads_of_rates_and_gaps_are_fairlearns():
         fair.equalized_odds_difference,
         fair.true_positive_rate_difference,
         fair.false_positive_rate_difference,
+        fair.demographic_parity_ratio,
         fair.accuracy_score_group_min,
     )
     for gap, measure in zip(found["gaps"], measures, strict=True):
         values = np.array([measure(case.y_test, each, sensitive_features=group) for each in predictions])
         assert_spread(gap["spread"], values)
-        fairest = values.max() if gap["name"] == "worst_acc" else values.min()
-        assert values[chosen == int(gap["best"])] == pytest.approx(fairest)
+    for gap in found["gaps"]:
+        tab.data(model=None)
+        shown = tab.act("show_best", column=gap["column"])["card"]["index"]
+        assert int(shown) == tab.w.models.recommend(gap["column"], models=chosen)
 
 
 def test_groups_of_three_classes_follow_a_grouping_that_is_given_again():
@@ -201,9 +204,11 @@ def test_groups_of_three_classes_follow_a_grouping_that_is_given_again():
     assert (tab.data()["grouping"], tab.data()["offered"]) == (None, ["a", "b", "c"])
     for size in (10, 30):
         tab.w.models.add_groups("late", np.arange(50) >= size)
-        assert_spread(tab.data()["groups"][0]["rates"]["acc"]["spread"], right[:, :size].mean(axis=1))
+        assert_spread(
+            tab.data()["comparing"]["groups"][0]["rates"]["acc"]["spread"], right[:, :size].mean(axis=1)
+        )
     tab.w.models.add_subset("few", np.arange(50) < 5)
-    assert [each["rows"] for each in tab.data(grouping="")["groups"]] == [5]
+    assert [each["rows"] for each in tab.data(grouping="")["comparing"]["groups"]] == [5]
 
 
 @pytest.mark.parametrize("seed", [2, 3])
@@ -272,8 +277,8 @@ def test_other_classifiers_get_every_tab_and_estimates_only_on_demand():
     fates = Tab("missing", rs).data(without=["a"])["whatIf"]["fates"]
     assert fates[2]["models"] >= 2  # a linear model with no imputer refuses a blank
     right = models[2].predict(case.X_test) == case.y_test
-    group = Tab("groups", rs, selected=[2]).data()["groups"][0]
-    assert group["rates"]["acc"]["spread"]["max"] == right[case.X_test["b"] == 0].mean()
+    group = Tab("groups", rs, selected=[2]).data()["comparing"]["groups"][0]
+    assert group["rates"]["acc"]["own"]["value"] == right[case.X_test["b"] == 0].mean()
     tab, row = Tab("disagreement", rs), pd.DataFrame({"a": [3.0], "b": [2.0], "c": [1.0]})
     found = tab.data(profile={"a": "3", "b": "2", "c": "1"}, values=True)["found"]["case"]
     assert found["votes"][1] == sum(each.predict(row)[0] for each in models)

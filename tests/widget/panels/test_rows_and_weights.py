@@ -43,14 +43,14 @@ def test_groups_are_those_of_the_chosen_rows(data):
     tab.data(data=data)
     found = tab.act("add", column="g")
     assert [found["about"][each] for each in ("data", "rows", "weighted")] == [data, len(y), True]
-    for value, group in enumerate(found["groups"]):
+    for value, group in enumerate(found["comparing"]["groups"]):
         own = (X["g"] == value).to_numpy()
         said = predictions(tab, X[own])
         recalls = [recall_score(y[own], each, pos_label="yes", sample_weight=w[own]) for each in said]
         assert group["rows"] == own.sum()
         assert_spread(group["rates"]["recall"]["spread"], recalls)
         assert_allclose(tab.w.models.column(group["rates"]["recall"]["column"]), recalls)
-    gap = found["gaps"][0]
+    gap = found["comparing"]["gaps"][0]
     tab.act("trade_off", column=gap["column"])
     assert_spread(gap["spread"], tab.w.models.column(tab.w.x))
     assert_allclose(tab.w.models.column(tab.w.y), accuracies(tab, X, y, w))

@@ -1,8 +1,7 @@
 """A comparison as the browser reads it."""
 
 import json
-from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
