@@ -46,7 +46,7 @@ class Alternative:
     ----------
     answer : {"yes", "cannot tell", "none"}
         "yes" if the intervals show that `model` is fairer, and that it loses no more than the tolerance.
-        "none" if no model is even expected to be both.
+        "none" if no model even looks to be both.
     model : int or None
         The index of the alternative or, where the rows cannot tell, of the most promising candidate.
     differences : DataFrame
@@ -143,7 +143,7 @@ def less_discriminatory(
     trials = [each for each, hope in zip(trials, hopeful, strict=True) if hope or _is_shown(each, tolerance)]
     within = f"within {in_points(tolerance)} of its {SCORES[metric]}"
     if not trials:
-        return Alternative("none", None, as_frame({}), f"No model {within} is expected to be fairer.")
+        return Alternative("none", None, as_frame({}), f"No model {within} looks fairer on these rows.")
     best = max(
         trials,
         key=lambda each: (_is_shown(each, tolerance), each.gap.winner == "b", merits.fairness[each.position]),
@@ -200,9 +200,12 @@ def _expected(
         float(values[table.positions(key)[0]] if key in table else each.measured.compute(given)[0])
         for each, values in ((gap, fairness), (score, scores))
     )
+    # Expected values draw the set's models together, so a copy of a reference could seem to beat it.
+    measured = _sign(gap) * table.registry.values.of(gap.measured, table.family)
+    allowed = measured > _sign(gap) * gap.measured.compute(given)[0]
     if positions is not None:
-        scores, allowed = np.full(len(scores), np.nan), scores[positions]
-        scores[positions] = allowed
+        allowed &= np.isin(np.arange(len(allowed)), positions, kind="table")
+    scores = np.where(allowed, scores, np.nan)
     return _Merits(_sign(gap) * fairness, scores, _sign(gap) * own_gap, own_score)
 
 
