@@ -178,7 +178,7 @@ def test_arrays_go_by_position_and_sparse_rows_stay_sparse(splits):
         (lambda X, y: GaussianNB(), "'bad'.*not fitted"),
         (lambda X, y: DecisionTreeClassifier(), "'bad'.*not fitted"),
         (lambda X, y: LinearRegression().fit(X, y), "labels and model 'bad'.*a quantity"),
-        (lambda X, y: None, "'bad'.*not a fitted classifier"),
+        (lambda X, y: None, "'bad'.*not a fitted model"),
         (lambda X, y: GaussianNB().fit(X, y + 1), "'bad'.*predicts 1, 2"),
         (
             lambda X, y: GaussianNB().fit(X.rename(columns={"age": "aged"}), y),

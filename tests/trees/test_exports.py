@@ -180,7 +180,7 @@ def test_a_version_1_file_still_loads():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3', "version 3.*Upgrade"),
+        ('"version": 1', '"version": 4', "version 4.*Upgrade"),
         ('"version": 1', '"version": "1"', "no format version '1'"),
         ('"format"', "format", "not JSON"),
         ("var-widget tree", "other", "not a tree"),
