@@ -79,7 +79,9 @@ def judge(truth: RashomonSet, group: str | None, seed: int) -> Iterator[dict[str
     if group is not None:
         column = f"{group}_odds_gap"
         for pick, index in zip(PICKS, [rs.column(column).argmin(), rs.recommend(column)], strict=False):
-            yield {"what": "odds gap", "pick": pick} | judge_pick(rs, truth.column(column), column, int(index))
+            yield {"what": "odds gap", "pick": pick} | judge_pick(
+                rs, truth.column(column), column, int(index)
+            )
 
 
 def results(name: str, records: pd.DataFrame) -> Iterator[Result]:

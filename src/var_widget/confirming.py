@@ -1,5 +1,6 @@
 """Scores on the holdout rows, which nothing else reads, and the record of who has looked at them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,9 @@ from var_widget.analysis import groups
 from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.panel import Kinds
-from var_widget.analysis.expected.quantities import moved, scorers_of
+from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.gaps import group_of
 from var_widget.analysis.metrics import Scorer
-from var_widget.core.family import Family
 from var_widget.estimates import read_columns, read_confidence
 from var_widget.model_table import ModelTable
 
@@ -33,16 +33,15 @@ def confirm(table: ModelTable, index: Any, columns: Any, confidence: Any) -> pd.
     looks = {(index, table.threshold), *(record[:2] for record in registry.confirmations)}
     confidence = 1 - (1 - read_confidence(confidence)) / len(looks)
     for spec in specs:
-        if not (scorers := _on_holdout(table, scorers_of(spec), family)):
+        if (own := _holdout(table, scorers_of(spec)[0]).column_like(spec, family)) is None:
             if columns is None:
                 continue
             raise ValueError(
                 f"{spec.info.name!r} cannot be confirmed, since the holdout has no rows that are known to be "
                 "in its subset. Define groups by a column of X."
             )
-        own = moved(spec, scorers)
         value, study = float(own.compute(model)[0]), Expected(own, (), Kinds(None)).study(model)
-        ends = (np.nan, np.nan) if study is None or np.isnan(value) else study.interval(model, 0, confidence)
+        ends = [np.nan] * 2 if study is None else study.intervals(model, np.arange(1), confidence)[0].tolist()
         found[spec.info.name] = value, *ends
     registry.confirmations += [(index, table.threshold, name, *row) for name, row in found.items()]
     return pd.DataFrame.from_dict(found, "index", columns=RECORD[3:]).rename_axis("column")
@@ -52,20 +51,19 @@ def confirmations(table: ModelTable) -> pd.DataFrame:
     return pd.DataFrame(table.registry.confirmations, columns=RECORD)
 
 
-def _on_holdout(table: ModelTable, scorers: tuple[Scorer, ...], family: Family) -> tuple[Scorer, ...]:
-    """The holdout's counterparts of the rows that a score or a gap is measured on."""
-    registry, first = table.registry, scorers[0]
+def _holdout(table: ModelTable, like: Scorer) -> Dataset:
+    """The holdout rows, with the grouping that some test rows belong to, where it is known for them."""
+    registry = table.registry
     assert registry.holdout is not None
-    rows, given = registry.holdout.rows, registry.holdout.groups
-    dataset = Dataset(Scorer(rows, first.positive, label=first.label, data="holdout"))
-    if (grouping := first.grouping) is not None:
-        column = registry.grouping_columns.get(grouping, [None])[0]
-        values = column if column in rows.table.columns else given.get(grouping)
-        if values is None:
-            return ()
-        terms = groups.Terms(group_of(first).min_size, group_of(first).reference)
-        masks = groups.read_groups(grouping, values, rows, table.missing_codes)
-        dataset = dataset.with_grouping(grouping, masks, terms)
-        if len(scorers) > 1:
-            return dataset.groupings[grouping]
-    return dataset.counterparts(scorers, family)
+    rows, grouping = registry.holdout.rows, like.grouping
+    dataset = Dataset(replace(like, rows=rows, mask=None, subset=None, data="holdout"))
+    if grouping is None:
+        return dataset
+    column = registry.grouping_columns.get(grouping, [None])[0]
+    values = column if column in rows.table.columns else registry.holdout.groups.get(grouping)
+    if values is None:
+        return dataset
+    terms = groups.Terms(group_of(like).min_size, group_of(like).reference)
+    return dataset.with_grouping(
+        grouping, groups.read_groups(grouping, values, rows, table.missing_codes), terms
+    )

@@ -9,7 +9,9 @@ import pandas as pd
 
 from var_widget.analysis.catalog import METRICS, Score
 from var_widget.analysis.columns import ColumnSpec
+from var_widget.analysis.expected.changes import Change
 from var_widget.analysis.expected.columns import Expected
+from var_widget.analysis.expected.noise import CONFIDENCE as CONFIDENCE
 from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.expected.study import Contender, Study
 from var_widget.analysis.gaps import MIN_GROUP_SIZE
@@ -21,7 +23,6 @@ from var_widget.names import counted
 
 Column = str | ColumnSpec  # a column's name, or a score that has none
 
-CONFIDENCE = 0.95
 HANDFUL = MIN_GROUP_SIZE  # rows, on fewer of which no model is called the best
 
 
@@ -100,17 +101,24 @@ def estimate(
 ) -> pd.DataFrame:
     """By test column: one model's `test` and `expected` value, and the `low` and `high` of its interval."""
     specs, confidence = read_columns(table, columns, "estimate"), read_confidence(confidence)
-    family, position = table.require_family("estimate"), table.positions(table.check_index(index))
-    model, found = family.take(position), {}
-    for spec in specs:
-        test, study = float(spec.measured.compute(model)[0]), spec.study(family)
-        found[spec.measured.info.name] = [np.nan] * 4
-        if study is not None and not np.isnan(test):
-            expected = float(study.expected(family, position)[0])
-            low, high = study.interval(model, study.kind_at(int(position[0])), confidence)
-            found[spec.measured.info.name] = [test, expected, min(low, expected), max(high, expected)]
+    position = table.positions(table.check_index(index))
+    found = {spec.measured.info.name: estimates_at(table, spec, position, confidence)[0] for spec in specs}
     frame = pd.DataFrame.from_dict(found, "index", columns=["test", "expected", "low", "high"])
     return frame.rename_axis("column")
+
+
+def estimates_at(
+    table: ModelTable, column: Column, positions: IntArray, confidence: float = CONFIDENCE
+) -> FloatArray:
+    """[model, 4]: the test value, the expected one and the ends of its interval, at ascending positions."""
+    spec, family = require(table, column), table.require_family("An estimate")
+    if (study := spec.study(family)) is None:
+        return np.full((len(positions), 4), np.nan)
+    models, expected = family.take(positions), expected_at(table, spec, positions)
+    low, high = study.intervals(models, positions, confidence).T
+    return np.column_stack(
+        [spec.measured.compute(models), expected, np.minimum(low, expected), np.maximum(high, expected)]
+    )
 
 
 def best(table: ModelTable, column: Column, positions: IntArray | None = None) -> int | None:
@@ -177,10 +185,31 @@ def difference(
     return Difference(test, expected, min(low, expected), max(high, expected))
 
 
-def lead(table: ModelTable, column: str) -> float | None:
-    """How far a model's test score can trail the best one, while it may yet be the best on new rows."""
+def lead(table: ModelTable, column: str, of_all: bool = True) -> float | None:
+    """How far a model's test score can trail the best one, while it may yet be the best on new rows.
+
+    With `of_all` it is for the whole set, and else for any part of it.
+    """
     study, better = study_of(table, column), table.info(column).better
-    if study is None or better is None:
-        return None
-    found = study.lead(1 if better == "higher" else -1, CONFIDENCE)
-    return None if np.isnan(found) else found
+    return None if study is None or better is None else study.lead(1 if better == "higher" else -1, of_all)
+
+
+def changes(table: ModelTable, data: str, column: str | None, since: str, confidence: Any) -> pd.DataFrame:
+    """By model: a test column's value `before` and `after`, the `change`, its interval and `degraded`."""
+    family, registry = table.require_family("changes"), table.registry
+    datasets = [table.dataset(name) for name in (data, since)]
+    if data == since or "train" in (data, since):
+        raise ValueError(
+            "A change is between two sets of rows that the models were not fitted to, such as "
+            "changes('march', since='test'). Scores on the training rows are too high to compare with."
+        )
+    spec = require(table, column or main_score(table) or f"{data}_acc").measured
+    after, before = (registry.expected_on(spec, dataset, registry.datasets) for dataset in datasets)
+    if after is None or before is None:
+        raise ValueError(
+            f"The rows of {spec.info.name!r} are not known in both {data!r} and {since!r}. "
+            "Add that subset or those groups to each, with data=."
+        )
+    found = Change("change", after, before).parts(family, read_confidence(confidence))
+    frame = pd.DataFrame(found | {"degraded": found["degraded"] == 1}, pd.Index(table.index, name="model"))
+    return frame.rename(columns={"change_low": "low", "change_high": "high"})

@@ -79,6 +79,17 @@ class Dataset:
         kept = tuple(scorer for scorer in found if scorer is not None and scorer.total)
         return kept if len(kept) == len(scorers) else ()
 
+    def column_like(self, measured: ColumnSpec, family: Family) -> ColumnSpec | None:
+        """A score or a gap of other rows, on these. None if they lack its subset or its grouping."""
+        if isinstance(measured, groups.Gap):
+            members = self.groupings.get(measured.grouping)
+            return (
+                None if members is None else replace(measured, groups=members, prefixed=self.name != "test")
+            )
+        assert isinstance(measured, Score)
+        scorers = self.counterparts((measured.scorer,), family)
+        return replace(measured, scorer=scorers[0]) if scorers else None
+
     def _counterpart(self, subset: Subset | None, family: Family) -> Scorer | None:
         if subset is None:
             return self.whole

@@ -1,5 +1,6 @@
 """Where models disagree, and which ones never do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -94,7 +95,7 @@ class Equivalents(ColumnSpec):
         return ColumnInfo("n_equivalent", "Disagreement", meaning)
 
     def compute(self, family: Family) -> IntArray:
-        behaviour = _behaviours(self.splits, family)
+        behaviour = behaviours(self.splits, family)
         return np.bincount(behaviour).astype(np.int32)[behaviour]
 
 
@@ -115,7 +116,7 @@ class Simplest(ColumnSpec):
         return _simplest(self.splits, family)
 
 
-def _behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
+def behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
     """A number for each distinct way of predicting all rows.
 
     Each (class, row) gets 64 random bits, and a model the sum of those that it predicts. Two ways of
@@ -129,15 +130,21 @@ def _behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
     return pd.factorize(sums, size_hint=1 << 16)[0]
 
 
+def leaders(behaviour: IntArray, keys: Iterable[Array]) -> IntArray:
+    """The ascending places of one model of each behaviour: the least by each key in turn, then the first."""
+    left = np.arange(len(behaviour))
+    for key in keys:
+        own = np.nan_to_num(key[left].astype(float, copy=False), copy=False, nan=np.inf)
+        least = np.full(behaviour.max(initial=0) + 1, np.inf)
+        np.minimum.at(least, behaviour, own)
+        is_least = own <= least[behaviour]
+        behaviour, left = behaviour[is_least], left[is_least]
+    return left[~pd.Series(behaviour).duplicated().to_numpy()]
+
+
 def _simplest(splits: tuple[Rows, ...], family: Family) -> BoolArray:
     """Fewest tests, then least depth, then fewest features, then first."""
-    behaviour, left = _behaviours(splits, family), np.arange(len(family))
-    for name in [each for each in ("n_tests", "depth", "n_features") if each in family.traits]:
-        size = np.nan_to_num(family.trait(name)[left].astype(np.float32), copy=False, nan=np.inf)
-        least = np.full(behaviour.max() + 1, np.inf, np.float32)
-        np.minimum.at(least, behaviour, size)
-        is_least = size == least[behaviour]
-        behaviour, left = behaviour[is_least], left[is_least]
+    sizes = (family.trait(name) for name in ("n_tests", "depth", "n_features") if name in family.traits)
     simplest = np.zeros(len(family), bool)
-    simplest[left[~pd.Series(behaviour).duplicated().to_numpy()]] = True
+    simplest[leaders(behaviours(splits, family), sizes)] = True
     return simplest

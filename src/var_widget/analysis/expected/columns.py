@@ -71,8 +71,14 @@ class Expected(ColumnSpec):
             quantity = quantity_of(self.measured, family)
             return None if quantity is None else Study(quantity, self.train, self.kinds, family)
 
-        key = self.measured, family.threshold if self.follows_threshold else None
-        return self.kinds.cache.get(key, measure)
+        return self.kinds.cache.get(self._key(family), measure)
+
+    def is_studied(self, family: Family) -> bool:
+        """Whether `study` would answer at once."""
+        return self._key(family) in self.kinds.cache
+
+    def _key(self, family: Family) -> Hashable:
+        return self.measured, family.threshold if self.follows_threshold else None
 
     def at(self, family: Family, positions: IntArray | None) -> FloatArray:
         study = self.study(family)

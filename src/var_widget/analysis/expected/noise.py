@@ -10,6 +10,7 @@ from var_widget.analysis.expected.quantities import Quantity
 from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.core.family import Family
 
+CONFIDENCE = 0.95
 RESAMPLES = 63
 DRAWS = 2000
 PARTS = 8  # that a sample of models is cut into, to see how its largest error grows with its size

@@ -5,7 +5,7 @@ A score is one term. A gap is the largest of some differences, so its terms are 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -184,14 +184,6 @@ class _Ratio(_Gap):
 def scorers_of(spec: ColumnSpec) -> tuple[Scorer, ...]:
     """The rows that a column is measured on. None at all if it is no score or gap."""
     return (spec.scorer,) if isinstance(spec, Score) else spec.groups if isinstance(spec, Gap) else ()
-
-
-def moved(spec: ColumnSpec, scorers: tuple[Scorer, ...]) -> ColumnSpec:
-    """The same score or gap, on other rows."""
-    if isinstance(spec, Score):
-        return replace(spec, scorer=scorers[0])
-    assert isinstance(spec, Gap)
-    return replace(spec, groups=scorers, prefixed=True)
 
 
 def quantity_of(spec: ColumnSpec, family: Family) -> Quantity | None:

@@ -34,6 +34,7 @@ class Study:
         self._errors = noise.resampled(quantity, panel.family)[:, :, order]
         self._extremes = noise.Extremes.of(self._errors, panel.kinds, panel.totals)
         self._test = quantity.terms(panel.family, quantity.scorers)[:, order]
+        self._leads: dict[int, Array] = {}
         trained = quantity.terms(panel.family, train)[:, order] if train else None
         self._fits = [self._fit(kind, part, trained) for kind, part in enumerate(panel.kinds)]
 
@@ -95,10 +96,6 @@ class Study:
 
     # Intervals
 
-    def kind_at(self, position: int) -> int:
-        kinds = self._kinds.at(slice(position, position + 1))
-        return 0 if kinds is None else int(kinds[0])
-
     def _widened(self, margins: FloatArray, confidence: float) -> FloatArray:
         """[term, ...] Resampling sees no noise where a few rows all agree. Wilson's interval does."""
         z = NormalDist().inv_cdf((1 + confidence) / 2)
@@ -115,8 +112,14 @@ class Study:
     def _terms(self, model: Family) -> FloatArray:
         return self.quantity.terms(model, self.quantity.scorers)[:, 0]
 
-    def interval(self, model: Family, kind: int, confidence: float) -> Interval:
-        return self.quantity.interval(Measured(self._terms(model), self.margins(confidence)[:, kind]))
+    def intervals(self, models: Family, positions: IntArray, confidence: float) -> FloatArray:
+        """[model, 2]: the low and high ends for `models`, which are the set's at these positions."""
+        terms, margins = self.quantity.terms(models, self.quantity.scorers), self.margins(confidence)
+        kinds = self._kinds.at(positions)
+        margins = margins[:, np.zeros(len(positions), np.intp) if kinds is None else kinds]
+        return np.array(
+            [self.quantity.interval(Measured(*own)) for own in zip(terms.T, margins.T, strict=True)]
+        )
 
     def difference(self, a: Contender, b: Contender, confidence: float) -> Interval:
         """For a's value less b's, whichever of the set's models they are."""
@@ -139,17 +142,15 @@ class Study:
         )
         return self.quantity.difference(first, second, margins)
 
-    def lead(self, sign: int, confidence: float) -> float:
-        """How far the best score can lead that of the truly best model. `sign` is 1 if higher is better."""
-        if len(self._test) > 1:
-            return 2 * float(self.reach(confidence).max())
-        luck: Array = (self._extremes.high if sign > 0 else -self._extremes.low)[0].max(axis=0)
-        scores = sign * self._test[0]
-        known = np.isfinite(scores)
-        if not known.any():
-            return np.nan
-        leads = np.quantile(
-            luck[:, None] - sign * noise.mixing() @ self._errors[0][:, known], confidence, axis=0
-        )
-        could_be_best = scores[known] + leads.clip(0) >= scores[known].max()
-        return float(self._widened(leads[could_be_best].max(keepdims=True), confidence)[0])
+    def lead(self, sign: int, of_all: bool) -> float:
+        """How far the best test score can lead that of the truly best model, for a score.
+
+        `sign` is 1 if higher is better. With `of_all` it is for the whole set, and else for any part of it.
+        """
+        if sign not in self._leads:
+            luck = (self._extremes.high if sign > 0 else -self._extremes.low)[0].max(axis=0)
+            ahead = luck.astype(np.float32) - sign * self._errors[0].T @ noise.mixing().T
+            self._leads[sign] = np.quantile(ahead, noise.CONFIDENCE, axis=1).clip(0)
+        leads, scores = self._leads[sign], np.nan_to_num(sign * self._test[0], nan=-np.inf)
+        could_be_best = scores + leads >= scores.max() if of_all else scores >= scores.min()
+        return float(self._widened(leads[could_be_best].max(keepdims=True), noise.CONFIDENCE)[0])

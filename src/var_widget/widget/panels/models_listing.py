@@ -1,0 +1,73 @@
+"""The Models tab's ranking by expected score, in which models that predict alike share a row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from var_widget import estimates
+from var_widget.analysis import votes
+from var_widget.analysis.paging import rank_of, sorted_page
+from var_widget.arrays import Array, IntArray
+from var_widget.model_table import ModelTable
+from var_widget.widget.panel import Context
+from var_widget.widget.panels.choosing import family_of, for_scope
+
+
+def ranking_column(table: ModelTable) -> str | None:
+    """The expected column of the main score, where there are test rows."""
+    main = estimates.main_score(table)
+    return None if main is None else estimates.require(table, main).info.name
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Some models in the order of `recommend`: best expected first and, of equals, fewest tests."""
+
+    positions: IntArray  # in the order that breaks ties
+    values: Array
+    alike: IntArray  # for each, how many other models its row stands for
+
+    def page(self, start: int, stop: int, descending: bool) -> tuple[IntArray, IntArray]:
+        places = sorted_page(self.values, start, stop, descending=descending)
+        return self.positions[places], self.alike[places]
+
+    def rank(self, position: int, descending: bool) -> int | None:
+        places = np.flatnonzero(self.positions == position)
+        return rank_of(self.values, int(places[0]), descending=descending) if len(places) else None
+
+
+def behaviours(context: Context) -> IntArray:
+    """For each model, a number that it shares with those that predict as it does on every row."""
+    splits = tuple(rows for rows in (context.table.train, context.table.test) if rows)
+    return context.cache.get("behaviours", lambda: votes.behaviours(splits, family_of(context)))
+
+
+def alike_in_scope(context: Context, position: int) -> IntArray:
+    """The ascending positions of the models in scope that predict as this one does."""
+    same = np.flatnonzero(behaviours(context) == behaviours(context)[position])
+    return (
+        np.intersect1d(same, context.selected, True)
+        if len(context.selected)
+        else context.scene.only_shown(same)
+    )
+
+
+def ranking(context: Context, column: str, among: IntArray | None, folded: bool) -> Ranking:
+    """Of the models at these ascending positions, or of all. Only the models in scope can be folded."""
+    if folded:
+        return for_scope(context, ("ranking", column), lambda: _ranking(context, column, among, True))
+    return _ranking(context, column, among, False)
+
+
+def _ranking(context: Context, column: str, among: IntArray | None, folded: bool) -> Ranking:
+    table, own = context.table, slice(None) if among is None else among
+    values = estimates.expected_at(table, column, among)
+    sizes = table.numbers("n_tests")[own] if "n_tests" in table.columns else np.zeros(len(values))
+    places, alike = np.arange(len(values)), np.zeros(len(values), np.intp)
+    if folded:
+        behaviour, sign = behaviours(context)[own], -1 if table.info(column).better == "higher" else 1
+        places = votes.leaders(behaviour, [sign * values, sizes])
+        alike = np.bincount(behaviour)[behaviour[places]] - 1
+    order = np.argsort(sizes[places], kind="stable")
+    places = places[order]
+    return Ranking(places if among is None else among[places], values[places], alike[order])
