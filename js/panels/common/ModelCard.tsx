@@ -7,6 +7,7 @@ import { Button } from "../../ui";
 import type { PanelProps } from "../types";
 import { useHost } from "./host";
 import type { Card, CardActions, ModelNames } from "./messages";
+import { Outlook } from "./Outlook";
 import { rowsName } from "./Scope";
 
 type Tab = Pick<
@@ -75,6 +76,7 @@ export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
           ×
         </Button>
       </div>
+      <Outlook outlook={card.outlook} />
       {card.tree && <TreeDiagram tree={card.tree} label={name ?? `model ${index}`} />}
       {card.scorecard && <ScorecardTable card={card.scorecard} label={name ?? `model ${index}`} />}
       {card.label && <p>{card.label}</p>}

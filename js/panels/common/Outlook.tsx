@@ -1,6 +1,6 @@
 import { formatCount, formatFixed } from "../../format";
 import { useStore } from "../../store";
-import type { Estimate, Outlook as Data } from "./messages";
+import type { Outlook as Data, Estimate } from "./messages";
 import "./outlook.css";
 
 /** A model's expected scores, with their intervals and the scores that it had on the test rows. */
@@ -8,7 +8,8 @@ export function Outlook({ outlook }: { outlook: Data | null }) {
   const columns = useStore().source.value?.columns ?? [];
   if (!outlook) return null;
   const { scores, benchmark, models } = outlook;
-  const pick = models > 1 ? `Each interval holds whichever of the ${formatCount(models)} models you pick.` : "";
+  const pick =
+    models > 1 ? `Each interval holds whichever of the ${formatCount(models)} models you pick.` : "";
   return (
     <div class="vw-outlook">
       <table class="vw-table vw-numbers" aria-label="On new rows">
@@ -28,7 +29,11 @@ export function Outlook({ outlook }: { outlook: Data | null }) {
         <tbody>
           {scores.map((score) => (
             <tr key={score.column}>
-              <th scope="row" data-text title={columns.find(({ name }) => name === score.column)?.description}>
+              <th
+                scope="row"
+                data-text
+                title={columns.find(({ name }) => name === score.column)?.description}
+              >
                 {score.title}
               </th>
               <td>

@@ -7,6 +7,7 @@ export { CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
 export { useHost } from "./host";
 export { ModelCard, ModelLink } from "./ModelCard";
 export type { About, Card, ModelNames } from "./messages";
+export { Outlook } from "./Outlook";
 export { NoModels, rowsName, Scope } from "./Scope";
 
 /** The names, with some of them ticked or unticked. */

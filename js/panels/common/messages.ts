@@ -19,6 +19,23 @@ export interface Accuracy {
   weighted: boolean;
 }
 
+export interface Estimate {
+  column: string;
+  title: string;
+  test: number;
+  expected: number;
+  low: number;
+  high: number;
+  benchmark: number | null;
+}
+
+/** What to expect of one model on new rows. */
+export interface Outlook {
+  scores: Estimate[];
+  benchmark: string | null;
+  models: number;
+}
+
 export interface SplitData {
   name: string;
   test: string;
@@ -78,6 +95,7 @@ export interface Card {
   name: string | null;
   label: string | null;
   accuracy: Accuracy[];
+  outlook: Outlook | null;
 }
 
 export interface NoArgs {

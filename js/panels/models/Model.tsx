@@ -6,7 +6,7 @@ import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { useStore } from "../../store";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button, Menu, Segmented } from "../../ui";
-import { rowsName } from "../common";
+import { Outlook, rowsName } from "../common";
 import type { PanelProps } from "../types";
 import { FORMATS } from "./formats";
 import type { Actions, Confusion, Details } from "./messages";
@@ -15,6 +15,8 @@ import { formatCell } from "./Table";
 interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "copyFrom" | "live"> {
   details: Details;
   starred: boolean;
+  /** It has the best expected score of the models listed. */
+  recommended: boolean;
   /** The kind of models in the table, if this one is not among them. */
   unlisted: string | null;
   note: { model: number; text: string };
@@ -22,9 +24,11 @@ interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "cop
   other?: number;
 }
 
-export function Model({ details, starred, unlisted, note, other, act, copyFrom, live }: Props) {
+export function Model(props: Props) {
+  const { details, starred, recommended, unlisted, note, other, act, copyFrom, live } = props;
   const store = useStore();
-  const { model, name, kind, tree, scorecard, rules, exports, facts, confusion } = details;
+  const { model, name, kind, tree, scorecard, rules, exports, facts, confusion, outlook } = details;
+  const benchmark = outlook?.benchmark;
   const [wanted, setView] = useState("");
   const views = [
     ...(tree ? ["Tree", "Rules"] : scorecard ? ["Scorecard"] : [kind ? "Parameters" : "Metrics"]),
@@ -52,23 +56,27 @@ export function Model({ details, starred, unlisted, note, other, act, copyFrom, 
           <strong>{name ?? `Model ${model}`}</strong>
           {starred && <span class="vw-model-star"> ★</span>}
           <span class="vw-muted">
-            {[name && `model ${model}`, kind, unlisted && `not ${unlisted}`].map(
-              (each) => each && ` · ${each}`,
-            )}
+            {[
+              name && `model ${model}`,
+              kind,
+              recommended && "recommended",
+              unlisted && `not ${unlisted}`,
+            ].map((each) => each && ` · ${each}`)}
           </span>
         </span>
         {(tree || scorecard) && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
         {(tree || scorecard) && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
         {other !== undefined && (
           <Button
-            title={`Compare with model ${other}, or with another that you choose there`}
+            title={`Compare with ${benchmark ?? `model ${other}`}, or with another that you choose there`}
             disabled={!live}
-            onClick={() => act("compare", { a: model, b: other })}
+            onClick={() => act("compare", { a: model, b: benchmark ?? other })}
           >
-            Compare…
+            {benchmark ? `Compare with ${benchmark}` : "Compare…"}
           </Button>
         )}
       </div>
+      <Outlook outlook={outlook} />
       <div class="vw-row">
         {views.length > 1 && (
           <Segmented

@@ -92,6 +92,18 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
             ]}
           />
         </Scope>
+        {data.alike !== null && (
+          <p class="vw-note">
+            {`These predict as model ${data.alike} does on every training and test row. `}
+            <Button
+              kind="link"
+              disabled={!live}
+              onClick={() => choose({ alike: null, page: 0, model: null })}
+            >
+              Back to all
+            </Button>
+          </p>
+        )}
         {data.total > 0 ? (
           <>
             <Table {...{ data, choose, fixed, marked, isText }} star={live ? star : undefined} />
@@ -104,7 +116,7 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
                 onChange={goTo}
               />
               <Pager
-                paging={{ page: data.page, size: data.pageRows, total: data.total }}
+                paging={{ page: data.page, size: data.pageRows, total: data.lines }}
                 disabled={fixed}
                 onPage={(page) => choose({ page })}
               />
@@ -117,8 +129,8 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
         )}
         {!live && (
           <p class="vw-note">
-            {data.total < props.data.total &&
-              `This page holds the first ${plural(data.total, "model")}, in the order in which it was saved. `}
+            {data.lines < props.data.lines &&
+              `This page holds the first ${plural(data.lines, "model")}, in the order in which it was saved. `}
             {offline ? "Stars, notes, other columns and the CSV need" : "Changing the table needs"} Python,
             which is not connected.
           </p>
@@ -128,6 +140,7 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
         <Model
           {...{ details, act, copyFrom, live }}
           starred={stars.includes(details.model)}
+          recommended={details.model === data.recommended && props.data.total > 1}
           unlisted={data.listed ? null : listing}
           note={{ model: open, text: data.notes[open] ?? "" }}
           other={source?.tabs.some((tab) => tab.name === "compare") ? (other ?? details.model) : undefined}

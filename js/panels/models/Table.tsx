@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { digitsWithin, formatFixed, formatNumber } from "../../format";
+import { digitsWithin, formatBrief, formatFixed, formatNumber } from "../../format";
 import type { Point } from "../../messages";
 import { useStore } from "../../store";
 import { Button } from "../../ui";
@@ -70,7 +70,14 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
     isText(name) ? (value: Cell) => String(value ?? "–") : columnFormat(rows.map((row) => row.values[at])),
   );
 
-  function heading(key: string, label: string, text: boolean, downFirst: boolean, title = label) {
+  function heading(
+    key: string,
+    label: string,
+    text: boolean,
+    downFirst: boolean,
+    title = label,
+    face = label,
+  ) {
     const direction = descending ? "descending" : "ascending";
     return (
       <th
@@ -86,7 +93,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
           disabled={fixed}
           onClick={() => choose({ sort: key, descending: sort === key ? !descending : downFirst, page: 0 })}
         >
-          <span class="vw-clip">{label}</span>
+          <span class="vw-models-heading">{face}</span>
           {sort === key && <span>{descending ? "↓" : "↑"}</span>}
         </button>
       </th>
@@ -99,8 +106,8 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
         <thead>
           <tr>
             <th scope="col" aria-label="Star" />
-            {heading("index", "model", false, false)}
-            {named && heading("name", "name", true, false)}
+            {heading("index", "model", true, false, "model", "Model")}
+            {named && heading("name", "name", true, false, "name", "Name")}
             {columns.map((name) => {
               const info = known.find((each) => each.name === name);
               const downFirst = !info?.text && info?.better !== "lower";
@@ -110,23 +117,26 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                 isText(name),
                 downFirst,
                 `${name}: ${info?.description}`,
+                info?.title,
               );
             })}
             {noted && (
               <th scope="col" data-text>
-                note
+                Note
               </th>
             )}
           </tr>
         </thead>
         <tbody onPointerLeave={() => setPointed(null)} onFocusOut={() => setPointed(null)}>
-          {rows.map(({ model, name, values }, place) => (
+          {rows.map(({ model, name, values, alike }, place) => (
             <tr
               key={model}
               aria-current={model === data.details?.model || undefined}
               onPointerEnter={() => setPointed(place)}
               onFocusIn={() => setPointed(place)}
-              onClick={(event) => fixed || (event.target as Element).closest(".vw-icon") || choose({ model })}
+              onClick={(event) =>
+                fixed || (event.target as Element).closest(".vw-icon, .vw-link") || choose({ model })
+              }
             >
               <td>
                 <Star
@@ -135,10 +145,21 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                   onChange={star && ((starred) => star(model, starred))}
                 />
               </td>
-              <th scope="row">
+              <th scope="row" data-text>
                 <button type="button" aria-label={`Show model ${model}`} disabled={fixed}>
                   {model}
                 </button>
+                {alike > 0 && (
+                  <Button
+                    kind="link"
+                    label={`List the models that predict as model ${model} does`}
+                    title="These predict as it does on every training and test row"
+                    disabled={!star}
+                    onClick={() => choose({ alike: model, page: 0, model })}
+                  >
+                    +{formatBrief(alike)} alike
+                  </Button>
+                )}
               </th>
               {named && (
                 <td data-text title={name ?? ""}>

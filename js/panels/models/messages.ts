@@ -1,6 +1,6 @@
 // Do not edit: `python -m tools.typescript` writes this from var_widget.widget.panels.models_messages.
 
-import type { ScorecardData, TreeData } from "../common/messages";
+import type { Outlook, ScorecardData, TreeData } from "../common/messages";
 
 export type Cell = number | string | null;
 
@@ -9,6 +9,7 @@ export interface Row {
   name: string | null;
   values: (number | string | null)[];
   dot: [number, number] | null;
+  alike: number;
 }
 
 export interface Confusion {
@@ -28,6 +29,7 @@ export interface Details {
   exports: Record<string, string> | null;
   facts: ([string, number | string | null])[] | null;
   confusion: Confusion[];
+  outlook: Outlook | null;
 }
 
 /** The first models of the table, for a page with no Python. */
@@ -39,6 +41,9 @@ export interface Offline {
 export interface Data {
   listing: "starred" | "selected" | "shown";
   total: number;
+  lines: number;
+  alike: number | null;
+  recommended: number | null;
   page: number;
   pageRows: number;
   sort: string;
@@ -59,6 +64,7 @@ export interface Choices {
   columns: string[] | null;
   model: number | null;
   starred: boolean;
+  alike: number | null;
 }
 
 export interface ModelArgs {
@@ -89,7 +95,7 @@ export interface CsvArgs {
 
 export interface PairArgs {
   a: number;
-  b: number;
+  b: number | string;
 }
 
 export interface Actions {

@@ -21,7 +21,8 @@ export function turned(data: Data, choices: LocalChoices, isText: (column: strin
     const [a, b] = [key(first), key(second)];
     const order =
       a === null || b === null ? +(a === null) - +(b === null) : ascending(a, b) * (descending ? -1 : 1);
-    return order || first.model - second.model;
+    // Python breaks ties in the expected score by size, so its own order is kept.
+    return order || (sort === data.sort ? 0 : first.model - second.model);
   });
   const place = Math.max(
     0,
@@ -31,5 +32,5 @@ export function turned(data: Data, choices: LocalChoices, isText: (column: strin
   const page = wanted ?? Math.floor(place / data.pageRows);
   const rows = sorted.slice(page * data.pageRows, (page + 1) * data.pageRows);
   const details = data.offline.details[choices.model ?? rows[0]?.model] ?? null;
-  return { ...data, sort, descending, page, rows, details, listed: true, total: sorted.length };
+  return { ...data, sort, descending, page, rows, details, listed: true, lines: sorted.length };
 }

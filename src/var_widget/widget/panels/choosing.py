@@ -14,6 +14,7 @@ from var_widget.trees.describe import tree_data
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
 from var_widget.widget.panels.common_messages import About, Accuracy, Card, IndexArgs, ModelNames
+from var_widget.widget.panels.outlook import outlooks
 
 T = TypeVar("T")
 
@@ -107,6 +108,7 @@ def card(context: Context, index: Any) -> Card | None:
         "scorecard": scorecard_data(view.scorecard) if view.scorecard else None,
         "name": model_names(table, [index]).get(str(index)),
         "label": None if view.readable else view.label,
+        "outlook": outlooks(table, position).get(index),
         "accuracy": [
             Accuracy(
                 data=name,

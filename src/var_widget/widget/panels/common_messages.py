@@ -27,6 +27,24 @@ class Accuracy(TypedDict):
     weighted: bool
 
 
+class Estimate(TypedDict):
+    column: str
+    title: str
+    test: float
+    expected: float
+    low: float
+    high: float
+    benchmark: float | None  # that reference's value on the test rows
+
+
+class Outlook(TypedDict):
+    """What to expect of one model on new rows."""
+
+    scores: list[Estimate]
+    benchmark: str | None  # the reference that it is shown beside
+    models: int  # that the intervals hold for
+
+
 class Card(TypedDict):
     """A model that a link led to, whether or not the set holds it."""
 
@@ -38,6 +56,7 @@ class Card(TypedDict):
     name: str | None
     label: str | None  # what to say of a model that has no diagram
     accuracy: list[Accuracy]
+    outlook: Outlook | None
 
 
 class NoArgs(TypedDict):

@@ -9,16 +9,20 @@ import pandas as pd
 from var_widget.arrays import IntArray
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
+from var_widget.references import References
 from var_widget.widget.panel import Context, Download, Panel, page_of
 from var_widget.widget.panels.models_details import details, export
+from var_widget.widget.panels.models_listing import Ranking, alike_in_scope, ranking, ranking_column
 from var_widget.widget.panels.models_messages import (
     Choices,
     CsvArgs,
     Data,
+    Details,
     ModelArgs,
     NoteArgs,
     Offline,
     PairArgs,
+    Row,
     StarArgs,
 )
 from var_widget.widget.panels.models_table import (
@@ -31,6 +35,7 @@ from var_widget.widget.panels.models_table import (
     table_rows,
     with_notes,
 )
+from var_widget.widget.panels.outlook import outlooks
 
 OFFLINE_MODELS = 200
 LONGEST_NOTE = 2_000
@@ -60,23 +65,33 @@ def starred(memory: dict[str, Any]) -> set[int]:
 
 def compute(context: Context, params: Choices) -> Data:
     _follow_scope(context, params)
-    among = _listed(context)
-    total = len(context.table) if among is None else len(among)
-    page = params["page"] = page_of(range(total), params["page"], PAGE_ROWS)[1]["page"]
-    rows = table_rows(context, ordered(context, among, page * PAGE_ROWS, (page + 1) * PAGE_ROWS))
-    model = params["model"] if params["model"] is not None else rows[0]["model"] if rows else None
+    table, among = context.table, _listed(context)
+    total, ranked = len(table) if among is None else len(among), _ranking(context, among)
+    lines = total if ranked is None else len(ranked.positions)
+    page = params["page"] = page_of(range(lines), params["page"], PAGE_ROWS)[1]["page"]
+    rows = _rows(context, among, ranked, page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
+    model = (
+        _model(context, params["model"])
+        if params["model"] is not None
+        else rows[0]["model"]
+        if rows
+        else None
+    )
     (sort, descending), kept = sort_of(context), _shortlist(context.memory)
     return {
         "listing": "starred" if params["starred"] else "selected" if len(context.selected) else "shown",
         "total": total,
+        "lines": lines,
+        "alike": None if params["starred"] else params["alike"],
+        "recommended": None if ranked is None or params["alike"] is not None else ranked.best(table),
         "page": page,
         "pageRows": PAGE_ROWS,
         "sort": sort,
         "descending": descending,
         "columns": table_columns(context),
         "rows": rows,
-        "details": None if model is None else details(context.table, _model(context, model)),
-        "listed": model is None or among is None or context.table.positions(model)[0] in among,
+        "details": None if model is None else _details(table, [model])[model],
+        "listed": model is None or among is None or table.positions(model)[0] in among,
         "stars": sorted(kept.stars),
         "notes": kept.notes,
         "offline": None,
@@ -85,10 +100,33 @@ def compute(context: Context, params: Choices) -> Data:
 
 def offline_data(context: Context, most: int = OFFLINE_MODELS) -> Data:
     """The tab's data for a page with no Python: it pages, sorts and picks among the first `most` models."""
-    data = compute(context, cast(Choices, context.params))
-    rows = table_rows(context, ordered(context, _listed(context), 0, most))
-    held = {row["model"]: details(context.table, row["model"]) for row in rows}
+    data, among = compute(context, cast(Choices, context.params)), _listed(context)
+    rows = _rows(context, among, _ranking(context, among), 0, most)
+    held = _details(context.table, [row["model"] for row in rows])
     return data | {"offline": Offline(rows=rows, details=held)}
+
+
+def _details(table: ModelTable, models: list[int]) -> dict[int, Details]:
+    expected = outlooks(table, table.positions(models))
+    return {model: details(table, model, expected.get(model)) for model in models}
+
+
+def _ranking(context: Context, among: IntArray | None) -> Ranking | None:
+    """If the table is sorted by the expected score. Models that were picked out or named keep their rows."""
+    column, params = ranking_column(context.table), context.params
+    if column is None or sort_of(context)[0] != f"column:{column}":
+        return None
+    folded = not params["starred"] and params["alike"] is None and context.table.names is None
+    return ranking(context, column, among, folded)
+
+
+def _rows(
+    context: Context, among: IntArray | None, ranked: Ranking | None, start: int, stop: int
+) -> list[Row]:
+    if ranked is not None:
+        return table_rows(context, *ranked.page(start, stop, sort_of(context)[1]))
+    positions = ordered(context, among, start, stop)
+    return table_rows(context, positions, np.zeros_like(positions))
 
 
 def _follow_scope(context: Context, params: Choices) -> None:
@@ -96,9 +134,8 @@ def _follow_scope(context: Context, params: Choices) -> None:
     scope = context.selected, context.scene.shown
     before, model = context.memory.get("seen", (scope, None))
     if any(old is not new for old, new in zip(before, scope, strict=True)):
-        params.update(
-            {"page": 0, "starred": False, "model": None if params["model"] == model else params["model"]}
-        )
+        opened = None if params["model"] == model else params["model"]
+        params.update({"page": 0, "starred": False, "alike": None, "model": opened})
     context.memory["seen"] = scope, params["model"]
 
 
@@ -106,6 +143,8 @@ def _listed(context: Context) -> IntArray | None:
     """The ascending positions in the table, or None for every model."""
     if context.params["starred"]:
         return context.table.positions(sorted(_shortlist(context.memory).stars))
+    if (model := context.params["alike"]) is not None:
+        return alike_in_scope(context, int(context.table.positions(_model(context, model))[0]))
     return None if context.scene.shown is None and not len(context.selected) else context.scope
 
 
@@ -144,12 +183,21 @@ def save_csv(context: Context, args: CsvArgs) -> Download:
 def go_to(context: Context, args: ModelArgs) -> None:
     """Open a model, and turn to its page if the table lists it."""
     model = _model(context, args.get("model"))
-    page = page_holding(context, _listed(context), int(context.table.positions(model)[0]))
+    position, among = int(context.table.positions(model)[0]), _listed(context)
+    if (ranked := _ranking(context, among)) is None:
+        page = page_holding(context, among, position)
+    else:
+        rank = ranked.rank(alike_in_scope(context, position), position, sort_of(context)[1])
+        page = None if rank is None else rank // PAGE_ROWS
     context.open("models", model=model, page=context.params["page"] if page is None else page)
 
 
 def compare(context: Context, args: PairArgs) -> None:
-    context.open("compare", a=_model(context, args.get("a")), b=_model(context, args.get("b")))
+    other = args.get("b")
+    other = (
+        References(context.table).entrant(other).name if isinstance(other, str) else _model(context, other)
+    )
+    context.open("compare", a=_model(context, args.get("a")), b=other)
 
 
 PANEL = Panel(
@@ -157,7 +205,7 @@ PANEL = Panel(
     title="Models",
     compute=compute,
     shared=offline_data,
-    defaults=Choices(sort=None, descending=True, page=0, columns=None, model=None, starred=False),
+    defaults=Choices(sort=None, descending=True, page=0, columns=None, model=None, starred=False, alike=None),
     actions={
         "star": star,
         "note": note,

@@ -12,6 +12,7 @@ from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.readable import ReadableModel
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download
+from var_widget.widget.panels.common_messages import Outlook
 from var_widget.widget.panels.models_messages import Cell, Confusion, Details, ExportArgs
 from var_widget.widget.panels.models_table import LONGEST_CELL, cell
 
@@ -28,7 +29,7 @@ MOST_FACTS = 300
 MOST_CLASSES = 40
 
 
-def details(table: ModelTable, index: int) -> Details:
+def details(table: ModelTable, index: int, outlook: Outlook | None) -> Details:
     """Counts and the model itself, never a row of the user's data."""
     position = int(table.positions(index)[0])
     name = None if table.names is None else str(table.names[position])
@@ -42,6 +43,7 @@ def details(table: ModelTable, index: int) -> Details:
         exports=None,
         facts=None,
         confusion=[],
+        outlook=outlook,
     )
     if table.family is None:
         row = table.metrics(models=index).astype(object).iloc[0]

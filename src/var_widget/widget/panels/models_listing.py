@@ -26,13 +26,22 @@ class Ranking:
     positions: IntArray  # in the order that breaks ties
     values: Array
     alike: IntArray  # for each, how many other models its row stands for
+    higher_is_better: bool
 
     def page(self, start: int, stop: int, descending: bool) -> tuple[IntArray, IntArray]:
         places = sorted_page(self.values, start, stop, descending=descending)
         return self.positions[places], self.alike[places]
 
-    def rank(self, position: int, descending: bool) -> int | None:
+    def best(self, table: ModelTable) -> int | None:
+        """The index of the model that `recommend` gives among these."""
+        if not len(self.positions) or table.dataset().whole.effective_rows < estimates.HANDFUL:
+            return None
+        return int(table.indices(self.page(0, 1, self.higher_is_better)[0])[0])
+
+    def rank(self, alike: IntArray, position: int, descending: bool) -> int | None:
+        """Of the model's own row, or else of that of a model that is alike."""
         places = np.flatnonzero(self.positions == position)
+        places = places if len(places) else np.flatnonzero(np.isin(self.positions, alike))
         return rank_of(self.values, int(places[0]), descending=descending) if len(places) else None
 
 
@@ -63,11 +72,13 @@ def _ranking(context: Context, column: str, among: IntArray | None, folded: bool
     table, own = context.table, slice(None) if among is None else among
     values = estimates.expected_at(table, column, among)
     sizes = table.numbers("n_tests")[own] if "n_tests" in table.columns else np.zeros(len(values))
-    places, alike = np.arange(len(values)), np.zeros(len(values), np.intp)
+    higher = table.info(column).better == "higher"
     if folded:
-        behaviour, sign = behaviours(context)[own], -1 if table.info(column).better == "higher" else 1
-        places = votes.leaders(behaviour, [sign * values, sizes])
+        behaviour = behaviours(context)[own]
+        places = votes.leaders(behaviour, [-values if higher else values, sizes])
         alike = np.bincount(behaviour)[behaviour[places]] - 1
+    else:
+        places, alike = np.arange(len(values)), np.zeros(len(values), np.intp)
     order = np.argsort(sizes[places], kind="stable")
     places = places[order]
-    return Ranking(places if among is None else among[places], values[places], alike[order])
+    return Ranking(places if among is None else among[places], values[places], alike[order], higher)

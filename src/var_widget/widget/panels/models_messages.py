@@ -6,6 +6,7 @@ from var_widget.arrays import Array
 from var_widget.scorecards.describe import ScorecardData
 from var_widget.trees.describe import TreeData
 from var_widget.widget.messages import Point
+from var_widget.widget.panels.common_messages import Outlook
 
 Cell = float | str | None  # in a column of numbers, text stands for an infinity
 
@@ -15,6 +16,7 @@ class Row(TypedDict):
     name: str | None
     values: list[Cell]
     dot: Point | None
+    alike: int  # other models that the row stands for, since they predict as it does
 
 
 class Confusion(TypedDict):
@@ -35,6 +37,7 @@ class Details(TypedDict):
     exports: dict[str, str] | None
     facts: list[tuple[str, Cell]] | None
     confusion: list[Confusion]
+    outlook: Outlook | None
 
 
 class Offline(TypedDict):
@@ -46,7 +49,10 @@ class Offline(TypedDict):
 
 class Data(TypedDict):
     listing: Literal["starred", "selected", "shown"]
-    total: int
+    total: int  # models
+    lines: int  # of the table, which are fewer where models that predict alike share one
+    alike: int | None  # the model whose alikes alone are listed
+    recommended: int | None  # among the models listed
     page: int
     pageRows: int
     sort: str  # "index", "name" or "column:<name>"
@@ -67,6 +73,7 @@ class Choices(TypedDict):
     columns: list[str] | None
     model: int | None
     starred: bool
+    alike: int | None
 
 
 class ModelArgs(TypedDict):
@@ -94,7 +101,7 @@ class CsvArgs(TypedDict, total=False):
 
 class PairArgs(TypedDict):
     a: int
-    b: int
+    b: int | str  # or a reference's name
 
 
 class Actions(TypedDict):

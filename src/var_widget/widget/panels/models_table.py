@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget import estimates
 from var_widget.analysis.column_inference import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
+from var_widget.widget.panels.models_listing import ranking_column
 from var_widget.widget.panels.models_messages import Cell, Row
 
 PAGE_ROWS = 10
@@ -24,10 +26,13 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def table_columns(context: Context) -> list[str]:
-    """Those chosen, or else those of the plot and the model's size."""
+    """Those chosen, or else the expected score, those of the plot and the model's size."""
     chosen, view, known = context.params["columns"], context.view, context.table.columns
     if chosen is None:
-        chosen = [view.x, view.y, view.color, "n_leaves"]
+        size = "n_leaves" if "n_tests" not in (view.x, view.y, view.color) else None
+        ranked = estimates.main_score(context.table)
+        axes = sorted([view.x, view.y], key=lambda name: name != ranked)
+        chosen = [ranking_column(context.table), *axes, view.color, size]
     if not isinstance(chosen, list):
         raise ValueError("The table's columns must be a list of names.")
     return list(dict.fromkeys(name for name in chosen if name in known))
@@ -43,6 +48,8 @@ def sort_of(context: Context) -> tuple[str, bool]:
     ]
     if sort in keys:
         return sort, bool(context.params["descending"])
+    if f"column:{(name := ranking_column(table))}" in keys:
+        return f"column:{name}", table.info(str(name)).better == "higher"
     name, descending = first_order(*map(table.info, (context.view.x, context.view.y, context.view.color)))
     return (f"column:{name}", descending) if f"column:{name}" in keys else ("index", False)
 
@@ -76,7 +83,7 @@ def _sort_values(context: Context, sort: str) -> Array:
     return context.cache.get("name order", lambda: pd.factorize(pd.Series(names).astype(str), sort=True)[0])
 
 
-def table_rows(context: Context, positions: IntArray) -> list[Row]:
+def table_rows(context: Context, positions: IntArray, alike: IntArray) -> list[Row]:
     table, view = context.table, context.view
     indices = table.indices(positions)
     found = table.metrics(table_columns(context), models=indices)
@@ -88,6 +95,7 @@ def table_rows(context: Context, positions: IntArray) -> list[Row]:
             "name": None if table.names is None else str(table.names[position])[:LONGEST_CELL],
             "values": [cell(column[row]) for column in columns],
             "dot": [x[row], y[row]] if np.isfinite([x[row], y[row]]).all() else None,
+            "alike": int(alike[row]),
         }
         for row, position in enumerate(positions)
     ]

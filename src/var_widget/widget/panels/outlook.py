@@ -6,6 +6,7 @@ from var_widget import estimates
 from var_widget.arrays import IntArray
 from var_widget.model_table import ModelTable
 from var_widget.references import References
+from var_widget.widget.column_titles import measure
 from var_widget.widget.panels.common_messages import Estimate, Outlook
 
 BENCHMARK = "boosting"  # the reference that a model is shown beside
@@ -21,11 +22,20 @@ def outlooks(table: ModelTable, positions: IntArray) -> dict[int, Outlook]:
     positions, found = np.unique(positions), dict[int, Outlook]()
     for column in estimates.main_columns(table) if len(positions) else ():
         mark = None if benchmark is None else references.values(column)[references.names.index(benchmark)]
+        noun = measure(table.registry[column])
         rows = estimates.estimates_at(table, column, positions).tolist()
         for index, (test, expected, low, high) in zip(table.indices(positions).tolist(), rows, strict=True):
             if not np.isnan(test):
                 own = found.setdefault(index, Outlook(scores=[], benchmark=benchmark, models=len(table)))
                 own["scores"].append(
-                    Estimate(column=column, test=test, expected=expected, low=low, high=high, benchmark=mark)
+                    Estimate(
+                        column=column,
+                        title=noun[0].upper() + noun[1:],
+                        test=test,
+                        expected=expected,
+                        low=low,
+                        high=high,
+                        benchmark=mark,
+                    )
                 )
     return found
