@@ -13,6 +13,8 @@ from var_widget.arrays import Array, FloatArray
 
 # What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
 SLOPE, SLOPE_SPREAD = 0.7, 0.3
+# And the odds that a training row tells models apart as well as a test row does.
+POOLED_ODDS = 2.0
 SCATTER_DRAWS = 8  # pairs of them, over which a gap is averaged
 TINY = 1e-20  # a variance that is only rounding
 
@@ -60,6 +62,7 @@ class Shrinkage:
 def _real_share(residuals: FloatArray, errors: FloatArray, least: float) -> float:
     """The posterior mean share of the residuals' variance that is not noise.
 
+    `least` is what that share would be if training rows were as good as test rows.
     Models share most of their errors, so thousands of them may tell as little as a handful of free ones.
     """
     noise = np.mean(errors**2)
@@ -69,7 +72,9 @@ def _real_share(residuals: FloatArray, errors: FloatArray, least: float) -> floa
     freedom = np.trace(gram) ** 2 / np.sum(gram**2)
     shares = np.geomspace(1e-4, max(1 - least, 1e-4), 400)  # that are noise; their logarithm has a flat prior
     fit = freedom / 2 * (np.log(shares) - shares * np.mean(residuals**2) / noise)
-    return 1 - float(np.average(shares, weights=np.exp(fit - fit.max())))
+    prior = np.ones(len(shares))
+    prior[-1] += len(shares) * POOLED_ODDS * (least > 0)
+    return 1 - float(np.average(shares, weights=prior * np.exp(fit - fit.max())))
 
 
 @dataclass(frozen=True)
