@@ -23,6 +23,7 @@ from var_widget.names import counted
 
 Column = str | ColumnSpec  # a column's name, or a score that has none
 
+SUMMARY = ("test_acc_all", "test_auc_all", "test_r2_all", "test_rmse_all")  # those that a set has
 HANDFUL = MIN_GROUP_SIZE  # rows, on fewer of which no model is called the best
 
 
@@ -57,7 +58,11 @@ def main_score(table: ModelTable) -> str | None:
         return None
     axes = [spec for name in table.default_view()[:2] if isinstance(spec := table.registry[name], Score)]
     ranked = sorted(axes, key=lambda spec: not METRICS[spec.metric].of_scores)
-    return next((spec.info.name for spec in ranked if spec.data == "test"), "test_acc_all")
+    return next((spec.info.name for spec in ranked if spec.data == "test"), _summary(table)[0])
+
+
+def _summary(table: ModelTable) -> list[str]:
+    return [name for name in SUMMARY if name in table.columns]
 
 
 def main_columns(table: ModelTable) -> list[str]:
@@ -65,7 +70,7 @@ def main_columns(table: ModelTable) -> list[str]:
     if (main := main_score(table)) is None:
         return []
     gaps = [f"{grouping}_odds_gap" for grouping in table.dataset().groupings if grouping is not None]
-    return list(dict.fromkeys([main, "test_acc_all", "test_auc_all", *gaps]))
+    return list(dict.fromkeys([main, *_summary(table), *(name for name in gaps if name in table.columns)]))
 
 
 def read_columns(table: ModelTable, columns: Any, what: str) -> list[Expected]:

@@ -15,7 +15,8 @@ from var_widget.arrays import FloatArray, IntArray
 from var_widget.core.family import Family
 
 PREFIX = "expected_"
-LISTED = ("test_acc_all", "test_balanced_acc_all", "test_auc_all")  # the others are implied by their names
+# The test columns whose expected ones are listed. The others' are implied by their names.
+LISTED = tuple(f"test_{metric}_all" for metric in ("acc", "balanced_acc", "auc", "r2", "rmse"))
 
 
 def expected_name(measured: ColumnSpec) -> str:

@@ -12,7 +12,7 @@ from var_widget.analysis.expected.panel import LEAST_OF_A_KIND
 from var_widget.arrays import Array, FloatArray
 
 # What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
-SLOPE, SLOPE_SPREAD = 0.7, 0.3
+SLOPE, SLOPE_SPREAD = 0.55, 0.3
 # And the odds that a training row tells models apart as well as a test row does.
 POOLED_ODDS = 2.0
 SCATTER_DRAWS = 8  # pairs of them, over which a gap is averaged

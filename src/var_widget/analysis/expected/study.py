@@ -98,6 +98,8 @@ class Study:
 
     def _widened(self, margins: FloatArray, confidence: float) -> FloatArray:
         """[term, ...] Resampling sees no noise where a few rows all agree. Wilson's interval does."""
+        if np.isinf(self.quantity.limits).any():  # it is no share of rows
+            return margins
         z = NormalDist().inv_cdf((1 + confidence) / 2)
         return np.hypot(margins.T, z**2 / (self.quantity.sizes + z**2)).T
 

@@ -29,7 +29,9 @@ def table_columns(context: Context) -> list[str]:
     """Those chosen, or else the expected score, those of the plot and the model's size."""
     chosen, view, known = context.params["columns"], context.view, context.table.columns
     if chosen is None:
-        size = "n_leaves" if "n_tests" not in (view.x, view.y, view.color) else None
+        family = context.table.family
+        by_tests = "n_tests" in (view.x, view.y, view.color) or (family is not None and family.has_scorecards)
+        size = "n_tests" if by_tests else "n_leaves"
         ranked = estimates.main_score(context.table)
         axes = sorted([view.x, view.y], key=lambda name: name != ranked)
         chosen = [ranking_column(context.table), *axes, view.color, size]
