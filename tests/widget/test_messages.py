@@ -13,12 +13,6 @@ from var_widget.widget.settings import COLORMAPS
 from var_widget.widget.upload import MOST_UPLOAD_BYTES
 from var_widget.widget.wiring import Wired
 
-TYPED = [
-    each
-    for each in panels.registered()
-    if typescript.JS / f"panels/{each.name}/messages.ts" in typescript.sources()
-]
-
 
 def source(name):
     return (typescript.JS / name).read_text(encoding="utf-8")
@@ -46,7 +40,7 @@ def test_python_types_are_spelt_as_they_arrive():
         file.spell(set[int])
 
 
-@pytest.mark.parametrize("panel", TYPED, ids=lambda panel: panel.name)
+@pytest.mark.parametrize("panel", panels.registered(), ids=lambda panel: panel.name)
 def test_a_tab_keeps_to_its_messages(panel):
     types = import_module(f"{panels.__name__}.{panel.name}_messages")
     assert get_type_hints(panel.compute)["return"] is types.Data

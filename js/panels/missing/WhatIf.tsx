@@ -96,7 +96,7 @@ function Flips({ tab, changes }: { tab: Props; changes: Changes }) {
     { what: "Decisions that flip", spread: flipped, part: false },
     ...flips.map(({ label, spread }) => ({ what: `to ${label}`, spread, part: true })),
   ];
-  const domain: Domain = [0, flipped.max];
+  const domain: Domain = [0, Math.max(flipped.max, coverage.spread.max)];
   return (
     <div class="vw-scroll">
       <table class="vw-table vw-flips" aria-label="Decisions that flip">
@@ -120,11 +120,11 @@ function Flips({ tab, changes }: { tab: Props; changes: Changes }) {
             </tr>
           ))}
           <tr>
-            <th scope="row">Decided without needing a missing value</th>
+            <th scope="row">
+              Decided without needing a missing value <PlotMenu tab={tab} column={coverage.column} />
+            </th>
             <td>
-              <SpreadCell what="Coverage" spread={coverage.spread} domain={[0, 1]}>
-                <PlotMenu tab={tab} column={coverage.column} />
-              </SpreadCell>
+              <SpreadCell what="Coverage" spread={coverage.spread} domain={domain} />
             </td>
             {!weighted && <td data-number>{formatCount(coverage.spread.median * rows)}</td>}
           </tr>
