@@ -80,7 +80,8 @@ function Notice() {
 function Messages() {
   const { error, waiting, live } = useStore();
   const working =
-    live.value && waiting.value.some((type) => !["tab", "hello", "views", "fit_progress"].includes(type));
+    live.value &&
+    waiting.value.some((type) => !["tab", "band", "hello", "views", "fit_progress"].includes(type));
   const dismiss = () => {
     error.value = null;
   };

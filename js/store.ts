@@ -79,7 +79,7 @@ export function createStore(model: Model) {
   /** Ask Python, and resolve once what it changed is on show. An error appears in the widget. */
   const open = signal(0);
   async function ask(request: Request, buffers?: ArrayBuffer[]): Promise<Answer> {
-    if (request.type !== "tab" && request.type !== "zoom") error.value = null;
+    if (!["tab", "zoom", "band"].includes(request.type)) error.value = null;
     open.value = open.peek() + 1;
     const answer = await transport.ask(request, buffers);
     while (decoding.peek()) await settled;

@@ -142,7 +142,9 @@ export function createTransport(model: Model) {
       const answer =
         id === reply.id ? reply : { id, result: null, error: "Python did not answer. Try again." };
       for (const resolve of job.waiters) resolve({ ...answer, buffers: buffers ?? [] });
-      changed ||= !["hello", "views", "gallery", "tab", "zoom", "fit_progress"].includes(job.request.type);
+      changed ||= !["hello", "views", "gallery", "tab", "zoom", "band", "fit_progress"].includes(
+        job.request.type,
+      );
       if (id === reply.id) break;
     }
     advance();

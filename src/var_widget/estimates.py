@@ -208,7 +208,9 @@ def changes(table: ModelTable, data: str, column: str | None, since: str, confid
             "A change is between two sets of rows that the models were not fitted to, such as "
             "changes('march', since='test'). Scores on the training rows are too high to compare with."
         )
-    spec = require(table, column or main_score(table) or f"{data}_acc").measured
+    spec = require(
+        table, column or main_score(table) or f"{data}_{'r2' if family.is_quantity else 'acc'}"
+    ).measured
     after, before = (registry.expected_on(spec, dataset, registry.datasets) for dataset in datasets)
     if after is None or before is None:
         raise ValueError(

@@ -219,6 +219,9 @@ class ModelTable:
                 dataset = self._grouped(dataset, grouping, column, terms)
                 columns += groups.group_columns(dataset.groupings[grouping], self.split)
         self.registry.change(columns, [dataset], outdated=lambda spec: spec.data == name)
+        main = next(spec.info.name for spec in columns)
+        for part in ("change", "degraded") if self.test else ():
+            self.registry.keep(f"{main}_{part}")
 
     def add_subset(self, name: str, mask: Any, data: str | None) -> None:
         self.require_family("add_subset")
@@ -238,8 +241,16 @@ class ModelTable:
         for other in self.registry.datasets.values() if by_column else ():
             if other is not asked and values in other.rows.table.columns:
                 datasets.append(self._grouped(other, name, values, terms))
+        if data is None and not by_column and name in self.registry.grouping_columns:
+            # The other rows' groups came from the old column, so they are not these groups.
+            others = (each for each in self.registry.datasets.values() if each is not asked)
+            datasets += [each.with_grouping(name, {}, terms) for each in others]
         # Those on the training rows would double the list, so they stay implied unless they were asked for.
-        listed = [each for each in datasets if each.name in (asked.name, *self._added_data)]
+        listed = [
+            each
+            for each in datasets
+            if each.name in (asked.name, *self._added_data) and name in each.groupings
+        ]
         replaced = {each.name for each in datasets}
         self.registry.change(
             [spec for each in listed for spec in groups.group_columns(each.groupings[name], self.split)],

@@ -652,6 +652,34 @@ class RashomonSet:
         """
         return estimates.recommend(self._table, column, models)
 
+    def changes(
+        self, data: str, column: str | None = None, *, since: str = "test", confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """Which models do worse on newer rows, by more than chance explains.
+
+        Parameters
+        ----------
+        data, since : str
+            The newer and the older rows: "test", or names given to `add_data`.
+        column : str, optional
+            A score or a gap, by its name on either. By default, the main score of the first view.
+        confidence : float
+            The chance that the intervals hold for all the models at once.
+
+        Returns
+        -------
+        DataFrame
+            By model: its value `before` and `after`, the `change` with the `low` and `high` of its
+            interval, and whether it has `degraded`.
+
+        Examples
+        --------
+        >>> rs.add_data("shuffled", X, y.sample(frac=1, random_state=0).to_numpy())
+        >>> bool(rs.changes("shuffled", "test_auc_all")["degraded"].any())
+        True
+        """
+        return estimates.changes(self._table, data, column, since, confidence)
+
     def confirm(
         self, index: int, columns: str | Iterable[str] | None = None, confidence: float = 0.95
     ) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import Any
 from var_widget.analysis.catalog import Uses
 from var_widget.analysis.columns import ColumnSpec, ColumnValues, Retired, UnknownColumn
 from var_widget.analysis.datasets import Dataset, Holdout
+from var_widget.analysis.expected import changes
 from var_widget.analysis.expected.columns import LISTED, Expected, measured_names
 from var_widget.analysis.expected.panel import Kinds
 from var_widget.analysis.expected.quantities import scorers_of
@@ -90,6 +91,22 @@ class Registry:
             measured = self._imply(own, datasets, columns) or columns.get(own)
             if measured is not None and (expected := self.expected(measured, datasets)) is not None:
                 yield expected
+        if (parts := changes.read_name(name)) and parts[2] in datasets:
+            own, part, since = parts
+            measured = self._imply(own, datasets, columns) or columns.get(own)
+            if (
+                measured is not None
+                and measured.data != since
+                and (after := self.expected(measured, datasets))
+            ):
+                before = self.expected_on(measured, datasets[since], datasets)
+                yield from [] if before is None else [changes.Change(part, after, before)]
+
+    def expected_on(self, measured: ColumnSpec, dataset: Dataset, datasets: Datasets) -> Expected | None:
+        """For the same score or gap on other rows, if they have its subset or its grouping."""
+        assert self._family is not None
+        moved = dataset.column_like(measured, self._family)
+        return None if moved is None else self.expected(moved, datasets)
 
     def expected(self, measured: ColumnSpec, datasets: Datasets) -> Expected | None:
         """For a score or a gap on rows that the models were not fitted to."""

@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import accuracy_score
 
 from tests.browser.tables import AXES, metrics, pareto, scattered
+from tests.browser.wire import Wire
 from tests.oracle import random_case
 from var_widget import VARWidget
 
@@ -47,19 +48,22 @@ def test_a_front_is_never_drawn_in_a_guessed_direction():
     assert w.selected.tolist() == [1]
 
 
-def test_the_noise_band_uses_the_rows_of_each_axis_and_a_pattern_can_be_named():
+def test_the_band_waits_until_it_is_asked_for_and_lies_beside_the_best_test_score():
     case = random_case(0)
     w = VARWidget(case.rset, test=(case.X_test, case.y_test))
-    w.update(x="test_acc[missing>=a]", y="train_acc")
+    w.update(x="test_acc[missing>=a]", y="test_loss_all")
     assert w.x in [column["name"] for column in w._source["columns"]]
+    assert w._overlay["noise"] is None
+    Wire(w).ask("band")
     lacks = case.X_test["a"].isna()
-    parts = [(case.X_test[lacks], case.y_test[lacks]), (case.X_train, case.y_train)]
-    for band, (X, y) in zip(w._overlay["noise"], parts, strict=True):
-        best = max(accuracy_score(y, each) for each in case.predictions(X))
-        assert (band["low"], band["high"]) == pytest.approx(
-            (best - np.sqrt(best * (1 - best) / len(y)), best)
-        )
-    w.update(x="n_leaves", y="train_f1")
+    on_part, on_all = (
+        max(accuracy_score(case.y_test[rows], each) for each in case.predictions(case.X_test[rows]))
+        for rows in (lacks, lacks | True)
+    )
+    part, loss = w._overlay["noise"]
+    assert (part["high"], loss["low"]) == pytest.approx((on_part, 1 - on_all))
+    assert part["high"] - part["low"] > loss["high"] - loss["low"] > 0
+    w.update(x="n_leaves", y="train_acc")
     assert w._overlay["noise"] == []
 
 

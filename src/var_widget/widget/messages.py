@@ -101,7 +101,7 @@ class FrontData(TypedDict):
 
 class OverlayData(TypedDict):
     front: FrontData | None
-    noise: list[Guide]
+    noise: list[Guide] | None  # None until a `BandRequest`, so that the plot does not wait for it
 
 
 class StarData(TypedDict):
@@ -409,6 +409,10 @@ class ReferencesRequest(TypedDict):
     type: Literal["references"]
 
 
+class BandRequest(TypedDict):
+    type: Literal["band"]
+
+
 class EstimateRequest(TypedDict):
     type: Literal["estimate"]
 
@@ -437,6 +441,7 @@ Request = (
     | PageRequest
     | ReferencesRequest
     | EstimateRequest
+    | BandRequest
 )
 REQUESTS: dict[str, type] = {get_args(get_type_hints(each)["type"])[0]: each for each in get_args(Request)}
 

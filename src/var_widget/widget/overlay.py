@@ -1,10 +1,11 @@
-"""What is drawn over the models: their Pareto front, and the band that is within noise of the best."""
+"""What is drawn over the models: their Pareto front, and the band that cannot be told from the best."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
 
+from var_widget import estimates
+from var_widget.analysis.catalog import Score
 from var_widget.arrays import Array, BoolArray, Positions, chunks
 from var_widget.widget.messages import FrontData, Guide, OverlayData
 from var_widget.widget.scene import Scene
@@ -53,7 +54,8 @@ def front_models(scene: Scene, better: Mapping[str, str]) -> BoolArray:
     return scene.models_on(on_front)
 
 
-def overlay_data(scene: Scene, style: Style) -> OverlayData:
+def overlay_data(scene: Scene, style: Style, wait: bool = False) -> OverlayData:
+    """Without `wait`, it leaves out a band for which the rows have yet to be resampled."""
     axes = {scene.view.x: scene.layout.x, scene.view.y: scene.layout.y}
     infos = [scene.table.info(name) for name in axes]
     front = None
@@ -65,11 +67,26 @@ def overlay_data(scene: Scene, style: Style) -> OverlayData:
             y=scene.layout.y[corners].tolist(),
             models=int(scene.tally.count[spots].sum()),
         )
-    noise = []
-    for info in infos:
-        if info.rows and (drawn := scene.tally.count > 0).any():
-            best = float(axes[info.name].max(where=drawn, initial=0))
-            error = math.sqrt(best * (1 - best) / info.rows)
-            label = f"within 1 standard error of the best{'' if scene.shown is None else ' shown'}"
-            noise.append(Guide(column=info.name, low=best - error, high=best, label=label))
-    return OverlayData(front=front, noise=noise)
+    return OverlayData(front=front, noise=_bands(scene, axes, wait))
+
+
+def _bands(scene: Scene, axes: Mapping[str, Array], wait: bool) -> list[Guide] | None:
+    """On each axis that is a test score, the values at which a model may yet be the best on new rows."""
+    table, drawn, bands = scene.table, scene.tally.count > 0, []
+    for name, values in axes.items():
+        spec = table.registry[name]
+        expected = estimates.find(table, spec) if isinstance(spec, Score) and spec.info.better else None
+        if expected is None or not drawn.any() or len(table) < 2:
+            continue
+        if not wait and not expected.is_studied(table.require_family("The band")):
+            return None
+        if (lead := estimates.lead(table, name, of_all=scene.shown is None)) is not None:
+            if spec.info.better == "higher":
+                high = float(values.max(where=drawn, initial=-np.inf))
+                low = high - lead
+            else:
+                low = float(values.min(where=drawn, initial=np.inf))
+                high = low + lead
+            label = f"cannot be told from the best{'' if scene.shown is None else ' shown'}"
+            bands.append(Guide(column=name, low=low, high=high, label=label))
+    return bands

@@ -14,7 +14,7 @@ from var_widget.widget.messages import (
     SetRequest,
     ZoomRequest,
 )
-from var_widget.widget.overlay import front_models
+from var_widget.widget.overlay import front_models, overlay_data
 from var_widget.widget.state import State, changed, opened, with_positions
 
 MOVED = "The plot changed before Python saw that. Try it again."
@@ -74,6 +74,12 @@ def zoom(state: State, request: ZoomRequest) -> State:
     if max(left - x0, x1 - right) > FAR * (right - left) or max(bottom - y0, y1 - top) > FAR * (top - bottom):
         return replace(state, detail=None)
     return replace(state, detail=state.loaded.zoomed((x0, x1, y0, y1)))
+
+
+def with_band(state: State, _: object = None) -> State:
+    if state.scene is None or state.overlay is None or state.overlay["noise"] is not None:
+        return state
+    return replace(state, overlay=overlay_data(state.scene, state.style, wait=True))
 
 
 def restore(state: State) -> State:

@@ -80,7 +80,7 @@ def test_a_question_without_an_answer_says_what_to_ask(call, message):
 
 def test_an_expected_column_follows_its_groups_when_they_are_replaced():
     case = weighted_case("enumerated", weighted=False)
-    rs, fresh = case.open(groups={"g": case.test[0]["g"]}, min_group_size=5), case.open(min_group_size=5)
+    rs, fresh = case.open(groups="g", min_group_size=5), case.open(min_group_size=5)
     table_of(rs).registry.keep("expected_g_parity_gap")
     before, other = rs.column("expected_g_parity_gap"), pd.Series(np.arange(80) % 2)
     for each in (rs, fresh):
