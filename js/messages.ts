@@ -97,7 +97,7 @@ export interface FrontData {
 
 export interface OverlayData {
   front: FrontData | null;
-  noise: Guide[];
+  noise: Guide[] | null;
 }
 
 /** A starred model that is shown, at its place on one plot's axes. */
@@ -399,6 +399,10 @@ export interface ReferencesRequest {
   type: "references";
 }
 
+export interface BandRequest {
+  type: "band";
+}
+
 export interface EstimateRequest {
   type: "estimate";
 }
@@ -407,7 +411,7 @@ export interface PageRequest {
   type: "page";
 }
 
-export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest | BandRequest;
 
 /** Every setting, as the browser holds them. */
 export interface Traits {

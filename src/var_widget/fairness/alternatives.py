@@ -17,7 +17,6 @@ from var_widget.analysis import gaps
 from var_widget.analysis.catalog import Score
 from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points
 from var_widget.analysis.expected.columns import Expected
-from var_widget.analysis.expected.quantities import moved
 from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
@@ -178,7 +177,8 @@ def _sign(gap: Expected) -> int:
 
 
 def _in_training(gap: Expected, score: Expected, family: Family, given: Family) -> _Merits:
-    spec, on_score = gap.measured, moved(score.measured, score.train)
+    assert isinstance(score.measured, Score)
+    spec, on_score = gap.measured, replace(score.measured, scorer=score.train[0])
     assert isinstance(spec, Gap)
     # The groups and rates are those that will be judged, though the training rows may have enough for more.
     trained = dict(zip(spec.groups, gap.train, strict=True))
