@@ -16,8 +16,12 @@ export function Filters() {
   const last = rows.findLast(({ left }) => left !== null);
   const disabled = !store.live.value;
   const [added, setAdded] = useState<string | null>(null);
+  // One requirement at a time shows its controls, so that the others read as a list.
+  const [opened, setOpened] = useState<string | null>(null);
+  const editing = opened === "" || rows.some(({ name }) => name === opened) ? opened : rows.at(-1)?.name;
   function add(name: string) {
     setAdded(name);
+    setOpened(name);
     store.set({ filters: { ...filters, [name]: [null, null] } });
   }
   function remove(name: string) {
@@ -50,7 +54,14 @@ export function Filters() {
         };
         return (
           <Revealed key={name} name={name} reveal={name === added}>
-            <Requirement text={bins.requirement} name={name} left={bins.left} final={bins === last}>
+            <Requirement
+              text={bins.requirement}
+              name={name}
+              left={bins.left}
+              final={bins === last}
+              open={name === editing}
+              onToggle={() => setOpened(name === editing ? "" : name)}
+            >
               <Button
                 kind="icon"
                 label={`Remove the filter on ${name}`}
@@ -60,7 +71,7 @@ export function Filters() {
                 ×
               </Button>
             </Requirement>
-            {values ? (
+            {name !== editing ? null : values ? (
               <ValueFilter {...shared} values={values} limit={filters[name] as Values} />
             ) : (
               <RangeFilter {...shared} range={filters[name] as Range} />
@@ -79,12 +90,26 @@ function Requirement(props: {
   left: number | null;
   name?: string;
   final?: boolean;
+  open?: boolean;
+  onToggle?(): void;
   children?: ComponentChildren;
 }) {
   const count = props.left === null ? "" : formatCount(props.left);
   return (
     <div class="vw-requirement">
-      <span title={props.name}>{props.text}</span>
+      {props.onToggle ? (
+        <button
+          type="button"
+          class="vw-requirement-text"
+          title={props.name}
+          aria-expanded={props.open}
+          onClick={props.onToggle}
+        >
+          {props.text}
+        </button>
+      ) : (
+        <span>{props.text}</span>
+      )}
       <span class={props.final ? undefined : "vw-muted"} title="Models left">
         {props.final ? <b>{count}</b> : count}
       </span>

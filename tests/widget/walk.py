@@ -46,7 +46,11 @@ def tab_moves(rs, pick):
             {"a": model, "b": other, "data": pick([None, "train"]), "subset": pick([None, *subsets])}
             | {"klass": pick([0, 1]), "bins": pick([5, 20]), "time": pick([None, feature])}
             | {"payoff": {"tp": 5, "fp": -2, "fn": 0, "tn": 0}},
-            {"add_payoff": {"name": "gain"}, "export": {"model": model, "format": "py", "copy": flag}},
+            {
+                "add_payoff": {"name": "gain"},
+                "apply_threshold": {"side": "a"},
+                "export": {"model": model, "format": "py", "copy": flag},
+            },
         ),
         "importance": (
             {"data": pick(["train", "test"]), "kind": pick(["ratio", "difference"]), "sets": [two]}

@@ -94,7 +94,7 @@ export function Compare({
             Use the {pair}
           </Button>
         ) : (
-          <span class="vw-note" title="The most accurate, and the most accurate that predicts otherwise">
+          <span class="vw-note" title="The best by expected score, and the best that predicts otherwise">
             The {pair}. Type any index.
           </span>
         )}

@@ -10,13 +10,14 @@ from var_widget.references import STANDARD_NAMES, References
 from var_widget.widget.column_titles import measure
 from var_widget.widget.messages import AdviceData
 from var_widget.widget.state import State
+from var_widget.widget.wording import reworded
 
 MOST_UNASKED = 200_000  # models whose expected scores take too little time to hold up the plot
 FAR_BEHIND = 0.03  # of AUC or accuracy
 FLOOR, CEILING = "constant", "boosting"
 
 
-def advice(state: State) -> AdviceData:
+def advice(state: State, in_app: bool) -> AdviceData:
     table, shown = state.loaded.table, state.loaded.shown
     found = AdviceData(standing=None, caution=None, cost=None, deferred=False)
     main = estimates.main_score(table)
@@ -25,7 +26,8 @@ def advice(state: State) -> AdviceData:
     if len(table) > MOST_UNASKED and not state.estimating:
         return found | {"deferred": True}
     if table.registry.references:
-        found["standing"], found["caution"] = _standing(table, main)
+        found["standing"], caution = _standing(table, main)
+        found["caution"] = reworded(caution, {}) if caution and in_app else caution
     if shown is not None and shown.any():
         found["cost"] = _cost(table, main, shown)
     return found
@@ -71,9 +73,7 @@ def _standing(table: ModelTable, main: str) -> tuple[str | None, str | None]:
     return standing or None, caution
 
 
-_LARGER = (
-    "Try larger models, or more tests to choose from: fit takes max_tests=, depth_budget= and thresholds=."
-)
+_LARGER = "Try larger models, or more tests to choose from (max_tests=, depth_budget= or thresholds= of fit)."
 _MORE_DATA = "Check the labels, and try more rows or other features."
 
 

@@ -7,7 +7,7 @@ from var_widget.references import References
 from var_widget.widget.messages import ReferenceData
 from var_widget.widget.settings import View
 
-LEAST_SHARE = 0.45  # of each axis, which the set keeps however far its references are
+LEAST_SHARE = 1 / 3  # of each axis, which the set keeps however far its references are
 
 Span = tuple[float, float]
 

@@ -222,7 +222,7 @@ class Wired(anywidget.AnyWidget):
             if other_set or columns or old.view.threshold != new.view.threshold or tabs.outdated(old, new):
                 drawn["_revision"] = next_key()
             if columns or _advised(old) != _advised(new):
-                drawn["_advice"] = advice(new)
+                drawn["_advice"] = advice(new, self._in_app)
             if any(getattr(old, part) != getattr(new, part) for part in COUNTED):
                 drawn["_counts"] = counts_data(new)
             drawn |= {"_marks": scene.picture.marks_data, "_surface": scene.picture.surface_data}

@@ -35,9 +35,8 @@ def w(case):
 def test_with_no_choice_it_takes_the_best_model_in_scope_and_the_best_that_predicts_otherwise(w, case, step):
     w.selected = scope = w.models.index[3::step]
     said = case.predictions(case.X_test)
-    accuracy = pd.Series((said == case.y_test.to_numpy()).mean(axis=1))[scope]
-    a = accuracy.idxmax()
-    assert indices(ask(w)) == [a, accuracy[(said[scope] != said[a]).any(axis=1)].idxmax()]
+    a = w.models.recommend(models=scope)
+    assert indices(ask(w)) == [a, w.models.recommend(models=scope[(said[scope] != said[a]).any(axis=1)])]
 
 
 def test_one_selected_model_meets_another_and_a_lone_model_meets_itself(w, case):

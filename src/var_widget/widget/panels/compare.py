@@ -4,6 +4,7 @@ from typing import cast
 
 import numpy as np
 
+from var_widget import estimates
 from var_widget.analysis.compare import Comparison
 from var_widget.analysis.metrics import row_noun
 from var_widget.analysis.votes import differences
@@ -86,7 +87,7 @@ def _comparison(context: Context, params: Choices) -> Comparison:
 
 
 def _best(context: Context, unlike: Key | None) -> int:
-    """The most accurate model in scope; beside another, the most accurate that predicts otherwise."""
+    """The best model in scope; beside another, the best that predicts otherwise."""
     table = context.table
     other = None if unlike is None or isinstance(unlike, str) else table.check_index(unlike)
     for positions in (context.scope, context.shown):
@@ -97,11 +98,15 @@ def _best(context: Context, unlike: Key | None) -> int:
 
 def _best_of(table: ModelTable, positions: Positions, other: int | None) -> int:
     some, rows = ModelSubset.of(table.require_family("Compare"), positions), table.rows
-    merit = some.pick(table.dataset().whole.accuracy(some.family))
     if other is not None:
-        merit += 2 * (some.pick(differences(some.family, rows, other)) > 0)
-        merit[table.indices(positions) == other] = -1
-    return some.index_at(int(merit.argmax()))
+        differing = positions[some.pick(differences(some.family, rows, other)) > 0]
+        others = differing if len(differing) else positions[table.indices(positions) != other]
+        return _best_of(table, others, None) if len(others) else other
+    main = estimates.main_score(table)
+    if main is not None and (best := estimates.best(table, main, positions)) is not None:
+        return best
+    # With no test rows, or only a handful, there is nothing to expect of new ones.
+    return some.index_at(int(some.pick(table.dataset().whole.wrong(some.family)).argmin()))
 
 
 PANEL = Panel(
