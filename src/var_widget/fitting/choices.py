@@ -1,13 +1,56 @@
-"""What a fit chooses where the user gave nothing: the engine, the price of a leaf and the widest bound."""
+"""What a fit chooses where the user gave nothing: the models, the threshold, the engine, prices and bounds."""
 
 import numpy as np
 
+from var_widget.arrays import FloatArray
+from var_widget.data.rows import Rows
 from var_widget.fitting.engines import is_installed
 from var_widget.fitting.problem import Problem
 from var_widget.fitting.search import most_tests
+from var_widget.fitting.settings import AS_TREEFARMS, FAMILIES, GIVEN, Settings
 
 BUILTIN_LEVELS = 5  # deeper than this, PRAXIS is as a rule the faster
 _ROUND = [float(f"{digit}e{power}") for power in range(-9, 0) for digit in (1, 2, 5)]
+RARE = 0.2  # a class with a smaller share of the rows would seldom reach a score of a half
+MOST_WORK = 4e11  # rows times tests to the power of the levels: about ten seconds of search
+FEWEST_AFFORDED = 32
+
+
+def choose_models(settings: Settings, n_classes: int) -> tuple[list[str], str]:
+    """The families to find, and why."""
+    if settings.models != "auto":
+        if "scorecards" in settings.models and n_classes > 2:
+            raise ValueError(f"Scorecards need two classes, and y has {n_classes}. Pass models='trees'.")
+        return settings.models, GIVEN
+    if settings.follows_treefarms:
+        return ["trees"], AS_TREEFARMS
+    return (list(FAMILIES), "The default.") if n_classes == 2 else (["trees"], "Scorecards need two classes.")
+
+
+def choose_threshold(
+    settings: Settings, train: Rows, weight: FloatArray | None, positive: int | None
+) -> tuple[float | None, str]:
+    """The score from which the models predict the positive label, and why. `weight` is the search's."""
+    if settings.threshold != "auto":
+        if settings.threshold is not None and positive is None:
+            raise ValueError("threshold= needs two classes. With more, each model predicts the likeliest.")
+        return settings.threshold, GIVEN
+    if positive is None or settings.follows_treefarms or settings.loss == "error":
+        return None, "Each model predicts its own labels."
+    share = train.share(train.y == positive)
+    if settings.class_weight is not None:
+        factor = np.bincount(train.y, weight) / np.bincount(train.y, train.weight)
+        return float(factor[1 - positive] / factor.sum()), "Chosen: where class_weight= makes both errors cost alike."
+    if min(share, 1 - share) < RARE:
+        return share, "Chosen: the positive label's share, since one label is rare."
+    return 0.5, "The default."
+
+
+def affordable_tests(problem: Problem) -> int:
+    """The most guessed tests to give the search."""
+    levels = problem.depth_budget - 1 if problem.depth_budget else 100
+    in_time = int((MOST_WORK / len(problem.y)) ** (1 / levels))
+    return min(most_tests(levels), max(in_time, FEWEST_AFFORDED))
 
 
 def choose_engine(problem: Problem, given: str | None) -> tuple[str, str]:

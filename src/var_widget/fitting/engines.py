@@ -19,7 +19,7 @@ from var_widget.trees.enumerators import Budgeted, TooManyTrees, treefarms_graph
 from var_widget.trees.graph import LEAF, Graph
 
 SLACK = 1e-5  # treefarms adds in single precision, and would lose trees that lie on the bound
-ENOUGH_TREES, MOST_TREES = 10_000, 100_000  # where the search for a bound stops, and how far it may overshoot
+ENOUGH_TREES = 10_000  # where the search for a bound stops; it may overshoot tenfold
 
 
 def treefarms_trees(problem: Problem, bound: Bound) -> Graph:
@@ -159,19 +159,21 @@ def _widening(
             raise TooManyTrees(f"The trees within {too_wide:.2g} of the best are too many to list.")
 
 
-def choose_adder(engine: str, problem: Problem, widest: float) -> tuple[float, float]:
-    """The `rashomon_bound_adder`, up to `widest`, for a set of a handy size, and the best objective."""
-    graphs = _widening(ENGINES[engine](problem), problem, widest)
+def choose_adder(engine: str, problem: Problem, widest: float, enough: int) -> tuple[float, Graph]:
+    """The `rashomon_bound_adder`, up to `widest`, for a set of `enough` trees or so, and that set."""
+    trees, most = ENGINES[engine](problem), 10 * enough
+    graphs = _widening(trees, problem, widest)
     while True:
         adder, graph = next(graphs)
         assert graph.objective is not None
         best = float(graph.objective[0])
         tried = np.array([float(f"{each:.2g}") for each in np.linspace(0, adder, 11)])
         sizes = (graph.objective <= best + tried[:, None] + problem.tolerance) @ _counts(graph)
-        if sizes[-1] >= ENOUGH_TREES or adder >= widest:
+        if sizes[-1] >= enough or adder >= widest:
             # Where objectives tie, one step can go from a handful of trees to very many.
-            few = sizes[sizes <= MOST_TREES].max(initial=0) < 100
-            return float(tried[sizes <= MOST_TREES * (10 if few else 1)].max(initial=0.0)), best
+            few = sizes[sizes <= most].max(initial=0) < 100
+            chosen = float(tried[sizes <= most * (10 if few else 1)].max(initial=0.0))
+            return chosen, graph if chosen == adder else trees(Bound("rashomon_bound", best + chosen))
 
 
 def _counts(graph: Graph) -> FloatArray:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, FloatArray
+from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.data.categories import is_blank, loosely, with_training_counts
 from var_widget.data.cuts import Cut
 from var_widget.data.tables import MissingCodes, as_numbers, as_text
@@ -36,6 +36,10 @@ class Feature:
         return np.unique(self.values[~np.isnan(self.values)])
 
     @cached_property
+    def lacks(self) -> BoolArray:
+        return pd.isna(self.values)
+
+    @cached_property
     def frequencies(self) -> pd.Series:
         """Of each text, commonest first."""
         return pd.Series(self.values).value_counts().sort_index().sort_values(ascending=False, kind="stable")
@@ -47,7 +51,7 @@ class Feature:
         return [min(self.frequencies.index)] if either else list(self.frequencies.index[:MOST_CATEGORIES])
 
     def encoded(self, rows: Any) -> list[Array]:
-        """Columns to boost on. Numbers become ranks, with missing above all, since it fails every `<=`."""
+        """Columns to boost on. Numbers become ranks, with missing above all."""
         values = self.values[rows]
         if self.kind == "text":
             return [values == text for text in self.categories]
@@ -73,7 +77,7 @@ class Feature:
                 known = listing(self.frequencies.index)
                 raise ValueError(f"In thresholds=: no training row has {name!r} == {text!r}. It has {known}.")
             cut = Cut(f'{name} == "{text}"', name, name, (("==", text),))
-            return with_training_counts(cut, self.frequencies, bool(pd.isna(self.values).any()))
+            return with_training_counts(cut, self.frequencies, bool(self.lacks.any()))
         if self.kind == "yes/no" and value in (True, 0.5):
             return Cut(name, name, name, (("==", 1.0),))
         if not isinstance(value, Real) or np.isnan(float(value)):

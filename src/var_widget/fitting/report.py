@@ -22,7 +22,7 @@ class Report:
     Attributes
     ----------
     summary : str
-        The number of trees, their objectives and the rows used.
+        The number of models, the trees' objectives and the rows used.
     settings : DataFrame
         Indexed by keyword of `fit`: its `value`, and `why` it has that value.
     features : DataFrame
@@ -39,7 +39,7 @@ class Report:
 
     @property
     def tests(self) -> list[str]:
-        """Every test that the trees could make, in a form that `thresholds=` takes."""
+        """Every test that the models could make, in a form that `thresholds=` takes."""
         return [test for tests in self.features["tests"] for test in tests]
 
     def __repr__(self) -> str:
@@ -83,16 +83,17 @@ def settings_table(chosen: Mapping[str, tuple[Any, str]]) -> pd.DataFrame:
 def features_table(
     features: Iterable[Feature],
     cuts: Sequence[Cut],
-    guessed: Sequence[Cut],
+    guessed: Sequence[Cut] | None,
     given: Mapping[str, Sequence[Cut]],
     excluded: Collection[str],
     grouping: Collection[str],
 ) -> pd.DataFrame:
+    """`guessed` holds the tests before pruning, if they were guessed by the paper's recipe."""
     rows = {}
     for feature in features:
         name = feature.name
         tests = [cut.name for cut in cuts if cut.column == name]
-        n_missing = int(pd.isna(feature.values).sum())
+        n_missing = int(feature.lacks.sum())
         if name in excluded:
             done = ["Left out by exclude=."]
         elif name in given:
@@ -101,10 +102,12 @@ def features_table(
                 done.append(f"Dropped, since all training rows go one way: {'; '.join(idle)}.")
         elif feature.left_out:
             done = [f"Left out. {feature.left_out}"]
+        elif guessed is None:
+            done = [f"Guessed {counted(len(tests), 'test')}." if tests else _NO_SPLIT, feature.remark]
         else:
             done = [_guessing(sum(cut.column == name for cut in guessed), len(tests)), feature.remark]
         if tests and n_missing:
-            done.append("A missing value fails every test.")
+            done.append(_missing_sides([cut for cut in cuts if cut.column == name]))
         if name in grouping:
             done.append(f"It defines groups, and {_ROLE[bool(tests)]}")
         rows[name] = (feature.kind, n_missing, tests, " ".join(filter(None, done)))
@@ -112,7 +115,15 @@ def features_table(
     return table.set_axis(pd.Index(list(rows), name="feature"))
 
 
-_ROLE = ("no tree tests it.", "trees may also test it; exclude= would stop that.")
+_ROLE = ("no model tests it.", "models may also test it; exclude= would stop that.")
+_NO_SPLIT = "Not used: no test of it splits the rows that guessing read."
+
+
+def _missing_sides(cuts: Sequence[Cut]) -> str:
+    passed = [cut.name for cut in cuts if cut.missing_passes]
+    if 0 < len(passed) < len(cuts):
+        return f"A missing value passes {'; '.join(passed)}, and fails the rest."
+    return f"A missing value {'passes' if passed else 'fails'} every test."
 
 
 def _guessing(n_guessed: int, n_kept: int) -> str:

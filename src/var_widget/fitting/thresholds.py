@@ -12,6 +12,7 @@ from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.fitting.features import Feature
 from var_widget.fitting.settings import Settings
+from var_widget.fitting.sides import with_sides
 from var_widget.names import check_columns
 
 MOST_ROWS = 50_000  # to guess from; the trees are fitted to all
@@ -63,7 +64,7 @@ def guess_cuts(
     """The tests that the boosted trees make, and those of them that survive pruning."""
     if not features:
         return [], []
-    rows = _sample(train, settings.seed)
+    rows = sample_rows(train, settings.seed)
     weight = None if train.weight is None else train.weight[rows]
     y, encoded = train.y[rows], [feature.encoded(rows) for feature in features]
     places = [(which, column) for which, columns in enumerate(encoded) for column in range(len(columns))]
@@ -75,11 +76,13 @@ def guess_cuts(
     found = [features[places[at][0]].cut_at(places[at][1], threshold) for at, threshold in sorted(splits)]
     if not found:
         return [], []
+    found = with_sides(found, schema, train, settings.missing)
     kept = _pruned(passes_of(found, schema, train)[rows], y, weight, settings, tick)
     return found, [found[each] for each in kept]
 
 
-def _sample(train: Rows, seed: int) -> IntArray:
+def sample_rows(train: Rows, seed: int) -> IntArray:
+    """The rows that guessing reads."""
     rows = np.arange(len(train)) if train.weight is None else np.flatnonzero(train.weight)
     if len(rows) <= MOST_ROWS:
         return rows
@@ -93,7 +96,7 @@ def _boosted(
     from sklearn.ensemble import GradientBoostingClassifier
 
     model = GradientBoostingClassifier(
-        n_estimators=settings.n_estimators, max_depth=settings.max_depth, random_state=settings.seed
+        n_estimators=settings.recipe.n_estimators, max_depth=settings.recipe.max_depth, random_state=settings.seed
     )
     return model.fit(X, y, sample_weight=weights, monitor=lambda *_: tick())
 
@@ -115,11 +118,11 @@ def _pruned(
         return importance, weights @ (model.predict(table[:, :-1]) == table[:, -1])
 
     kept = np.arange(passes.shape[1])
-    if not settings.prune or len(kept) <= FEWEST_TESTS:
+    if not settings.recipe.prune or len(kept) <= FEWEST_TESTS:
         return kept
     importance, right = fitted(kept)
     # Each class has stumps of its own, so many classes would give more tests than any engine can take.
-    most = max(FEWEST_TESTS, settings.n_estimators * (2**settings.max_depth - 1))
+    most = max(FEWEST_TESTS, settings.recipe.n_estimators * (2**settings.recipe.max_depth - 1))
     if len(kept) > most:
         kept = np.sort(np.argsort(-importance, kind="stable")[:most])
         importance, right = fitted(kept)
