@@ -13,13 +13,14 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
 from var_widget.core.effects.axes import Axis
 from var_widget.core.effects.backend import EffectsBackend, Target
-from var_widget.core.effects.lines import Lines
+from var_widget.core.effects.lines import TOLERANCE, Lines
 from var_widget.data.rows import Rows
 from var_widget.families.by_cuts import level_passes
 from var_widget.families.leaf_sums import LeafSums
 from var_widget.trees.bitsets import RowBits, pack, popcount, unpack
 from var_widget.trees.forest import ALWAYS, Forest
 from var_widget.trees.graph import LEAF
+from var_widget.trees.leaf_pairs import has_pair
 from var_widget.trees.root_subtrees import RootSubtrees
 
 
@@ -130,6 +131,8 @@ class ByLeaves(EffectsBackend):
         passes[cuts] = False
         bits = _bits_of(passes[:, distinct_columns(passes)[1]])
         (admitted,), rest = self._split(self.held, [axis])
+        if self.target.proba:
+            return self._score_falls(axis, admitted[: axis.n_ordered][:: 1 if rising else -1], rest, bits)
         gives = self.family.leaves.label[self.held] == self.target.label
         steps = [(low, low + 1) if rising else (low + 1, low) for low in range(axis.n_ordered - 1)]
 
@@ -154,6 +157,23 @@ class ByLeaves(EffectsBackend):
                 for part in chunks(len(trees)):
                     falls[trees[part]] = (halves.sums(had, trees[part]) & halves.sums(lost, trees[part])) != 0
         return falls | halves.sums(within, slice(None))
+
+    def _score_falls(self, axis: Axis, admitted: BoolArray, rest: IntArray, bits: RowBits) -> BoolArray:
+        """Whether a step takes some row to a leaf of lower score. `admitted` and `rest` are of the held leaves."""
+        family, score = self.family, self._response(self.held)
+        leaving, entering = pack(admitted[:-1].T), pack(admitted[1:].T)
+
+        def fall(*leaves: IntArray) -> BoolArray:
+            a, b = np.searchsorted(self.held, np.array(leaves))
+            high, low = np.where(score[a] > score[b], [a, b], [b, a])
+            found = (leaving[high] & entering[low]).any(axis=1) & (score[high] - score[low] > TOLERANCE)
+            pairs = np.flatnonzero(found)
+            for part, reach in bits.reach(np.hstack([rest[a[pairs]], rest[b[pairs]]])):
+                found[pairs[part]] = reach.any(axis=1)
+            return found
+
+        folding = family.folding if self.positions is None else family.take(self.positions).folding
+        return has_pair(folding, family.tests([axis.feature]).any(axis=1), fall)
 
 
 def _leaves_of(forest: Forest, index: int) -> IntArray:

@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from itertools import combinations
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.data.cuts import Cut
@@ -16,7 +14,7 @@ from var_widget.names import check_columns
 from var_widget.trees.folding import fold_some
 from var_widget.trees.forest import Forest, open_graph
 from var_widget.trees.graph import LEAF, Graph
-from var_widget.trees.leaf_lists import leaf_lists
+from var_widget.trees.leaf_pairs import has_pair
 
 
 def read_directions(monotone: Any, features: Mapping[str, Feature], positive: int | None) -> dict[str, int]:
@@ -49,15 +47,14 @@ def cut_signs(cuts: Sequence[Cut], directions: Mapping[str, int]) -> IntArray:
 def monotone_trees(family: TreeFamily, directions: Mapping[str, int], tick: Callable[[], None]) -> Forest | None:
     """The family's monotone trees, in the same order, or None if it has none."""
     boxes = _Boxes(family.schema.cuts, family.leaves.literals, directions)
-    score, n_leaves, obeys = family.leaf_scores[:, -1], len(family.leaves), np.ones(len(family), bool)
-    for part, lists in leaf_lists(family.folding, np.arange(n_leaves)):
+    score = family.leaf_scores[:, -1]
+
+    def go_the_wrong_way(a: IntArray, b: IntArray) -> BoolArray:
         tick()
-        for one, other in combinations(lists, 2):
-            trees = np.flatnonzero(obeys[part] & (other < n_leaves))
-            which, pairs = pd.factorize(one[trees] * n_leaves + other[trees])
-            a, b = np.divmod(pairs, n_leaves)
-            wrong_way = boxes.required(a, b) * (score[b] - score[a]) < -1e-12
-            obeys[part][trees[wrong_way[which]]] = False
+        return boxes.required(a, b) * (score[b] - score[a]) < -1e-12
+
+    constrained = boxes.direction[boxes.column].any(axis=1)
+    obeys = ~has_pair(family.folding, constrained, go_the_wrong_way)
     return _only(family, np.flatnonzero(obeys)) if obeys.any() else None
 
 

@@ -60,15 +60,16 @@ def partial_dependence(
 
 
 def monotonicity_column(
-    family: Family, rows: Rows, feature: Any, label: int, direction: str, on: str
+    family: Family, rows: Rows, feature: Any, label: int, direction: str, on: str, response: str
 ) -> "Monotonicity":
     name = _read_by_models(family, feature)
     rising = one_of("direction", direction, ("increasing", "decreasing")) == "increasing"
     each_row = one_of("value for on=", on, ("rows", "average")) == "rows"
+    by_score = one_of("response", response, ("label", "proba")) == "proba"
     axis = effects_of(family, rows, np.arange(1), Target(label)).axis(name)
     if not axis.n_ordered:
         raise ValueError(f"The values of {name!r} have no order, so nothing can rise or fall with them.")
-    return Monotonicity(rows, name, tuple(family.classes.tolist()), label, rising, each_row, axis.note)
+    return Monotonicity(rows, name, tuple(family.classes.tolist()), label, rising, each_row, by_score, axis.note)
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,16 @@ class Monotonicity(ColumnSpec):
     label: int
     rising: bool
     each_row: bool
+    by_score: bool  # or else by the predicted label
     note: str  # on the values at which it is checked
 
     @property
     def info(self) -> ColumnInfo:
         shown, rising = self.classes[self.label], self.rising
-        if self.each_row:
+        if self.by_score:
+            whose = "every training row's" if self.each_row else "the training rows' mean"
+            meaning = f"1 if {whose} score for {shown!r} never {'falls' if rising else 'rises'}"
+        elif self.each_row:
             meaning = f"1 if no training row {'loses' if rising else 'gains'} the prediction {shown!r}"
         else:
             meaning = (
@@ -93,6 +98,7 @@ class Monotonicity(ColumnSpec):
         name = f"{self.feature}_{'increasing' if rising else 'decreasing'}" + "_on_average" * (
             not self.each_row
         )
+        name += "_by_label" * (not self.by_score)
         # Of two classes, one rises where the other falls, so there too the name has to say which.
         name += f"[{shown}]" * (len(self.classes) > 2 or self.label != len(self.classes) - 1)
         return ColumnInfo(
@@ -100,7 +106,7 @@ class Monotonicity(ColumnSpec):
         )
 
     def compute(self, family: Family) -> BoolArray:
-        answers = effects_of(family, self.rows, None, Target(self.label))
+        answers = effects_of(family, self.rows, None, Target(self.label, self.by_score))
         axis = answers.axis(self.feature)
         if self.each_row:
             return ~answers.ever_falls(axis, self.rising)
