@@ -135,6 +135,10 @@ class Family(ABC):
         """The ascending indices of the source's k models of lowest objective, if it has one."""
         return None
 
+    def ranking(self) -> IntArray | None:
+        """A number for each model held that is lower for the better ones, where no one objective does that."""
+        return None
+
     @abstractmethod
     def trait(self, name: str) -> Array:
         """One of `traits`."""

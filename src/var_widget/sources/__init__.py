@@ -1,12 +1,19 @@
 """One reader for each kind of input: a module with `accepts(source)` and `read(source, options)`."""
 
 from var_widget.sources import estimators, mixed, praxis, search, table, treefarms
-from var_widget.sources.source import Options, Source
+from var_widget.sources.source import Options, Source, is_collection, named_entries
 
 READERS = [treefarms, praxis, search, mixed, estimators, table]
 
 
 def read_source(source: object, options: Options) -> Source:
+    if options.missing_passes:
+        entries = named_entries(source)[1] if is_collection(source) else [source]
+        if not any(reader.accepts(entry) for reader in mixed.ENUMERATORS for entry in entries):
+            raise ValueError(
+                "missing='pass' is for a TREEFARMS, PRAXIS or ArborEnum. Other models have their own rule "
+                "for missing values, so leave it out."
+            )
     if isinstance(source, Source):
         return source
     for reader in READERS:

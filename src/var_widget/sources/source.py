@@ -34,6 +34,7 @@ class Options:
     seed: int = 0
     sheet: str | None = None
     direction: str | None = None
+    missing_passes: bool = False  # in the trees of an enumerator, which does not record it
 
     def check_size(self, total: int) -> None:
         """Readers call this as soon as they know the number of models."""
@@ -86,7 +87,7 @@ def tree_source(
 ) -> Source:
     """A source of trees, with the user's rows checked against it. `own` is the training rows it holds."""
     options.check_size(forest.size)
-    schema = schema.grouped(options.features)
+    schema = (schema.passing_missing() if options.missing_passes else schema).grouped(options.features)
     train = (
         own if options.train is None else read_rows(options.train, "training data", classes, schema.layouts)
     )

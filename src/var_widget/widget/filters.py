@@ -67,7 +67,9 @@ def describe_filter(name: str, limit: Limit) -> str:
 
 def _best(table: ModelTable, count: int) -> BoolArray:
     """The best by objective. Ties, and a table with no objective of known direction, go by order."""
-    if "objective" in table.columns and (better := table.info("objective").better):
+    if (ranking := None if table.family is None else table.family.ranking()) is not None:
+        best = ranking <= np.partition(ranking, count - 1)[count - 1]
+    elif "objective" in table.columns and (better := table.info("objective").better):
         objective = -table.numbers("objective") if better == "higher" else table.numbers("objective")
         last = np.partition(objective, count - 1)[count - 1]
         best = ~np.isnan(objective) if np.isnan(last) else objective < last
