@@ -106,7 +106,7 @@ class Monotonicity(ColumnSpec):
         )
 
     def compute(self, family: Family) -> BoolArray:
-        answers = effects_of(family, self.rows, None, Target(self.label, self.by_score))
+        answers = effects_of(family, self.rows, None, Target(self.label, self.by_score, or_label=True))
         axis = answers.axis(self.feature)
         if self.each_row:
             return ~answers.ever_falls(axis, self.rising)

@@ -20,6 +20,7 @@ class Target:
 
     label: int
     proba: bool = False
+    or_label: bool = False  # a model that has no score then answers with its label, instead of refusing
 
 
 class EffectsBackend(ABC):

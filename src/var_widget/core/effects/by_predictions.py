@@ -43,7 +43,7 @@ class ByPredictions(EffectsBackend):
         self.features = tuple(dict.fromkeys(feature_of.values()))
         self._found: dict[Hashable, tuple[FloatArray, Array]] = {}
         for model in models:
-            if target.proba and model.predict_proba is None:
+            if target.proba and not target.or_label and model.predict_proba is None:
                 raise ValueError(
                     f"Scores need predict_proba, which {model.label} lacks. Use its predicted class."
                 )
