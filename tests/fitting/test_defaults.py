@@ -4,7 +4,8 @@ import pytest
 from sklearn.metrics import brier_score_loss
 from sklearn.tree import DecisionTreeClassifier
 
-from var_widget import RashomonSet, Scorecard, Tree, VARWidget
+from var_widget import RashomonSet, Scorecard, Tree
+from var_widget.widget import filters
 
 SMALL = {"loss": "squared", "depth_budget": 3, "rashomon_bound_adder": 0.001}
 
@@ -23,13 +24,18 @@ def test_trees_come_first_and_best_first_and_any_best_few_hold_both_families(peo
     assert rs.report.features["tests"].map(len).all()
     best = [0, 1, 2, n_trees, n_trees + 1]
     assert RashomonSet.fit(*people, max_tests=5, best=5).index.tolist() == best
-    assert VARWidget(rs, max_models=5).shown.tolist() == best
+    assert np.flatnonzero(filters._best(rs._table, 5)).tolist() == best
 
 
 def test_treefarms_settings_keep_treefarms_meaning(people):
     rs = RashomonSet.fit(*people, depth_budget=3)
     chosen = rs.report.settings["value"]
-    assert (chosen["models"], chosen["loss"], chosen["n_estimators"], rs.threshold) == (["trees"], "error", 40, None)
+    assert (chosen["models"], chosen["loss"], chosen["n_estimators"], rs.threshold) == (
+        ["trees"],
+        "error",
+        40,
+        None,
+    )
 
 
 def test_a_rare_label_is_predicted_from_its_share():
@@ -45,7 +51,7 @@ def test_a_rare_label_is_predicted_from_its_share():
 def test_an_xor_of_two_columns_among_twelve_is_found(binary):
     X = noise(12)
     y = (X["x3"] > 0.3) ^ (X["x7"] > 0)
-    rs = RashomonSet.fit(X > [0.3 * (j == 3) for j in range(12)] if binary else X, y, **SMALL)
+    rs = RashomonSet.fit([0.3 * (j == 3) for j in range(12)] < X if binary else X, y, **SMALL)
     assert rs.column("test_acc_all")[0] >= 0.98
     assert rs.report.features["tests"].map(len).all()
 
@@ -65,7 +71,9 @@ def test_the_best_tree_fits_as_well_as_a_greedy_one():
 def test_a_missing_value_goes_with_the_rows_that_it_resembles_unless_told(missing, like, passes):
     X = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6, -9] * 20})
     y = X["x"].replace(-9, like) < 3
-    rs = RashomonSet.fit(X, y, missing=missing, missing_values=[-9], thresholds={"x": 2.5}, test_size=0, **SMALL)
+    rs = RashomonSet.fit(
+        X, y, missing=missing, missing_values=[-9], thresholds={"x": 2.5}, test_size=0, **SMALL
+    )
     assert rs[0].predict(pd.DataFrame({"x": [-9, None]})).tolist() == [passes] * 2
     assert rs.column("train_acc")[0] == (rs[0].predict(X) == y).mean()
 

@@ -7,7 +7,17 @@ from var_widget import RashomonSet
 GRID = pd.MultiIndex.from_product(
     [[0, 1, 2, 3, np.nan], [0, 1, 2, np.nan], [0, 1, np.nan], ["p", "q", "r", None]], names=list("abft")
 ).to_frame(index=False)
-TESTS = ["a <= 0.5", "a <= 1.5", "a <= 2.5", "a is present", "b <= 0.5", "b <= 1.5", "f", 't == "p"', 't == "q"']
+TESTS = [
+    "a <= 0.5",
+    "a <= 1.5",
+    "a <= 2.5",
+    "a is present",
+    "b <= 0.5",
+    "b <= 1.5",
+    "f",
+    't == "p"',
+    't == "q"',
+]
 
 
 def rows(seed):
@@ -20,12 +30,16 @@ def rows(seed):
 def is_monotone(model, monotone, label=1):
     """By trying every kind of input."""
     scores = model.predict_proba(GRID)[:, label].reshape(5, 4, 3, 4)
-    steps = (sign * np.diff(np.moveaxis(scores, "abf".index(name), 0)[:-1], axis=0) for name, sign in monotone.items())
+    steps = (
+        sign * np.diff(np.moveaxis(scores, "abf".index(name), 0)[:-1], axis=0)
+        for name, sign in monotone.items()
+    )
     return all(each.min() >= -1e-12 for each in steps)
 
 
 @pytest.mark.parametrize(
-    ("seed", "monotone", "missing"), [(0, {"a": 1}, "learn"), (1, {"b": -1, "f": 1}, "pass"), (2, {"a": 1, "b": -1}, "fail")]
+    ("seed", "monotone", "missing"),
+    [(0, {"a": 1}, "learn"), (1, {"b": -1, "f": 1}, "pass"), (2, {"a": 1, "b": -1}, "fail")],
 )
 def test_the_trees_are_exactly_the_monotone_ones_within_the_bound(seed, monotone, missing):
     settings = {"thresholds": TESTS, "missing": missing, "loss": "squared", "test_size": 0}

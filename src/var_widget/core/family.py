@@ -136,7 +136,7 @@ class Family(ABC):
         return None
 
     def ranking(self) -> IntArray | None:
-        """A number for each model held that is lower for the better ones, where no one objective does that."""
+        """A distinct number for each model held, lower for the better, where no one objective ranks them."""
         return None
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""The families that one fit finds. Each comes best first, but their losses cannot be set against each other."""
+"""The families that one fit finds. Each comes best first, but their losses cannot be compared."""
 
 from collections.abc import Sequence
 
@@ -25,5 +25,7 @@ class RankedFamilies(MixedFamily):
 
     def best(self, k: int) -> IntArray:
         starts = self._starts[:-1]
-        leading = np.concatenate([at + np.arange(min(k, run.length)) for at, run in zip(starts, self.runs, strict=True)])
+        leading = np.concatenate(
+            [at + np.arange(min(k, run.length)) for at, run in zip(starts, self.runs, strict=True)]
+        )
         return np.sort(leading[np.argsort(self._turns(leading))[:k]])

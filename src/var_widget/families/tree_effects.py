@@ -159,7 +159,7 @@ class ByLeaves(EffectsBackend):
         return falls | halves.sums(within, slice(None))
 
     def _score_falls(self, axis: Axis, admitted: BoolArray, rest: IntArray, bits: RowBits) -> BoolArray:
-        """Whether a step takes some row to a leaf of lower score. `admitted` and `rest` are of the held leaves."""
+        """Whether a step takes some row to a leaf of lower score. The arrays are of the held leaves."""
         family, score = self.family, self._response(self.held)
         leaving, entering = pack(admitted[:-1].T), pack(admitted[1:].T)
 

@@ -34,13 +34,20 @@ class Tests:
 
 
 def choose_tests(
-    split: Split, weight: FloatArray | None, positive: int | None, settings: Settings, options: Options, run: Run
+    split: Split,
+    weight: FloatArray | None,
+    positive: int | None,
+    settings: Settings,
+    options: Options,
+    run: Run,
 ) -> Tests:
     table, exclude = split.train.table, settings.exclude
     excluded = [] if exclude is None else [str(name) for name in one_or_many(exclude)]
     check_columns(excluded, table.columns, "exclude=")
     check_columns(options.missing.by_column, table.columns, "missing_values=")
-    tested: dict[Any, Any] = {} if split.test is None else {name: [own] for name, own in split.test.table.items()}
+    tested: dict[Any, Any] = (
+        {} if split.test is None else {name: [own] for name, own in split.test.table.items()}
+    )
     features = {
         name: read_feature(table[name], options.missing, tested.get(name, ()), strict=name not in excluded)
         for name in table.columns

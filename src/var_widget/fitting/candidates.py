@@ -16,7 +16,9 @@ MOST_BINS = 255
 class Candidates:
     """A test is passed by a run of its feature's bins, and perhaps by the last bin, of missing values."""
 
-    def __init__(self, features: Sequence[Feature], rows: IntArray, targets: FloatArray, missing: str) -> None:
+    def __init__(
+        self, features: Sequence[Feature], rows: IntArray, targets: FloatArray, missing: str
+    ) -> None:
         """`targets` is [row, class]: each row's weight, under its class."""
         self.features = features
         self.bins = np.empty((len(rows), len(features)), np.int32)

@@ -1,4 +1,4 @@
-"""What a fit chooses where the user gave nothing: the models, the threshold, the engine, prices and bounds."""
+"""What a fit chooses where the user gave nothing: models, threshold, engine, prices and bounds."""
 
 import numpy as np
 
@@ -40,7 +40,9 @@ def choose_threshold(
     share = train.share(train.y == positive)
     if settings.class_weight is not None:
         factor = np.bincount(train.y, weight) / np.bincount(train.y, train.weight)
-        return float(factor[1 - positive] / factor.sum()), "Chosen: where class_weight= makes both errors cost alike."
+        return float(
+            factor[1 - positive] / factor.sum()
+        ), "Chosen: where class_weight= makes both errors cost alike."
     if min(share, 1 - share) < RARE:
         return share, "Chosen: the positive label's share, since one label is rare."
     return 0.5, "The default."

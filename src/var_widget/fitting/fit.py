@@ -42,7 +42,10 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
     weight = search_weights(train, split.classes, settings.class_weight)
     check_engine(settings, weight)
     models, why = choose_models(settings, len(split.classes))
-    chosen: Chosen = {"models": (models, why), "threshold": choose_threshold(settings, train, weight, positive)}
+    chosen: Chosen = {
+        "models": (models, why),
+        "threshold": choose_threshold(settings, train, weight, positive),
+    }
     trees, cards = None, None
     with progress_line(settings.progress) as show:
         run = Run(settings.time_limit or math.inf, settings.gigabytes, show)
@@ -101,7 +104,10 @@ def _others(split: Split, settings: Settings) -> Chosen:
     if settings.class_weight is not None:
         chosen["class_weight"] = settings.class_weight, "Given. It changes the search, and not the scores."
     if settings.monotone:
-        chosen["monotone"] = dict(settings.monotone), f"{GIVEN} It holds for every model's score, for any input."
+        chosen["monotone"] = (
+            dict(settings.monotone),
+            f"{GIVEN} It holds for every model's score, for any input.",
+        )
     if settings.guesses_as_the_paper:
         rows = f"{MOST_ROWS:,} of the training rows" if len(split.train) > MOST_ROWS else "the training rows"
         recipe = settings.recipe

@@ -47,7 +47,9 @@ def default_cuts(
             chosen.append(test)
     cuts += map(tests.cut, chosen)
     tested = {cut.column for cut in cuts}
-    cuts += [tests.cut(test) for test in _best_of_each(sample) if features[tests.feature[test]].name not in tested]
+    cuts += [
+        tests.cut(test) for test in _best_of_each(sample) if features[tests.feature[test]].name not in tested
+    ]
     return list(dict.fromkeys(cuts))
 
 

@@ -31,7 +31,9 @@ def read_directions(monotone: Any, features: Mapping[str, Feature], positive: in
                 "rises, or -1 for one that never rises."
             )
         if sign and features[str(name)].kind == "text":
-            raise ValueError(f"In monotone=: {name!r} holds categories, which have no order. Number them first.")
+            raise ValueError(
+                f"In monotone=: {name!r} holds categories, which have no order. Number them first."
+            )
     if positive is None and any(monotone.values()):
         raise ValueError("monotone= needs two classes, since it is about the score of the positive one.")
     return {str(name): int(sign) * (1 if positive else -1) for name, sign in monotone.items() if sign}
@@ -44,7 +46,9 @@ def cut_signs(cuts: Sequence[Cut], directions: Mapping[str, int]) -> IntArray:
     return np.array([directions.get(cut.column, 0) for cut in cuts], np.intp) * passed_by
 
 
-def monotone_trees(family: TreeFamily, directions: Mapping[str, int], tick: Callable[[], None]) -> Forest | None:
+def monotone_trees(
+    family: TreeFamily, directions: Mapping[str, int], tick: Callable[[], None]
+) -> Forest | None:
     """The family's monotone trees, in the same order, or None if it has none."""
     boxes = _Boxes(family.schema.cuts, family.leaves.literals, directions)
     score = family.leaf_scores[:, -1]
@@ -94,12 +98,17 @@ class _Boxes:
         def both(of_steps: BoolArray) -> BoolArray:
             return of_steps[a][:, :, None] & of_steps[b][:, None, :]
 
-        steps, have_values = (self.literals[a][:, :, None], self.literals[b][:, None, :]), both(self.has_values)
+        steps, have_values = (
+            (self.literals[a][:, :, None], self.literals[b][:, None, :]),
+            both(self.has_values),
+        )
         apart = self.same[steps] & (self.disjoint[steps] | ~have_values) & ~both(self.has_missing)
         columns = np.where(apart.any(axis=2), self.column[a], -1)
         column = columns.max(axis=1)
         are_neighbours = ((columns == column[:, None]) | (columns < 0)).all(axis=1)
-        rises, falls = ((apart & have_values & way[steps]).any(axis=(1, 2)) for way in (self.below, self.below.T))
+        rises, falls = (
+            (apart & have_values & way[steps]).any(axis=(1, 2)) for way in (self.below, self.below.T)
+        )
         return are_neighbours * self.direction[column] * (rises.astype(np.intp) - falls)
 
 
@@ -110,7 +119,11 @@ def _spans(cut: Cut, position: int) -> tuple[tuple[float, float], tuple[float, f
         return everything, (position, position)  # any number will do for a category
     if cut.tests_presence:
         return (math.inf, -math.inf), everything
-    return ((0, 0), (1, 1)) if sign == "==" else ((math.nextafter(value, math.inf), math.inf), (-math.inf, value))
+    return (
+        ((0, 0), (1, 1))
+        if sign == "=="
+        else ((math.nextafter(value, math.inf), math.inf), (-math.inf, value))
+    )
 
 
 def _only(family: TreeFamily, indices: IntArray) -> Forest:

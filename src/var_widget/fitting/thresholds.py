@@ -96,7 +96,9 @@ def _boosted(
     from sklearn.ensemble import GradientBoostingClassifier
 
     model = GradientBoostingClassifier(
-        n_estimators=settings.recipe.n_estimators, max_depth=settings.recipe.max_depth, random_state=settings.seed
+        n_estimators=settings.recipe.n_estimators,
+        max_depth=settings.recipe.max_depth,
+        random_state=settings.seed,
     )
     return model.fit(X, y, sample_weight=weights, monitor=lambda *_: tick())
 

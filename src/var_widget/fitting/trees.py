@@ -41,7 +41,9 @@ def check_engine(settings: Settings, weight: FloatArray | None) -> None:
 
 
 class TreeSearch:
-    def __init__(self, tests: Tests, split: Split, weight: FloatArray | None, settings: Settings, run: Run) -> None:
+    def __init__(
+        self, tests: Tests, split: Split, weight: FloatArray | None, settings: Settings, run: Run
+    ) -> None:
         self.tests, self.split, self.settings, self.run = tests, split, settings, run
         self.notes: list[str] = []
         loss, depth, price = settings.tree_loss, settings.depth_budget, settings.regularization
@@ -69,7 +71,7 @@ class TreeSearch:
         room = max(0, affordable_tests(problem) - len(kept))
         if len(spare) > room:
             self.notes.append(
-                f"To keep the search short, the trees choose among the {len(kept) + room:,} most useful of the "
+                f"To save time, the trees choose among the {len(kept) + room:,} most useful of the "
                 f"{n_cuts:,} tests. To search them all, pass thresholds=rs.report.tests."
             )
         return np.union1d(kept, spare[:room])
@@ -133,7 +135,9 @@ class TreeSearch:
             scored = errors.sum(axis=0) / len(train) + self.problem.regularization * n_leaves
             assert forest.objective is not None
             if not np.allclose(scored, forest.objective, rtol=0, atol=1e-4):
-                raise RuntimeError("The engine's trees do not have the objectives it gave. Try another engine=.")
+                raise RuntimeError(
+                    "The engine's trees do not have the objectives it gave. Try another engine=."
+                )
         return self._family(forest)
 
     def _obeying(self, family: TreeFamily) -> TreeFamily | None:
@@ -142,7 +146,7 @@ class TreeSearch:
             return family
         if len(family) > MOST_REAL_TREES:
             raise ValueError(
-                f"The bound holds {len(family):,} trees, and monotone= can check {MOST_REAL_TREES:,}. Lower it."
+                f"monotone= can check {MOST_REAL_TREES:,} trees, and the bound holds more. Lower it."
             )
         self.run.begin("keeping the monotone trees")
         forest = monotone_trees(family, self.tests.directions, self.run.tick)

@@ -11,8 +11,10 @@ from var_widget.trees.folding import Folding
 from var_widget.trees.leaf_lists import leaf_lists
 
 
-def has_pair(folding: Folding, among: BoolArray, holds: Callable[[IntArray, IntArray], BoolArray]) -> BoolArray:
-    """Whether each tree has two leaves of the mask `among` for which `holds`, which must ignore their order."""
+def has_pair(
+    folding: Folding, among: BoolArray, holds: Callable[[IntArray, IntArray], BoolArray]
+) -> BoolArray:
+    """Whether each tree has two leaves of the mask `among` for which `holds`. They come in any order."""
     order, n_among = np.argsort(~among, kind="stable"), np.count_nonzero(among)
     found = np.zeros(folding.steps[0].size, bool)
     for part, lists in leaf_lists(folding, order):

@@ -109,7 +109,11 @@ def _shortened(cut: Cut, pair: Pair) -> Cut:
 def differing_nodes(tree: Tree, other: Tree, disagreeing_leaves: IntArray) -> BoolArray:
     """The tests that the other tree never makes, and the leaves in which it predicts otherwise."""
     shared = {(cut.column, cut.comparisons, cut.missing_passes) for cut in other.schema.cuts}
-    own = [at for at, cut in enumerate(tree.schema.cuts) if (cut.column, cut.comparisons, cut.missing_passes) not in shared]
+    own = [
+        at
+        for at, cut in enumerate(tree.schema.cuts)
+        if (cut.column, cut.comparisons, cut.missing_passes) not in shared
+    ]
     return np.isin(tree.cut, own) | (np.bincount(disagreeing_leaves, minlength=len(tree.cut)) > 0)
 
 

@@ -69,7 +69,9 @@ def monotonicity_column(
     axis = effects_of(family, rows, np.arange(1), Target(label)).axis(name)
     if not axis.n_ordered:
         raise ValueError(f"The values of {name!r} have no order, so nothing can rise or fall with them.")
-    return Monotonicity(rows, name, tuple(family.classes.tolist()), label, rising, each_row, by_score, axis.note)
+    return Monotonicity(
+        rows, name, tuple(family.classes.tolist()), label, rising, each_row, by_score, axis.note
+    )
 
 
 @dataclass(frozen=True)
