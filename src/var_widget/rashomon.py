@@ -25,7 +25,7 @@ from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
 from var_widget.model_table import ModelTable
-from var_widget.names import whole_number
+from var_widget.names import one_of, whole_number
 from var_widget.references import References, add_fitted_references, add_references, check_references
 from var_widget.sources import read_source
 from var_widget.sources.source import Options, is_collection, named_entries, needs_models
@@ -52,6 +52,9 @@ class RashomonSet:
         A group enters a gap only where its rate rests on this many rows.
     missing_values : list or dict
         Values that mean "missing", in every column or by column.
+    missing : {"fail", "pass"}
+        The side of each test that a missing value takes in a TREEFARMS, PRAXIS or ArborEnum. Give the rule
+        by which you made its binary columns.
     positive
         The label that F1, precision and recall are about. By default the greater of two numbers or
         booleans, the affirmative of yes/no or true/false, and otherwise the rarer label.
@@ -85,6 +88,7 @@ class RashomonSet:
         groups: Any = None,
         min_group_size: int = 20,
         missing_values: Any = None,
+        missing: str = "fail",
         positive: Any = None,
         best: int | None = None,
         sample: int | None = None,
@@ -95,6 +99,9 @@ class RashomonSet:
         seed, keep = whole_number("seed=", seed, 0), count_to_keep(best, sample)
         options = Options(
             train, test, features, MissingCodes.read(missing_values), keep, seed, sheet, direction
+        )
+        options = replace(
+            options, missing_passes=one_of("value for missing=", missing, ("fail", "pass")) == "pass"
         )
         read = read_source(_with_sets_as_sources(source), options)
         options.check_size(read.total)
@@ -129,10 +136,15 @@ class RashomonSet:
         missing_values: Any = None,
         exclude: Any = None,
         reference: Any = None,
+        models: str | Iterable[str] = "auto",
+        threshold: float | str | None = "auto",
+        missing: str = "learn",
+        monotone: Mapping[str, int] | None = None,
+        max_tests: int = 12,
         thresholds: Any = None,
-        n_estimators: int = 40,
-        max_depth: int = 1,
-        prune: bool = True,
+        n_estimators: int | None = None,
+        max_depth: int | None = None,
+        prune: bool | None = None,
         loss: str = "auto",
         class_weight: Mapping[Any, float] | str | None = None,
         depth_budget: int | None = None,
@@ -152,7 +164,10 @@ class RashomonSet:
         sample: int | None = None,
         seed: int = 0,
     ) -> "RashomonSet":
-        """Find every nearly best decision tree for a raw table. `report` then tells what was chosen.
+        """Find nearly best decision trees and scorecards for a raw table. `report` tells what was chosen.
+
+        `depth_budget`, `regularization`, the three bounds and `engine` are treefarms' settings. With any of
+        them, "auto" means what treefarms does: trees alone, by error rate, predicting their own labels.
 
         Parameters
         ----------
@@ -165,16 +180,29 @@ class RashomonSet:
         holdout : float or (X, y) or (X, y, weights)
             Rows that only `confirm` reads: a further share of X (of `test`, if it is given), or other rows.
         exclude : str or list of str
-            Columns that stay in the rows, to serve as groups, but that no tree tests.
+            Columns that stay in the rows, to serve as groups, but that no model tests.
         reference : fitted classifier, or dict of them by name
             Your own models to measure the set against, beside "constant", "linear" and "boosting".
+        models : {"auto", "trees", "scorecards"} or list
+            The families to find. By default both, or trees alone above two classes. Trees come first.
+        threshold : float, "auto" or None
+            The score from which models predict the positive label. By default 0.5, or that label's share
+            where a label has under a fifth of the rows. None is each model's own rule.
+        missing : {"learn", "pass", "fail"}
+            The side of each test that a missing value takes. By default, the one that fits the training
+            rows best, or the one with most rows if none was missing.
+        monotone : dict
+            By column, 1 if no model's score may ever fall as it rises, or -1 if none may ever rise.
+        max_tests : int
+            The most conditions in a scorecard.
         thresholds : dict or list of str
             Your own tests: `{"age": [20.5, 30], "race": ["Other"]}` leaves other columns to guessing, and
             `["age <= 20.5", 'race == "Other"']` is the whole list.
         n_estimators, max_depth, prune
-            The boosted trees whose splits are the guessed tests, and whether to drop the needless ones.
+            With any of them, tests are guessed by the paper's recipe: the splits of 40 boosted trees of
+            depth 1, less the needless ones.
         loss : {"auto", "error", "squared"}
-            What the trees minimise: the error rate (the default), or the Brier score as a share of the
+            What the trees minimise: the error rate, or (the default) the Brier score as a share of the
             labels' variance.
         class_weight : "balanced" or dict
             How much each label counts in the search, as in scikit-learn. It does not weigh the scores.
@@ -212,10 +240,9 @@ class RashomonSet:
             holdout, split.test, split.groups, split.classes, layouts, settings.seed
         )
         split = replace(split, test=left, groups=groups)
-        positive_class(split.classes, positive, split.train)  # refused before the long work
         grouping.Terms.read(min_group_size)
         check_references(reference)
-        source = fit_source(split, thresholds, exclude, settings, options)
+        source = fit_source(split, positive_class(split.classes, positive, split.train), settings, options)
         fitted = cls(
             source,
             holdout=holdout,
@@ -229,7 +256,7 @@ class RashomonSet:
         )
         fitted._table.target = target_name(y)
         add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
-        return fitted
+        return fitted.with_threshold(source.report.settings.at["threshold", "value"])
 
     def __repr__(self) -> str:
         notes = "".join(f"\nNote: {note}" for note in self.notes)
@@ -1066,7 +1093,13 @@ class RashomonSet:
         return found if table.caveat(models) is None else self._captioned(found, models)
 
     def add_monotonicity(
-        self, feature: str, direction: str = "increasing", *, on: str = "rows", label: Any = None
+        self,
+        feature: str,
+        direction: str = "increasing",
+        *,
+        on: str = "rows",
+        response: str = "proba",
+        label: Any = None,
     ) -> str:
         """Add a column that is 1 for the models that move only one way as a feature rises.
 
@@ -1075,9 +1108,11 @@ class RashomonSet:
         feature : str
             A feature whose values have an order.
         direction : {"increasing", "decreasing"}
-            Whether the prediction may never fall, or never rise.
+            Whether the score may never fall, or never rise.
         on : {"rows", "average"}
             Whether that must hold for every training row, or only for the partial dependence.
+        response : {"proba", "label"}
+            Whether to check the score, or only the predicted label.
         label : optional
             The class that the result is about. By default, the positive one.
 
@@ -1094,7 +1129,8 @@ class RashomonSet:
         table = self._table
         family, rows = table.require_family("add_monotonicity"), table.rows_of("train")
         target = effects.class_of(family, table.positive, label)
-        return table.define([effects.monotonicity_column(family, rows, feature, target, direction, on)])[0]
+        column = effects.monotonicity_column(family, rows, feature, target, direction, on, response)
+        return table.define([column])[0]
 
     @property
     def references(self) -> pd.DataFrame:
