@@ -113,11 +113,11 @@ class MixedFamily(Family):
         return set(_union(member.idle for member in self.members)).difference(self.features)
 
     def take(self, positions: IntArray) -> "MixedFamily":
-        return MixedFamily(self.members, self.runs, self.indices_at(positions), self.threshold)
+        return type(self)(self.members, self.runs, self.indices_at(positions), self.threshold)
 
     def with_threshold(self, threshold: Threshold) -> "MixedFamily":
         members = [member.with_threshold(threshold) for member in self.members]
-        return MixedFamily(members, self.runs, self.indices, threshold)
+        return type(self)(members, self.runs, self.indices, threshold)
 
     def model(self, index: int) -> Any:
         member, own = self._member(index)
