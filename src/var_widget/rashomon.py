@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, NoReturn
 
-import numpy as np
 import pandas as pd
 
 from var_widget import confirming, estimates, fairness
 from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, missing, reliance, votes
+from var_widget.analysis.alike import read_given
 from var_widget.analysis.columns import ColumnInfo
 from var_widget.analysis.compare import Comparison, pair_up, profit
 from var_widget.analysis.effects import reports as effects
@@ -893,7 +893,7 @@ class RashomonSet:
         return self._captioned(found, models)
 
     def reliance(
-        self, features: str | Iterable[str], *, data: str = "train", kind: str = "ratio"
+        self, features: str | Iterable[str], *, data: str = "train", kind: str = "ratio", given: Any = None
     ) -> FloatArray:
         """How much each model's loss grows when the rows swap their values of a feature.
 
@@ -905,6 +905,9 @@ class RashomonSet:
             The rows to use: "train", "test" or a name given to `add_data`.
         kind : {"ratio", "difference"}
             Divide the loss after swapping by the loss before, or subtract it.
+        given : list of str or "others", optional
+            Conditional reliance: a row takes the feature only from rows that equal it in these columns,
+            or that are like it in all the other features. A row with no match keeps its own loss.
 
         Returns
         -------
@@ -918,8 +921,10 @@ class RashomonSet:
         True
         """
         family = self._table.require_family("reliance")
-        together = reliance.read_features(features, family)
-        return reliance.reliance(family, self._table.rows_of(data), together, reliance.read_kind(kind))
+        together, rows = reliance.read_features(features, family), self._table.rows_of(data)
+        return reliance.reliance(
+            family, rows, together, reliance.read_kind(kind), read_given(given, family, rows)
+        )
 
     def mcr(
         self,
@@ -931,10 +936,12 @@ class RashomonSet:
         max_loss: float | None = None,
         models: Any = None,
         features: Iterable[str | Iterable[str]] | None = None,
+        given: Any = None,
+        confidence: float | None = None,
     ) -> pd.DataFrame:
         """Model class reliance: the least and greatest reliance on each feature among good models.
 
-        With no bound and no `models`, it covers every tree of the source, held or not.
+        With no bound, `models` or `confidence`, it covers every tree of the source, held or not.
 
         Parameters
         ----------
@@ -952,6 +959,10 @@ class RashomonSet:
             The indices of the models to cover, such as `w.selected`. By default, all that are held.
         features : list, optional
             By default, all. An entry may itself be a list, to swap together.
+        given : list of str or "others", optional
+            As for `reliance`.
+        confidence : float, optional
+            Such as 0.95: add `lower_bound` and `upper_bound`, which allow for the sampling of rows.
 
         Returns
         -------
@@ -968,16 +979,11 @@ class RashomonSet:
         family, rows, positions = table.require_family("mcr"), table.rows_of(data), table.scope(models)
         listed = family.features if features is None else one_or_many(features)
         sets = [reliance.read_features(each, family) for each in listed]
-        if any(bound is not None for bound in (epsilon, reference, max_loss)):
-            index = None if reference is None else table.check_index(reference)
-            good = mcr.within_bound(family, rows, epsilon, index, max_loss)
-            positions = np.flatnonzero(good) if positions is None else positions[good[positions]]
-            if not len(positions):
-                raise ValueError("None of the given models is within the bound on loss.")
-        found = mcr.as_frame(
-            list(mcr.intervals(family, rows, sets, reliance.read_kind(kind), positions)), sets
-        )
-        return found if mcr.covers_source(family, positions) else self._captioned(found, models)
+        kind, given = reliance.read_kind(kind), read_given(given, family, rows)
+        bound = mcr.LossBound(epsilon, None if reference is None else table.check_index(reference), max_loss)
+        level = None if confidence is None else estimates.read_confidence(confidence)
+        found, is_whole = mcr.mcr_table(family, rows, sets, kind, given, positions, bound, level)
+        return found if is_whole else self._captioned(found, models)
 
     def votes(self, X: Any = None, *, models: Any = None, data: str | None = None) -> pd.DataFrame:
         """For each row, the share of the models that predict each label.

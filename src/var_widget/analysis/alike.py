@@ -88,7 +88,7 @@ def _leaves(rows: Rows, own: Sequence[str], others: Sequence[str]) -> IntArray:
     # explains about twice the logarithm of their number, in rows' worth of the variance.
     is_real = np.zeros(len(size), bool)
     gain = spread[splits] - spread[left[splits]] - spread[right[splits]]
-    is_real[splits] = gain > 2 * np.log(size[splits] * X.shape[1]) * tree.impurity[splits]
+    is_real[splits] = gain > 2 * np.log(X.size) * tree.impurity[splits]
     for node in splits[::-1]:  # children come after their parents
         is_real[node] |= is_real[left[node]] | is_real[right[node]]
     stratum = np.arange(len(size))

@@ -6,8 +6,6 @@ A standard error comes from the spread between disjoint batches of the rows, whi
 """
 
 from collections.abc import Collection, Iterable
-from numbers import Real
-from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
@@ -21,12 +19,6 @@ from var_widget.data.rows import Rows
 
 BATCHES = 20
 LEAST_SHARED = 5  # rows of one stratum in a batch, so that they can switch among themselves
-
-
-def read_confidence(confidence: Any) -> float:
-    if not isinstance(confidence, Real) or not 0 < float(confidence) < 1:
-        raise ValueError(f"confidence must be a number between 0 and 1, such as 0.95, not {confidence!r}.")
-    return float(confidence)
 
 
 def batches(rows: Rows, stratum: IntArray | None) -> list[BoolArray]:

@@ -31,6 +31,14 @@ def read_features(features: Any, family: Family) -> tuple[str, ...]:
     return names
 
 
+def read_sets(features: Any, family: Family) -> list[tuple[str, ...]]:
+    """The rows of a table by feature: all the features, or these, of which any may be a list."""
+    return [
+        read_features(each, family)
+        for each in (family.features if features is None else one_or_many(features))
+    ]
+
+
 def read_kind(kind: Any) -> str:
     return one_of("kind", kind, KINDS)
 
