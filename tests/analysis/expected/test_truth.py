@@ -1,0 +1,127 @@
+"""Against the truth: each model's score on a population, from which samples of test rows are drawn."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
+
+from var_widget import RashomonSet, estimates
+from var_widget.analysis.expected import panel
+from var_widget.data.rows import Rows
+from var_widget.rashomon import table_of
+
+ACCURACY = "test_acc_all"
+
+
+def population(n_rows, seed, effects=(1, 1, 1, 1, 1)):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(n_rows, 5)), columns=list("abcde"))
+    y = (X @ np.array(effects) + rng.normal(0, 2, n_rows) > 0).astype(int)
+    return X.assign(g=(X["a"] + rng.normal(0, 3, n_rows) > 0).astype(int)), y
+
+
+@cache
+def small_trees():
+    settings = {"depth_budget": 3, "regularization": 0.001, "rashomon_bound_adder": 0.04, "exclude": "g"}
+    cuts = {name: [-0.5, 0, 0.5] for name in "abcde"}
+    return RashomonSet.fit(*population(1600, 0), test=population(20_000, 1), thresholds=cuts, **settings)
+
+
+def samples(truth, count, groups=None):
+    for seed in range(count):
+        drawn = np.random.default_rng(seed).integers(len(truth.test), size=400)
+        rows = Rows(truth.test.table.iloc[drawn].reset_index(drop=True), truth.test.y[drawn], "test data")
+        yield RashomonSet(replace(table_of(truth).as_source(), test=rows), groups=groups)
+
+
+def own_error(rs, column, true, index):
+    """Less the error of the mean model, which picking has no part in."""
+    return rs.column(column)[index] - true[index] - (rs.column(ACCURACY) - true).mean()
+
+
+def test_the_luckiest_model_is_not_overstated_and_the_intervals_and_the_band_hold():
+    true, found = small_trees().column(ACCURACY), []
+    for rs in samples(small_trees(), 20):
+        test, table = rs.column(ACCURACY), table_of(rs)
+        top, bottom = int(test.argmax()), int((test - true).argmin())
+        _, _, low, high = rs.estimate(top, ACCURACY).iloc[0]
+        apart = estimates.difference(table, ACCURACY, top, bottom)
+        found.append(
+            [
+                *(own_error(rs, column, true, top) for column in (ACCURACY, "expected_acc")),
+                true[rs.recommend(ACCURACY)] - true[top],
+                low <= true[top] <= high,
+                apart.low <= true[top] - true[bottom] <= apart.high,
+                test[true.argmax()] >= test.max() - estimates.lead(table, ACCURACY),
+            ]
+        )
+    raw, expected, gain, *held = np.mean(found, axis=0)
+    assert raw > 0.02 and abs(expected) < raw / 4
+    assert gain > 0
+    assert min(held) >= 0.9
+
+
+def test_the_fairest_model_is_not_flattered():
+    truth = RashomonSet(table_of(small_trees()).as_source(), groups="g")
+    true, found = truth.column("g_odds_gap"), []
+    for rs in samples(truth, 12, "g"):
+        fairest = int(rs.column("g_odds_gap").argmin())
+        test, expected, low, high = rs.estimate(fairest, "g_odds_gap").iloc[0] - true[fairest]
+        found.append([test, expected, low <= 0 <= high])
+    raw, expected, held = np.mean(found, axis=0)
+    assert raw < -0.02 and abs(expected) < -raw / 2 and held >= 0.9
+
+
+def test_a_margin_from_a_sample_of_the_models_is_at_least_that_from_all(monkeypatch):
+    def width():
+        found = next(samples(small_trees(), 1)).estimate(0, ACCURACY).iloc[0]
+        return found["high"] - found["low"]
+
+    assert 500 < len(small_trees()) <= panel.MOST_RESAMPLED
+    of_all = width()
+    monkeypatch.setattr(panel, "MOST_RESAMPLED", 64)
+    assert 0.98 * of_all < width() < 1.25 * of_all
+
+
+def overfitted():
+    return [
+        RandomForestClassifier(2, min_samples_leaf=2**k, random_state=s) for k in range(6) for s in (0, 1)
+    ]
+
+
+def mixed():
+    trees = [DecisionTreeClassifier(max_depth=d, max_features=2, random_state=d) for d in range(1, 30)]
+    return [*trees, LogisticRegression()]
+
+
+@pytest.mark.parametrize("models", [overfitted, mixed])
+def test_high_training_scores_do_not_mislead(models):
+    X, y = population(1000, 0)
+    truth = RashomonSet([model.fit(X, y) for model in models()], train=(X, y), test=population(8000, 1))
+    true, fitted_best = truth.column(ACCURACY), truth.column("train_acc").argmax()
+    assert true[fitted_best] < true.max() - 0.03
+    found = [
+        [
+            true.max() - true[rs.recommend()],
+            *(own_error(rs, "expected_acc", true, i) for i in (fitted_best, true.argmax())),
+        ]
+        for rs in samples(truth, 5)
+    ]
+    regret, of_fitted_best, of_best = np.mean(found, axis=0)
+    assert regret < 0.015 and abs(of_fitted_best) < 0.025 and abs(of_best) < 0.025
+
+
+def test_test_rows_from_another_distribution_outweigh_the_training_rows():
+    trees = small_trees()
+    shifted = population(20_000, 2, effects=(-1, -1, 0, 0, 3))
+    truth = RashomonSet([trees], test=shifted)
+    true = truth.column(ACCURACY)
+    assert true[0] < true.max() - 0.1
+    for rs in samples(truth, 4):
+        assert true[rs.recommend(ACCURACY)] > true.max() - 0.04
+        assert np.abs(rs.column("expected_acc") - true).mean() < 0.035
