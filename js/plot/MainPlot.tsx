@@ -71,6 +71,14 @@ function Zoomable({ whole, ...props }: Props & { whole: Picture; width: number; 
   const traits = store.traits.value;
   const { guides, show_pareto } = traits;
   const sent = store.overlay.value;
+  // The band needs the rows resampled, so it is asked for once the plot is drawn and nothing else waits.
+  const due = sent?.noise === null && store.live.value && !store.busy.value;
+  const asked = useRef<typeof sent>(null);
+  useEffect(() => {
+    if (!due || asked.current === sent) return;
+    asked.current = sent;
+    store.ask({ type: "band" });
+  }, [due, sent]);
   const overlay = useMemo(
     () => ({ guides, noise: sent?.noise ?? [], front: show_pareto ? (sent?.front ?? null) : null }),
     [guides, sent, show_pareto],

@@ -65,6 +65,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
     marked.value = dot;
   }, [dot]);
   const named = rows.some((row) => row.name !== null) && !columns.includes("name");
+  const folded = rows.some((row) => row.alike > 0);
   const noted = data.listing === "starred" || rows.some((row) => data.notes[row.model]);
   const formats = columns.map((name, at) =>
     isText(name) ? (value: Cell) => String(value ?? "–") : columnFormat(rows.map((row) => row.values[at])),
@@ -107,6 +108,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
           <tr>
             <th scope="col" aria-label="Star" />
             {heading("index", "model", true, false, "model", "Model")}
+            {folded && <th scope="col" aria-label="Alike" />}
             {named && heading("name", "name", true, false, "name", "Name")}
             {columns.map((name) => {
               const info = known.find((each) => each.name === name);
@@ -149,18 +151,22 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                 <button type="button" aria-label={`Show model ${model}`} disabled={fixed}>
                   {model}
                 </button>
-                {alike > 0 && (
-                  <Button
-                    kind="link"
-                    label={`List the models that predict as model ${model} does`}
-                    title="These predict as it does on every training and test row"
-                    disabled={!star}
-                    onClick={() => choose({ alike: model, page: 0, model })}
-                  >
-                    +{formatBrief(alike)} alike
-                  </Button>
-                )}
               </th>
+              {folded && (
+                <td data-alike>
+                  {alike > 0 && (
+                    <Button
+                      kind="link"
+                      label={`List the models that predict as model ${model} does`}
+                      title="These predict as it does on every training and test row"
+                      disabled={!star}
+                      onClick={() => choose({ alike: model, page: 0, model })}
+                    >
+                      +{formatBrief(alike)} alike
+                    </Button>
+                  )}
+                </td>
+              )}
               {named && (
                 <td data-text title={name ?? ""}>
                   {name}

@@ -39,6 +39,7 @@ TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "pin_brush": requests.select_in_pin,
     "pick": requests.select_mark,
     "zoom": requests.zoom,
+    "band": requests.with_band,
     "estimate": lambda state, _: replace(state, estimating=True),
     "history": lambda state, request: travelled(state, request["back"]),
 }
@@ -159,6 +160,7 @@ class Wired(anywidget.AnyWidget):
 
     def _page(self, rows: bool = False, most: int = OFFLINE_MODELS) -> bytes:
         with self._threads.exclusive():
+            self._change(requests.with_band)
             tabs = self._own_tabs
             every = tabs.shared(self._state, self._revision, rows, most)
             own = self.get_state(self.class_trait_names(sync=True))

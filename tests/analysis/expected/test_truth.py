@@ -27,7 +27,7 @@ def population(n_rows, seed, effects=(1, 1, 1, 1, 1)):
 
 @cache
 def small_trees():
-    settings = {"depth_budget": 3, "regularization": 0.001, "rashomon_bound_adder": 0.04, "exclude": "g"}
+    settings = {"depth_budget": 3, "regularization": 0.001, "rashomon_bound_adder": 0.06, "exclude": "g"}
     cuts = {name: [-0.5, 0, 0.5] for name in "abcde"}
     return RashomonSet.fit(*population(1600, 0), test=population(20_000, 1), thresholds=cuts, **settings)
 
