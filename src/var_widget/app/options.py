@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from var_widget.fitting.engines import ENGINES
+from var_widget.fitting.settings import FAMILIES
 from var_widget.widget.wording import reworded
 
 EXAMPLES = """examples:
   var-widget                                   ask for a file in the browser
   var-widget metrics.csv                       open that table, one row a model
-  var-widget data.csv --target y               fit a set of trees first
-  var-widget data.csv --target y --html a.html write one file to share, and start no server"""
+  var-widget data.csv --target y               fit trees and scorecards first
+  var-widget data.csv --target y --html a.html write one file to share, and start no server
+
+--depth-budget, --regularization, --rashomon-bound-adder and --engine are treefarms' settings. With any of
+them, the defaults are treefarms' too: trees alone, by error rate."""
 
 Table = dict[str, dict[str, Any]]
 
@@ -29,12 +33,19 @@ DATA: Table = {
     "test": _option(Path, "FILE", "test rows, with the same columns"),
     "test_sheet": _option(str, "NAME", "the sheet of --test, if it is a workbook"),
     "missing_values": _option(str, "CODE", "values that mean missing, such as -9 or unknown", **_MANY),
-    "exclude": _option(str, "COLUMN", "columns that no tree may test", **_MANY),
+    "exclude": _option(str, "COLUMN", "columns that no model may test", **_MANY),
     "groups": _option(str, "COLUMN", "columns to measure fairness by", **_MANY),
     "positive": _option(str, "LABEL", "the positive one of two labels (default: 1, yes, true or the rarer)"),
+    "increasing": _option(str, "COLUMN", "columns with which no model's score may ever fall", **_MANY),
+    "decreasing": _option(str, "COLUMN", "columns with which no model's score may ever rise", **_MANY),
 }
 FIT: Table = {
     "test_size": _option(float, "SHARE", "the share of rows to hold out (default: 0.2)"),
+    "models": {"choices": FAMILIES, "help": "the families to find (default: both)", **_MANY},
+    "loss": {"choices": ["error", "squared"], "help": "what trees minimise (default: squared)"},
+    "threshold": _option(float, "SCORE", "predict the positive label from this score (default: chosen)"),
+    "missing": {"choices": ["learn", "pass", "fail"], "help": "a missing value's side (default: learn)"},
+    "max_tests": _option(int, "N", "the most conditions in a scorecard (default: 12)"),
     "depth_budget": _option(int, "N", "levels of splits plus one (default: 4)"),
     "regularization": _option(float, "PRICE", "the price of a leaf (default: chosen)"),
     "rashomon_bound_adder": _option(float, "GAP", "keep trees this near the best (default: chosen)"),

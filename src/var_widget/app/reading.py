@@ -53,6 +53,13 @@ def _fit(options: Namespace) -> RashomonSet:
         keywords["test"] = _rows(options.test, options.test_sheet, replace(raw, text=text), codes)
     for keyword, names in given(options, ["exclude", "groups"]).items():
         keywords[keyword] = [spelt_as("feature", name, X.columns) for name in names]
+    rising, falling = (
+        {spelt_as("feature", name, X.columns) for name in names or ()}
+        for names in (options.increasing, options.decreasing)
+    )
+    if both := rising & falling:
+        raise ValueError(f"{min(both)!r} is in both --increasing and --decreasing. Take it out of one.")
+    keywords["monotone"] = dict.fromkeys(rising, 1) | dict.fromkeys(falling, -1)
     if options.positive is not None:
         keywords["positive"] = label_spelt_as(options.positive, y)
     with warnings.catch_warnings():
