@@ -73,4 +73,6 @@ def run() -> Iterator[Result]:
             gaps.append(auc["boosting"] - auc["ours"])
             what = f"1 - AUC of the recommended model on {name} (boosting {1 - auc['boosting']:.3f})"
             yield Result(what, 1 - auc["ours"], 1 - auc["CART"], "CART of depth 3", 1, unit="")
-        yield Result(f"1 + mean AUC behind boosting, {title} tables", 1 + np.mean(gaps), 1.012, "budget", 1, unit="")
+        yield Result(
+            f"1 + mean AUC behind boosting, {title} tables", 1 + np.mean(gaps), 1.012, "budget", 1, unit=""
+        )
