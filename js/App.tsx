@@ -5,6 +5,7 @@ import { historyEvents } from "./controls/History";
 import { Sidebar } from "./controls/Sidebar";
 import { UploadPrompt, UploadQuestion } from "./controls/Upload";
 import { UploadForm } from "./controls/UploadForm";
+import { Starred } from "./panels/models/Starred";
 import type { Tabs } from "./panels/state";
 import { TabArea } from "./panels/TabArea";
 import type { Tool } from "./plot/gestures";
@@ -38,6 +39,7 @@ export function App({ store, tabs, page }: { store: Store; tabs: Tabs; page: Doc
           <>
             <Header tool={tool} setTool={setTool} plot={plot} />
             <Headline />
+            <Starred tabs={tabs} />
             <UploadQuestion />
             {form}
             <div class="vw-main" style={{ "--vw-height": `${store.traits.value.height}px` }}>

@@ -183,6 +183,8 @@ export function createStore(model: Model) {
     })),
     /** Where a tab wants a dot marked, in the data coordinates of the current axes. */
     marked: signal<Point | null>(null),
+    /** What the reader of a shared page has chosen in the Models tab, with no Python to keep it. */
+    readerChoices: signal<Record<string, unknown>>({}),
     dragging,
     pending,
     selectedOf,

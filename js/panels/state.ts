@@ -80,6 +80,7 @@ export function createTabs(store: Store, saved: Record<string, TabData> = {}) {
 
   return {
     name,
+    saved,
     outdated,
     /** The tab's numbers are not those of the selection and the view on show. */
     behind: computed(

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sys
 import sysconfig
@@ -70,6 +71,39 @@ def test_the_app_opens_a_browser_and_a_reload_carries_on_in_the_same_process(pag
         assert app.process.wait(60) == 0
         assert "Saved your 1 star" in app.log.read_text()
         expect(screen.root).to_contain_text("Not live")
+
+
+def test_a_raw_table_goes_from_upload_to_a_download_with_reloads_on_the_way(page):
+    X, y = make_loans(400)
+    X.fillna({"credit_score": -9}).assign(default=y).to_csv("loans.csv", index=False)
+    note = "Short enough to explain."
+    with serving([COMMAND, "--no-browser"]) as app:
+        page.goto(f"{app.url}/?token={app.token}")
+        screen = Screen(page)
+        screen.upload("loans.csv")
+        screen.root.get_by_role("radio", name="Data to fit models to").check()
+        screen.choose("Target", "default")
+        screen.root.get_by_label("Missing codes").fill("-9")
+        for role in ("Leave out", "Group by"):
+            screen.root.get_by_label(f"{role} region").check()
+        screen.settle()
+        page.reload()
+        expect(screen.root.get_by_label("Missing codes")).to_have_value("-9")
+        screen.button("Fit models").click()
+        screen.button("Stop").or_(screen.plot).wait_for()
+        page.reload()
+
+        screen.plot.wait_for()
+        screen.settle()
+        expect(screen.root).to_contain_text("predict default = 1")
+        screen.panel.get_by_role("textbox", name="Note").fill(note)
+        page.reload()  # with the note still being typed
+        expect(screen.panel.get_by_role("textbox", name="Note")).to_have_value(note, timeout=60_000)
+        shared = screen.export("Page as HTML")
+    Path("shared.html").write_bytes(shared)
+    page.goto(Path("shared.html").absolute().as_uri())
+    assert re.fullmatch(r"loans\.csv: .* predict default = 1", page.title())
+    expect(screen.root.get_by_role("region", name="Starred models")).to_contain_text(note)
 
 
 def test_the_app_fits_a_data_file_and_brushes_it_and_names_stay_text(page):

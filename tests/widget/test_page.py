@@ -95,13 +95,15 @@ def test_each_tab_of_a_page_is_what_the_widget_shows_for_the_selection(tmp_path)
     wire = Wire(w)
     wire.ask("tab", name="models", params={"page": 2})
     w.selected = range(5, 30)
-    tabs = written(w, tmp_path, max_listed=12)["state"]["_every_tab"]
+    tabs = written(w, tmp_path, max_listed=6)["state"]["_every_tab"]
     assert list(tabs) == panels.MODULES
-    listed = tabs["models"]["data"].pop("offline")
-    assert len(listed["rows"]) == len(listed["details"]) == 12
+    listed, tabs["models"]["data"]["offline"] = tabs["models"]["data"]["offline"], None
+    assert len(listed["rows"]) == len(listed["details"]) == 6
     assert {row["model"] for row in listed["rows"]} < set(range(5, 30))
     for name, tab in tabs.items():
-        wire.ask("tab", name=name, params={})
+        wire.ask(
+            "tab", name=name, params={"find_best": True} if name == "missing" else {}
+        )  # a page asks at once
         live = json.loads(wire.opening()[0])["state"]["_tab"]
         if name == "compare":  # its table has the time that a prediction takes
             del tab["data"]["view"]["metrics"], live["data"]["view"]["metrics"]

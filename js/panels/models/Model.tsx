@@ -121,7 +121,7 @@ export function Model(props: Props) {
   );
 }
 
-/** Saved on Enter, on leaving, and when another model opens. Until Python has it, what was typed stays. */
+/** Saved on Enter, on leaving it or the page, and when another model opens. Until Python has it, what was typed stays. */
 function Note({ model, text, act, live }: Props["note"] & Pick<Props, "act" | "live">) {
   const [typed, setTyped] = useState<string | null>(null);
   const unsaved = useRef<string | null>(null);
@@ -130,7 +130,14 @@ function Note({ model, text, act, live }: Props["note"] & Pick<Props, "act" | "l
     if (unsaved.current !== null) act("note", { model, text: unsaved.current });
     unsaved.current = null;
   }
-  useEffect(() => save, []);
+  useEffect(() => {
+    addEventListener("beforeunload", save);
+    return () => {
+      removeEventListener("beforeunload", save);
+      save();
+    };
+  }, []);
+  if (useStore().offline) return text ? <p class="vw-written">{text}</p> : null;
   return (
     <input
       class="vw-field vw-model-note"

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { formatCount, plural } from "../../format";
 import { useStore } from "../../store";
 import { Button, ColumnPicker, Menu, NumberField, Pager, Popover } from "../../ui";
@@ -14,7 +13,10 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
   const { act, copyFrom, live, marked } = props;
   const store = useStore();
   const source = store.source.value;
-  const [local, setLocal] = useState<LocalChoices>({});
+  const local: LocalChoices = store.readerChoices.value;
+  function setLocal(choices: LocalChoices) {
+    store.readerChoices.value = choices;
+  }
   const isText = (name: string) => source?.columns.find((each) => each.name === name)?.text ?? false;
   const offline = !live && props.data.offline !== null;
   const data = offline ? turned(props.data, local, isText) : props.data;
@@ -32,8 +34,11 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
   function goTo(model: number | null) {
     if (model === null) return;
     if (!offline) act("go_to", { model });
-    else if (data.offline?.details[model]) setLocal({ ...local, model, page: null });
-    else store.notice.value = `This page does not hold model ${model}.`;
+    else if (data.offline?.details[model]) {
+      const listed = data.offline.rows.some((row) => row.model === model);
+      const starred = stars.includes(model) && (listing === "starred" || !listed);
+      setLocal({ ...local, model, starred, page: null });
+    } else store.notice.value = `This page does not hold model ${model}.`;
   }
   const setColumns = (chosen: string[] | null) => choose({ columns: chosen });
   // Compared with another starred model if there is one, and otherwise with the best of this page.
@@ -42,12 +47,12 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
   return (
     <div class="vw-models" data-listing={listing} data-named={data.rows.some((row) => row.name !== null)}>
       <div class="vw-stack">
-        <Scope about={{ count: props.data.total, which: listing }}>
+        <Scope about={{ count: data.total, which: listing }}>
           <Button
             label="Shortlist"
             title="List only the starred models"
             pressed={listing === "starred"}
-            disabled={!live}
+            disabled={fixed || (offline && !stars.length)}
             onClick={() => choose({ starred: listing !== "starred", page: 0, model: null })}
           >
             ★ {formatCount(stars.length)}
@@ -129,10 +134,11 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
         )}
         {!live && (
           <p class="vw-note">
-            {data.lines < props.data.lines &&
+            {listing !== "starred" &&
+              data.lines < props.data.lines &&
               `This page holds the first ${plural(data.lines, "model")}, in the order in which it was saved. `}
-            {offline ? "Stars, notes, other columns and the CSV need" : "Changing the table needs"} Python,
-            which is not connected.
+            {offline ? "New stars and notes, other columns and the CSV need" : "Changing the table needs"}{" "}
+            Python, which is not connected.
           </p>
         )}
       </div>

@@ -32,9 +32,10 @@ export interface Details {
   outlook: Outlook | null;
 }
 
-/** The first models of the table, for a page with no Python. */
+/** The first models of the table, and every starred one, for a page with no Python. */
 export interface Offline {
   rows: Row[];
+  starred: Row[];
   details: Record<number, Details>;
 }
 

@@ -5,11 +5,12 @@ export type LocalChoices = Partial<Omit<Choices, "page"> & { page: number | null
 
 /**
  * The table that Python would send, from the models that the page holds: ties by index, undefined last.
- * With a null page, it is the page of the chosen model.
+ * With a null page, it is the page of the chosen model. If any model is starred, it opens on those.
  */
 export function turned(data: Data, choices: LocalChoices, isText: (column: string) => boolean): Data {
   if (!data.offline) return data;
-  const { descending = data.descending } = choices;
+  const { descending = data.descending, starred = data.stars.length > 0 } = choices;
+  const held = starred ? data.offline.starred : data.offline.rows;
   const sort = choices.sort ?? data.sort;
   const at = data.columns.findIndex((name) => sort === `column:${name}`);
   function key(row: Row) {
@@ -17,7 +18,7 @@ export function turned(data: Data, choices: LocalChoices, isText: (column: strin
     const value = row.values[at];
     return value === null || isText(data.columns[at]) ? value : Number(value);
   }
-  const sorted = [...data.offline.rows].sort((first, second) => {
+  const sorted = [...held].sort((first, second) => {
     const [a, b] = [key(first), key(second)];
     const order =
       a === null || b === null ? +(a === null) - +(b === null) : ascending(a, b) * (descending ? -1 : 1);
@@ -32,5 +33,6 @@ export function turned(data: Data, choices: LocalChoices, isText: (column: strin
   const page = wanted ?? Math.floor(place / data.pageRows);
   const rows = sorted.slice(page * data.pageRows, (page + 1) * data.pageRows);
   const details = data.offline.details[choices.model ?? rows[0]?.model] ?? null;
-  return { ...data, sort, descending, page, rows, details, listed: true, lines: sorted.length };
+  const shortlist = starred && ({ listing: "starred", total: held.length, alike: null } as const);
+  return { ...data, ...shortlist, sort, descending, page, rows, details, listed: true, lines: held.length };
 }

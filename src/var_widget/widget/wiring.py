@@ -166,7 +166,7 @@ class Wired(anywidget.AnyWidget):
             own = self.get_state(self.class_trait_names(sync=True))
             for name in (*anywidget.AnyWidget.class_trait_names(), "_esm", "_css"):
                 own.pop(name, None)
-            opened = every.get(tabs.open.name) if tabs.open else None
+            opened = every.get(tabs.open.name if tabs.open and not self._shortlist.stars else "models")
             # The form of an upload shows values from the file.
             own |= {"_tab": opened, "_every_tab": every, "_upload_form": None, "_question": None}
             return page(title_of(self._source, self._file), own)

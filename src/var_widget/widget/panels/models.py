@@ -99,11 +99,19 @@ def compute(context: Context, params: Choices) -> Data:
 
 
 def offline_data(context: Context, most: int = OFFLINE_MODELS) -> Data:
-    """The tab's data for a page with no Python: it pages, sorts and picks among the first `most` models."""
-    data, among = compute(context, cast(Choices, context.params)), _listed(context)
-    rows = _rows(context, among, _ranking(context, among), 0, most)
-    held = _details(context.table, [row["model"] for row in rows])
-    return data | {"offline": Offline(rows=rows, details=held)}
+    """The tab's data for a page with no Python, which holds the first `most` models and every starred one."""
+
+    def first_rows(shortlist: bool, count: int) -> list[Row]:
+        context.params["starred"] = shortlist
+        among = _listed(context)
+        return _rows(context, among, _ranking(context, among), 0, count)
+
+    _follow_scope(context, params := cast(Choices, context.params))
+    stars = first_rows(True, count) if (count := len(starred(context.memory))) else []
+    rows = first_rows(False, most)
+    data = compute(context, params)
+    held = _details(context.table, list({row["model"]: None for row in rows + stars}))
+    return data | {"offline": Offline(rows=rows, starred=stars, details=held)}
 
 
 def _details(table: ModelTable, models: list[int]) -> dict[int, Details]:

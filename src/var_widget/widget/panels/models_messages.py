@@ -41,9 +41,10 @@ class Details(TypedDict):
 
 
 class Offline(TypedDict):
-    """The first models of the table, for a page with no Python."""
+    """The first models of the table, and every starred one, for a page with no Python."""
 
     rows: list[Row]
+    starred: list[Row]
     details: dict[int, Details]
 
 
