@@ -119,7 +119,7 @@ function Threshold({ disabled }: { disabled: boolean }) {
       {threshold !== null && (
         <Field name="">
           <Button kind="link" disabled={disabled} onClick={() => store.set({ threshold: null })}>
-            Use each model’s own rule
+            Use their own rules
           </Button>
         </Field>
       )}

@@ -22,7 +22,7 @@ def test_the_threshold_is_set_by_its_slider_and_by_compare(show):
     screen.root.get_by_role("slider", name="Decision threshold").fill("5")
     screen.settle()
     assert w.models.threshold == 0.05
-    screen.click("Use each model’s own rule")
+    screen.click("Use their own rules")
     assert w.threshold is None
     screen.open_tab("Compare")
     screen.click("Profit")
