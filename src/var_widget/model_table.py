@@ -24,6 +24,7 @@ from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows, read_rows
 from var_widget.data.scores import Threshold
 from var_widget.data.tables import MissingCodes, as_vector, numbers_or_text, plain
+from var_widget.fitting.again import Searcher, cannot_search
 from var_widget.model_index import Held, UnknownModel
 from var_widget.names import check_name, counted, listing
 from var_widget.registry import Registry
@@ -46,6 +47,12 @@ class ModelTable:
         if self.family is not None or positive is not None:
             classes = self.require_family("positive=").classes
             self.positive = positive_class(classes, positive, self.train or self.test)
+        self.recipe = read.recipe
+        self.searcher: Searcher | None = (
+            None  # every threshold shares it, and so the searches that it has run
+        )
+        if read.recipe and read.family is not None and read.train is not None:
+            self.searcher = Searcher.of(read.recipe, read.family, self.positive, read.train)
         self._sampled = sampled
         self.target: str | None = None  # the name of y, if it had one
         self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
@@ -96,6 +103,11 @@ class ModelTable:
         if self.family is None:
             raise ValueError(needs_models(what))
         return self.family
+
+    def require_searcher(self, what: str) -> Searcher:
+        if self.searcher is None:
+            raise ValueError(cannot_search(what))
+        return self.searcher
 
     def model(self, index: Any) -> Any:
         """The source's model with this index, whether or not it is held."""

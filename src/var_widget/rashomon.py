@@ -18,9 +18,11 @@ from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.contenders import verdicts
 from var_widget.data.labels import positive_class, target_name
 from var_widget.data.rows import Rows
-from var_widget.data.tables import MissingCodes, as_table, one_or_many
+from var_widget.data.tables import MissingCodes, as_table
+from var_widget.fitting.again import cost_table
 from var_widget.fitting.fit import fit_source
 from var_widget.fitting.holdout import set_aside, with_test_size
+from var_widget.fitting.resampling import Resampler, distribution_table
 from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
@@ -977,13 +979,86 @@ class RashomonSet:
         """
         table = self._table
         family, rows, positions = table.require_family("mcr"), table.rows_of(data), table.scope(models)
-        listed = family.features if features is None else one_or_many(features)
-        sets = [reliance.read_features(each, family) for each in listed]
+        sets = reliance.read_sets(features, family)
         kind, given = reliance.read_kind(kind), read_given(given, family, rows)
         bound = mcr.LossBound(epsilon, None if reference is None else table.check_index(reference), max_loss)
         level = None if confidence is None else estimates.read_confidence(confidence)
         found, is_whole = mcr.mcr_table(family, rows, sets, kind, given, positions, bound, level)
         return found if is_whole else self._captioned(found, models)
+
+    def cost_of_dropping(
+        self, features: Iterable[str | Iterable[str]] | None = None, *, progress: bool = True
+    ) -> pd.DataFrame:
+        """What is lost when the set's search is run again without a feature, with new tests for the others.
+
+        It needs a set from `fit`, or a TREEFARMS. It searches for trees, unless the set has only scorecards.
+
+        Parameters
+        ----------
+        features : list, optional
+            By default, each in turn. An entry may itself be a list, to drop together.
+        progress : bool
+            Show a line of progress in a notebook or terminal.
+
+        Returns
+        -------
+        DataFrame
+            For each feature: `cost`, the rise in the best objective, and `within_bound`, whether the best
+            model without it is still good enough for the set.
+
+        Examples
+        --------
+        >>> rs.cost_of_dropping(["debt_ratio", ["credit_score", "debt_ratio"]]).index.tolist()
+        ['debt_ratio', 'credit_score+debt_ratio']
+        """
+        searcher = self._table.require_searcher("cost_of_dropping")
+        sets = reliance.read_sets(features, self._table.require_family("cost_of_dropping"))
+        return cost_table(searcher, sets, progress)
+
+    def importance_distribution(
+        self,
+        n_resamples: int = 50,
+        *,
+        features: Iterable[str | Iterable[str]] | None = None,
+        seed: int = 0,
+        n_jobs: int | None = None,
+        progress: bool = True,
+    ) -> pd.DataFrame:
+        """Each feature's importance among the good models of many bootstrap resamples of the training rows.
+
+        This is the Rashomon importance distribution. Importance is the rise in loss when rows swap the
+        feature, and each resample counts equally. The set is searched for as in `cost_of_dropping`.
+
+        Parameters
+        ----------
+        n_resamples : int
+            How many times to find the set again.
+        features : list, optional
+            By default, all. An entry may itself be a list, to swap together.
+        seed : int
+            For the resamples.
+        n_jobs : int, optional
+            Workers, as in joblib. They do not change the result.
+        progress : bool
+            Show a line of progress in a notebook or terminal.
+
+        Returns
+        -------
+        DataFrame
+            For each feature: `mean`, the quantiles `q05`, `q25`, `q50`, `q75` and `q95`, and
+            `share_positive`.
+
+        Examples
+        --------
+        >>> rs.importance_distribution(5)["mean"].idxmax()
+        'debt_ratio'
+        """
+        searcher = self._table.require_searcher("importance_distribution")
+        family, count = self._table.require_family("This"), whole_number("n_resamples", n_resamples, 1)
+        sets, seed = reliance.read_sets(features, family), whole_number("seed=", seed, 0)
+        return distribution_table(
+            Resampler.of(searcher, family.threshold, sets, seed), count, n_jobs, progress
+        )
 
     def votes(self, X: Any = None, *, models: Any = None, data: str | None = None) -> pd.DataFrame:
         """For each row, the share of the models that predict each label.

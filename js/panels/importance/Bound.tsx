@@ -10,9 +10,9 @@ const MODES = [
   { value: "absolute", label: "Loss at most" },
 ] as const;
 
-const WEIGHTED_STEPS = 200;
+const SMOOTH_STEPS = 200;
 
-/** The bound on loss. Without weights it moves by whole rows, since no loss lies in between. */
+/** The bound on loss. Where a loss counts rows it moves by whole rows, since no loss lies in between. */
 export function Bound({ data, params, setParams, act, live }: Props) {
   const { bound: mode, reference } = params;
   const [wanted, setWanted] = useState<number | null>(null);
@@ -20,13 +20,13 @@ export function Bound({ data, params, setParams, act, live }: Props) {
   const [least, most] = data.errors;
   const base = mode === "absolute" ? 0 : data.referenceErrors;
   const { total } = data;
-  const { weighted } = data.about;
-  const inRows = (loss: number) => (weighted ? loss * total : Math.floor(loss * total + 1e-6));
+  const smooth = !data.wholeErrors;
+  const inRows = (loss: number) => (smooth ? loss * total : Math.floor(loss * total + 1e-6));
   const min = Math.max(least, base);
   const max = Math.max(most, min);
   const errors = wanted ?? (data.bound === null ? max : inRows(data.bound));
   // The slider counts steps from its left end.
-  const steps = weighted ? WEIGHTED_STEPS : max - min;
+  const steps = smooth ? SMOOTH_STEPS : max - min;
   const step = (max - min) / steps || 1;
   const value = Number(((errors - base) / total).toPrecision(4));
 

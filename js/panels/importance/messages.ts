@@ -9,15 +9,49 @@ export interface Interval {
   upper: number;
   lowerModel: string;
   upperModel: string;
-  verdict: "needed" | "optional" | "unused";
   counts: number[];
 }
 
 export interface Feature {
   features: string[];
-  column: string;
+  column: string | null;
+  verdict: "needed" | "replaceable" | "all" | "most" | "some" | "few" | "noise" | "unused" | "unavailable";
+  using: number;
+  leaning: number;
   all: Interval | null;
   selection: Interval | null;
+  selectionLeans: boolean;
+  linear: [number | null, number | null] | null;
+}
+
+/** The rise in the best objective when the search is run without some features. */
+export interface Cost {
+  cost: number;
+  slack: number;
+  withinBound: boolean;
+}
+
+export interface Details {
+  features: string[];
+  beyond: [number | null, number | null];
+  bounds: [number | null, number | null] | null;
+  cost: Cost | null;
+}
+
+export interface Resampled {
+  features: string[];
+  quantiles: number[];
+  sharePositive: number;
+  low: number;
+  high: number;
+  counts: number[];
+}
+
+export interface Resampling {
+  done: number;
+  total: number;
+  models: "trees" | "scorecards";
+  features: Resampled[];
 }
 
 /** A bound on the loss over rows that the tab is not showing. */
@@ -42,6 +76,12 @@ export interface Data {
   otherBound: OtherBound | null;
   names: string[];
   features: Feature[];
+  judged: number;
+  wholeErrors: boolean;
+  judgedOn: string;
+  groups: string[][];
+  details: Details | null;
+  resampling: Resampling | null;
   modelNames: Record<string, string>;
   card: Card | null;
 }
@@ -54,6 +94,8 @@ export interface Choices {
   reference: string | null;
   estimated: string[];
   model: string | null;
+  open: string[];
+  resampled: boolean;
 }
 
 export interface PlotFeatures {
@@ -75,7 +117,7 @@ export interface ReferArgs {
   index: string | null;
 }
 
-export interface FigureArgs {
+export interface FeaturesArgs {
   features: string[];
 }
 
@@ -84,5 +126,7 @@ export interface Actions {
   select_model: IndexArgs;
   narrow: NarrowArgs;
   refer: ReferArgs;
-  figure: FigureArgs;
+  figure: FeaturesArgs;
+  search_again: FeaturesArgs;
+  resample: Record<string, unknown>;
 }

@@ -31,6 +31,7 @@ class Tests:
     directions: Mapping[str, int]  # as `read_directions` gives them
     account: pd.DataFrame  # the report's table of features
     doubts: list[str]  # about the columns
+    guessed: tuple[str, ...]  # the columns that were left to guessing
 
 
 def choose_tests(
@@ -88,4 +89,4 @@ def choose_tests(
     ]
     position = {cut.sending_missing(False): at for at, cut in enumerate(cuts)}
     spare = np.array([position[cut] for cut in ranked if cut in position], np.intp)
-    return Tests(schema, spare, directions, account, doubts)
+    return Tests(schema, spare, directions, account, doubts, tuple(each.name for each in free))

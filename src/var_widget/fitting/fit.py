@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import FloatArray
+from var_widget.arrays import FloatArray, ratio
 from var_widget.core.family import Family
 from var_widget.families.ranked import RankedFamilies
 from var_widget.fitting.binarise import Tests, choose_tests
@@ -22,6 +22,7 @@ from var_widget.fitting.thresholds import MOST_ROWS
 from var_widget.fitting.trees import Trees, TreeSearch, check_engine
 from var_widget.fitting.weights import search_weights
 from var_widget.progress import progress_line
+from var_widget.sources.recipe import SearchRecipe
 from var_widget.sources.source import MODEL_TYPE, Options, Source
 from var_widget.trees.bitsets import row_bits
 
@@ -58,7 +59,7 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
         if "scorecards" in models:
             assert positive is not None
             cards = _scorecards(tests, split, weight, positive, settings, run)
-    members = [each for each in (trees and trees.family, cards) if each is not None]
+    members = [each for each in (trees.family if trees else None, cards) if each is not None]
     if not members:
         raise ValueError(f"{NO_SCORECARDS} Pass models='trees', which can also combine tests.")
     options.check_size(sum(map(len, members)))
@@ -74,7 +75,19 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
     report = Report(_summary(trees, cards, tests, split), settings_table(chosen), tests.account, notes)
     family = members[0] if cards is None else RankedFamilies.of(members)
     columns = {MODEL_TYPE: _model_types(members)} if "scorecards" in models else {}
-    return Source(family.total, family, train, test, columns=columns, notes=notes, report=report)
+    factors = None if settings.class_weight is None else np.bincount(train.y, weight)
+    recipe = SearchRecipe(
+        trees.recipe if trees else None,
+        0 if cards is None else settings.max_tests,
+        () if factors is None else tuple(ratio(factors, np.bincount(train.y, train.weight), 0.0).tolist()),
+        dict(tests.directions),
+        tests.guessed,
+        settings.missing,
+        settings.seed,
+    )
+    return Source(
+        family.total, family, train, test, columns=columns, notes=notes, report=report, recipe=recipe
+    )
 
 
 def _scorecards(

@@ -86,7 +86,7 @@ def search(
     tick = partial(progress, "Scorecards: comparing the tests")
     moments = Moments.of(passes, sums[0], sums[1], variance, tick)
     width = min(MOST_OF_A_SIZE, WANTED // max(1, max_tests - FEWEST_TESTS + 1))
-    slack = max(LEAST_SLACK, sums[0].sum() ** -0.5)  # fewer rows tell fewer cards apart
+    slack = slack_for(sums[0].sum())
     found: list[tuple[Array, ...]] = []
     for sets in propose(moments, feature, signs, max_tests, width, slack):
         size, n_kinds = sets.shape[1], passes.shape[1]
@@ -106,6 +106,11 @@ def search(
     *columns, losses = map(np.concatenate, zip(*found, strict=True))
     margin = slack * link.constant(sums[1].sum() / sums[0].sum(), variance)
     return _chosen(Cards(*columns), losses, margin, min(FEWEST_TESTS, max_tests))
+
+
+def slack_for(n_rows: float) -> float:
+    """Fewer rows tell fewer cards apart."""
+    return max(LEAST_SLACK, n_rows**-0.5)
 
 
 def _chosen(cards: Cards, loss: FloatArray, margin: float, fewest: int) -> Cards | None:

@@ -126,7 +126,12 @@ class Settings:
 
     @property
     def gigabytes(self) -> float:
-        return self.memory_limit or 0.75 * psutil.virtual_memory().available / 1e9
+        return self.memory_limit or free_gigabytes()
+
+
+def free_gigabytes() -> float:
+    """The memory that a search may take by default."""
+    return 0.75 * psutil.virtual_memory().available / 1e9
 
 
 # name: (its type, what it must be, the test of that)

@@ -17,6 +17,7 @@ from var_widget.fitting.settings import GIVEN, Chosen, Settings
 from var_widget.fitting.split import Split
 from var_widget.fitting.thresholds import passes_of
 from var_widget.sources.buckets import score_buckets
+from var_widget.sources.recipe import TreeRecipe
 from var_widget.trees.forest import Forest, open_graph
 from var_widget.trees.graph import LEAF, Graph
 
@@ -29,6 +30,7 @@ class Trees:
     chosen: Chosen
     notes: list[str]
     doubts: list[str]
+    recipe: TreeRecipe
 
 
 def check_engine(settings: Settings, weight: FloatArray | None) -> None:
@@ -95,7 +97,17 @@ class TreeSearch:
                 "No tree within the bound is monotone. Check the directions in monotone=, where 1 means that "
                 "the positive label grows more likely; or raise the bound, or pass models='scorecards'."
             )
-        return Trees(family, self.chosen, self.notes, doubts)
+        return Trees(family, self.chosen, self.notes, doubts, self._recipe())
+
+    def _recipe(self) -> TreeRecipe:
+        problem, name = (
+            self.problem,
+            self.settings.bound.name if self.settings.bound else "rashomon_bound_adder",
+        )
+        skipped = tuple(cut.name for at, cut in enumerate(self.tests.schema.cuts) if at not in self.used)
+        return TreeRecipe(
+            problem.loss, problem.depth_budget, problem.regularization, name, self.chosen[name][0], skipped
+        )
 
     def _within(self, bound: Bound) -> tuple[Graph, bool]:
         """The trees, and whether they are all that the bound holds."""

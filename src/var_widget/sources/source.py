@@ -15,6 +15,7 @@ from var_widget.data.schema import Schema
 from var_widget.data.tables import MissingCodes
 from var_widget.families.trees import TreeFamily
 from var_widget.names import check_columns
+from var_widget.sources.recipe import SearchRecipe
 from var_widget.trees.bitsets import row_bits
 from var_widget.trees.forest import Forest
 
@@ -60,6 +61,7 @@ class Source:
     columns: Mapping[str, pd.Series] = field(default_factory=dict)  # numbers or text that come with it
     notes: tuple[str, ...] = ()  # what the user must know to read the set rightly
     report: Any = None  # how `RashomonSet.fit` made it
+    recipe: SearchRecipe | None = None  # where its search can be run again
     better: Mapping[str, End | None] = field(default_factory=dict)  # where a column's name does not tell
 
 

@@ -16,6 +16,7 @@ from var_widget.families.trees import TreeFamily
 from var_widget.names import listing
 from var_widget.sources.buckets import score_buckets
 from var_widget.sources.closure import least_missing_objective
+from var_widget.sources.recipe import SearchRecipe, TreeRecipe
 from var_widget.sources.source import Options, Source, tree_source
 from var_widget.trees.enumerators import treefarms_graph
 from var_widget.trees.forest import Forest, open_graph
@@ -52,7 +53,9 @@ def read(rset: Any, options: Options) -> Source:
     forest = open_graph(_graph(rset.model_set, classes))
     forest = _verified(forest, schema, classes, own, rset)
     source = tree_source(forest, schema, classes, options, own)
-    return replace(source, notes=tuple(_truncation(rset)) or tuple(_gaps(rset, forest, schema, classes, own)))
+    recipe = _recipe(rset, forest, schema, classes, own)
+    notes = tuple(_truncation(rset)) or tuple(_gaps(rset, recipe, forest, schema, classes, own))
+    return replace(source, notes=notes, recipe=SearchRecipe(recipe) if recipe else None)
 
 
 def _graph(model_set: Any, classes: Array) -> Graph:
@@ -74,21 +77,35 @@ def _truncation(rset: Any) -> Iterator[str]:
         yield f"Trees may be missing: treefarms ran past time_limit={seconds:g}. Fit again with time_limit=0."
 
 
-def _gaps(rset: Any, forest: Forest, schema: Schema, classes: Array, own: Rows) -> Iterator[str]:
-    """A limit that the configuration leaves out is whatever an earlier fit set, and can only be inferred."""
+def _recipe(rset: Any, forest: Forest, schema: Schema, classes: Array, own: Rows) -> TreeRecipe | None:
+    """None for a set that was fitted under `costs` or `balance`."""
     settings, objective = rset.configuration, forest.objective
-    if "model_limit" in settings or settings.get("costs"):
-        return
     assert objective is not None
     errors, n_leaves = score_buckets(forest, schema, classes, own)
-    if not np.allclose(errors.sum(axis=0) / len(own) + _price(rset) * n_leaves, objective):
-        return  # it was fitted under `balance`
-    # Of its bounds, treefarms takes the first that is not 0. A relative one counts from the best tree.
-    best, multiplier = objective.min(), settings.get("rashomon_bound_multiplier", 0)
-    bound = settings.get("rashomon_bound") or best + (
-        best * multiplier or settings.get("rashomon_bound_adder", 0)
+    if settings.get("costs") or not np.allclose(
+        errors.sum(axis=0) / len(own) + _price(rset) * n_leaves, objective
+    ):
+        return None
+    # Of its bounds, treefarms takes the first that is not 0. One that is left out comes from an earlier fit.
+    names = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")
+    given = [(name, float(settings[name])) for name in names if settings.get(name)]
+    name, value = given[0] if given else (names[-1], float(np.ptp(objective)))
+    return TreeRecipe("error", int(settings.get("depth_budget", 0)), _price(rset), name, value)
+
+
+def _gaps(
+    rset: Any, recipe: TreeRecipe | None, forest: Forest, schema: Schema, classes: Array, own: Rows
+) -> Iterator[str]:
+    """A limit that the configuration leaves out is whatever an earlier fit set, and can only be inferred."""
+    if "model_limit" in rset.configuration or recipe is None:
+        return
+    objective = forest.objective
+    assert objective is not None
+    best, value = objective.min(), recipe.bound_value
+    bound = {"rashomon_bound": value, "rashomon_bound_adder": best + value}.get(
+        recipe.bound_name, best + best * value
     )
-    levels = max(settings.get("depth_budget", 0) - 1, int(forest.leaves.depth.max()))
+    levels = max(recipe.depth_budget - 1, int(forest.leaves.depth.max()))
     family = TreeFamily(forest, schema, classes, None)
     absent = least_missing_objective(family, own, _price(rset), max(bound, objective.max()), levels)
     if absent is not None:

@@ -64,11 +64,12 @@ def test_intervals_and_distributions_are_those_of_the_literal_switch(seed, data,
         switched = case.switched(X, y, row["features"])
         values = switched / loss if kind == "ratio" else switched - loss
         edges = np.linspace(values.min(), values.max(), 41)[1:]
+        leans = values > found["neutral"] + 1e-12
+        assert (row["leaning"], row["selectionLeans"]) == (leans.sum(), leans[chosen].all())
         for part, among in ((row["all"], values), (row["selection"], values[chosen])):
             ends = [among.min(), among.max()]
             assert_allclose([part["lower"], part["upper"]], ends, atol=1e-12)
             assert_allclose(values[[int(part["lowerModel"]), int(part["upperModel"])]], ends, atol=1e-12)
-            assert (part["verdict"] == "needed") == (among.min() > found["neutral"] + 1e-12)
             below, most = np.cumsum(part["counts"]), (among[:, None] <= edges + 1e-9).sum(axis=0)
             assert ((among[:, None] < edges - 1e-9).sum(axis=0) <= below).all()
             assert (below <= most).all()

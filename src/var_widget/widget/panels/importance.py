@@ -5,39 +5,37 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from var_widget.analysis import mcr
-from var_widget.analysis.catalog import Score
-from var_widget.analysis.metrics import Scorer
-from var_widget.analysis.reliance import Reliance, read_features, read_kind
+from var_widget.analysis.reliance import from_rise
+from var_widget.analysis.verdicts import Support, Verdict
 from var_widget.arrays import IntArray
 from var_widget.core.subset import ModelSubset
-from var_widget.data.rows import Rows
 from var_widget.names import one_of
 from var_widget.widget.messages import Guide
 from var_widget.widget.panel import Context, Panel, Params
 from var_widget.widget.panels import choosing
-from var_widget.widget.panels.choosing import family_of, for_scope, for_shown
+from var_widget.widget.panels import importance_findings as findings
+from var_widget.widget.panels.choosing import for_scope, for_shown
 from var_widget.widget.panels.importance_messages import (
     BoundFrom,
     Choices,
     Data,
     Feature,
-    FigureArgs,
+    FeaturesArgs,
     Interval,
     NarrowArgs,
     OtherBound,
     PlotFeatures,
     ReferArgs,
 )
+from var_widget.widget.panels.importance_question import BINS, Features, Question, loss_column
 
-BINS = 40
 NEUTRAL = {"ratio": 1.0, "difference": 0.0}
-
-Features = tuple[str, ...]
 
 
 class Measured(NamedTuple):
     interval: mcr.Interval
     counts: IntArray
+    support: Support
 
 
 class Figure(NamedTuple):
@@ -49,55 +47,6 @@ class Figure(NamedTuple):
     threshold: float | None
 
 
-class Question:
-    """The tab's params, checked."""
-
-    def __init__(self, context: Context, params: Params | None = None) -> None:
-        self.context, self.family = context, family_of(context)
-        self.params = params = params or context.params
-        self.dataset = choosing.training_by_default(context, params["data"])
-        self.data, self.whole = self.dataset.name, self.dataset.whole
-        self.rows: Rows = self.whole.rows
-        self.kind, self.loss = read_kind(params["kind"]), _loss_column(self.whole)
-        self.sets = list(dict.fromkeys(map(self.features, [*params["sets"], *self.family.features])))
-
-    def features(self, given: Any) -> Features:
-        return tuple(sorted(read_features(given, self.family), key=self.family.features.index))
-
-    def column(self, features: Features) -> Reliance:
-        return Reliance.of(self.family, self.whole, features, self.kind)
-
-    def defined(self, given: Any) -> str:
-        column, table = self.column(self.features(given)), self.context.table
-        if column.info.name not in table.columns:
-            table.define([column])
-        return column.info.name
-
-    def error_range(self) -> tuple[float, float]:
-        """The least and greatest weight of the rows that a held model gets wrong."""
-
-        def ends() -> tuple[float, float]:
-            errors = self.whole.wrong(self.family)
-            return errors.min().item(), errors.max().item()
-
-        return self.context.cache.get(("errors", self.data), ends)
-
-    def reference_errors(self) -> float:
-        if (reference := self.params["reference"]) is None:
-            return self.error_range()[0]
-        predicted = self.family.predictions(self.rows, choosing.read_index(self.context, reference))
-        return self.rows.weight_of(predicted != self.rows.y)
-
-    @property
-    def bound(self) -> float | None:
-        """The bound is the widget's own filter on the loss, so the plot and every tab keep to it."""
-        return self.context.outcome.view.range_of(self.loss)[1]
-
-
-def _loss_column(whole: Scorer) -> str:
-    return Score("loss", whole).info.name
-
-
 def compute(context: Context, params: Choices) -> Data:
     asked, table = Question(context), context.table
     one_of("kind of bound", params["bound"], get_args(BoundFrom))
@@ -107,6 +56,7 @@ def compute(context: Context, params: Choices) -> Data:
     features = [] if waiting or not count else _rows(asked, whole and len(table) < table.total)
     intervals = [row["all"] for row in features if row["all"]]
     ends = [index for each in intervals for index in (each["lowerModel"], each["upperModel"])]
+    opened = next((row for row in features if row["features"] == params["open"] and row["column"]), None)
     return {
         "about": choosing.about(context, asked.dataset) | {"count": count, "which": "shown"},
         "total": asked.rows.total,
@@ -123,6 +73,12 @@ def compute(context: Context, params: Choices) -> Data:
         "names": list(asked.family.features),
         "otherBound": _other_bound(asked),
         "features": features,
+        "judged": len(findings.judged(asked)) if features else count,
+        "wholeErrors": asked.errors_are_whole,
+        "judgedOn": findings.judging_data(asked),
+        "groups": list(map(list, findings.groups(asked))) if features else [],
+        "details": opened and findings.details(asked, tuple(opened["features"])),
+        "resampling": findings.resampling(asked),
         "modelNames": choosing.model_names(table, [*ends, params["reference"]]),
         "card": choosing.card(context, params["model"]),
     }
@@ -131,37 +87,70 @@ def compute(context: Context, params: Choices) -> Data:
 def _other_bound(asked: Question) -> OtherBound | None:
     """A bound on the loss over the other rows, which goes on hiding models."""
     for data, dataset in asked.context.table.registry.datasets.items():
-        bound = asked.context.view.range_of(_loss_column(dataset.whole))[1]
+        bound = asked.context.view.range_of(loss_column(dataset.whole))[1]
         if data != asked.data and bound is not None:
             return {"data": data, "bound": bound}
     return None
 
 
 def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
-    """Sets of features first, then single ones from the most relied on."""
+    """Sets of features first, then single ones from the most relied on, then what no model could use."""
     context, key = asked.context, (asked.data, asked.kind, tuple(asked.sets), beyond_held)
-    source = None
-    if beyond_held:
-        source = context.cache.get(
-            key, lambda: list(mcr.intervals(asked.family, asked.rows, asked.sets, asked.kind, None))
+
+    def of_source(kind: str) -> list[mcr.Interval]:
+        return context.cache.get(
+            (asked.data, kind, tuple(asked.sets)),
+            lambda: list(mcr.intervals(asked.family, asked.rows, asked.sets, kind, None)),
         )
+
+    source = of_source(asked.kind) if beyond_held else None
     every = for_shown(context, key, lambda: _measure(asked, choosing.shown(context), source))
-    ends = source or [each.interval for each in every]
+    ends, supports = source or [each.interval for each in every], [each.support for each in every]
+    if (judged := findings.judged(asked)) is not choosing.shown(context):
+        supports = [
+            each.support
+            for each in for_shown(context, (key, "judged"), lambda: _measure(asked, judged, None))
+        ]
+    linear = for_shown(context, (key, "linear"), lambda: findings.linear_ranges(asked))
+    if beyond_held:
+        supports = list(map(Support.within, supports, of_source("difference")))
     rows = [
         Feature(
             features=list(features),
             column=asked.column(features).info.name,
-            all=_sent(interval, each.counts, asked.kind),
+            verdict=findings.verdict(asked, features, support),
+            using=support.using,
+            leaning=support.leaning,
+            all=_sent(interval, each.counts),
             selection=None,
+            selectionLeans=False,
+            linear=linear.get(features),
         )
-        for features, interval, each in zip(asked.sets, ends, every, strict=True)
+        for features, interval, each, support in zip(asked.sets, ends, every, supports, strict=True)
     ]
     if len(context.selected):
         chosen = for_scope(context, (key, repr(ends)), lambda: _measure(asked, choosing.scope(context), ends))
         for row, each in zip(rows, chosen, strict=True):
-            row["selection"] = _sent(*each, asked.kind)
-    order = sorted(range(len(rows)), key=lambda i: (len(asked.sets[i]) == 1, _rank(ends[i])))
-    return [rows[i] for i in order]
+            row["selection"], row["selectionLeans"] = _sent(each.interval, each.counts), each.support.all_lean
+    order = sorted(
+        range(len(rows)),
+        key=lambda i: (len(asked.sets[i]) == 1, get_args(Verdict).index(rows[i]["verdict"]), _rank(ends[i])),
+    )
+    return [rows[i] for i in order] + list(map(_unavailable, asked.unavailable))
+
+
+def _unavailable(name: str) -> Feature:
+    return Feature(
+        features=[name],
+        column=None,
+        verdict="unavailable",
+        using=0,
+        leaning=0,
+        all=None,
+        selection=None,
+        selectionLeans=False,
+        linear=None,
+    )
 
 
 def _rank(interval: mcr.Interval) -> float:
@@ -171,23 +160,24 @@ def _rank(interval: mcr.Interval) -> float:
 
 def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None) -> list[Measured]:
     """For each set of features, these models' interval, and their histogram over that or a wider one."""
-    found = []
-    for i, values in enumerate(mcr.reliances(some, asked.rows, asked.sets, asked.kind)):
+    found, errors = [], some.pick(asked.whole.wrong(some.family))
+    for i, features in enumerate(asked.sets):
+        rise = some.pick(some.family.switch_rise(asked.rows, features))
+        values = from_rise(rise, errors, asked.rows, asked.kind)
         interval = mcr.interval_of(values, some)
-        found.append(Measured(interval, mcr.histogram(values, interval if over is None else over[i], BINS)))
+        counts = mcr.histogram(values, interval if over is None else over[i], BINS)
+        found.append(Measured(interval, counts, Support.of(some, features, rise)))
     return found
 
 
-def _sent(interval: mcr.Interval, counts: IntArray, kind: str) -> Interval | None:
+def _sent(interval: mcr.Interval, counts: IntArray) -> Interval | None:
     if interval.lower_model is None:
         return None
-    lower, upper, neutral = interval.lower, interval.upper, NEUTRAL[kind]
     return {
-        "lower": lower,
-        "upper": upper,
+        "lower": interval.lower,
+        "upper": interval.upper,
         "lowerModel": str(interval.lower_model),
         "upperModel": str(interval.upper_model),
-        "verdict": "needed" if lower > neutral else "optional" if upper > neutral else "unused",
         "counts": counts,
     }
 
@@ -236,13 +226,13 @@ def refer(context: Context, args: ReferArgs) -> None:
     errors = None
     if asked.bound is not None:
         allowed = asked.bound * asked.rows.total
-        errors = max(int(allowed + 1e-6) if asked.rows.weight is None else allowed, before) + moved
+        errors = max(int(allowed + 1e-6) if asked.errors_are_whole else allowed, before) + moved
     narrow(context, {"errors": errors})
     follow_bound(context, reference=args["index"])
     context.open("importance", reference=args["index"])
 
 
-def figure(context: Context, args: FigureArgs) -> None:
+def figure(context: Context, args: FeaturesArgs) -> None:
     """Loss against reliance, with the ε band and the interval."""
     asked = Question(context)
     context.set(x=asked.defined(args["features"]), y=asked.loss)
@@ -290,9 +280,25 @@ PANEL = Panel(
     compute,
     available=choosing.has_rows,
     defaults=Choices(
-        data=None, kind="ratio", sets=[], bound="lowest", reference=None, estimated=[], model=None
+        data=None,
+        kind="ratio",
+        sets=[],
+        bound="lowest",
+        reference=None,
+        estimated=[],
+        model=None,
+        open=[],
+        resampled=False,
     ),
-    actions=choosing.ACTIONS | {"plot": plot, "narrow": narrow, "refer": refer, "figure": figure},
+    actions={
+        **choosing.ACTIONS,
+        "plot": plot,
+        "narrow": narrow,
+        "refer": refer,
+        "figure": figure,
+        "search_again": findings.search_again,
+        "resample": findings.resample,
+    },
     follows=(),
     on_filters=follow_bound,
 )

@@ -1,8 +1,10 @@
-"""The Importance tab's messages. `errors` are weights of wrong rows, or their number where rows have none."""
+"""The Importance tab's messages. `errors` are losses summed over the rows."""
 
 from typing import Literal, TypedDict
 
-from var_widget.arrays import IntArray
+from var_widget.analysis.verdicts import Verdict
+from var_widget.arrays import FloatArray, IntArray
+from var_widget.widget.messages import Params
 from var_widget.widget.panels.common_messages import About, Card, IndexArgs, ModelNames
 
 # What the bound's box counts from: the lowest loss, a model's, or zero.
@@ -14,15 +16,50 @@ class Interval(TypedDict):
     upper: float
     lowerModel: str
     upperModel: str
-    verdict: Literal["needed", "optional", "unused"]
     counts: IntArray
 
 
 class Feature(TypedDict):
     features: list[str]
-    column: str
+    column: str | None  # None for a column that no model could use
+    verdict: Verdict
+    using: int  # of the models judged, those that read it
+    leaning: int  # and those whose loss rises when it is switched
     all: Interval | None  # None where no model's reliance is defined
     selection: Interval | None
+    selectionLeans: bool  # every selected model does
+    linear: tuple[float | None, float | None] | None  # for a quantity, the range over all good linear models
+
+
+class Cost(TypedDict):
+    """The rise in the best objective when the search is run without some features."""
+
+    cost: float
+    slack: float  # the rise that the set's bound allows
+    withinBound: bool
+
+
+class Details(TypedDict):
+    features: list[str]
+    beyond: tuple[float | None, float | None]  # the range of reliance, given the other features
+    bounds: tuple[float | None, float | None] | None  # that allow for the sampling of rows
+    cost: Cost | None  # None if it cannot be searched for, or has not been
+
+
+class Resampled(TypedDict):
+    features: list[str]
+    quantiles: FloatArray  # 5%, 25%, 50%, 75% and 95%
+    sharePositive: float
+    low: float  # the ends of the histogram
+    high: float
+    counts: IntArray
+
+
+class Resampling(TypedDict):
+    done: int
+    total: int
+    models: Literal["trees", "scorecards"]  # which of the set's models are searched for again
+    features: list[Resampled]
 
 
 class OtherBound(TypedDict):
@@ -48,6 +85,12 @@ class Data(TypedDict):
     otherBound: OtherBound | None
     names: list[str]
     features: list[Feature]
+    judged: int  # the models shown that the verdicts count: all, or else the trees
+    wholeErrors: bool  # `errors` are numbers of rows
+    judgedOn: str  # the rows on which a gain is told from noise
+    groups: list[list[str]]  # of columns that move together
+    details: Details | None
+    resampling: Resampling | None  # None if the set cannot be searched again
     modelNames: ModelNames
     card: Card | None
 
@@ -60,6 +103,8 @@ class Choices(TypedDict):
     reference: str | None
     estimated: list[str]
     model: str | None
+    open: list[str]  # the features whose details are on show
+    resampled: bool
 
 
 class PlotFeatures(TypedDict, total=False):
@@ -80,7 +125,7 @@ class ReferArgs(TypedDict):
     index: str | None
 
 
-class FigureArgs(TypedDict):
+class FeaturesArgs(TypedDict):
     features: list[str]
 
 
@@ -89,4 +134,6 @@ class Actions(TypedDict):
     select_model: IndexArgs
     narrow: NarrowArgs
     refer: ReferArgs
-    figure: FigureArgs
+    figure: FeaturesArgs
+    search_again: FeaturesArgs
+    resample: Params
