@@ -11,6 +11,7 @@ from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
+from var_widget.core.one_model import remembering
 from var_widget.estimates import CONFIDENCE
 from var_widget.model_table import ModelTable
 from var_widget.references import References
@@ -25,7 +26,7 @@ def contender(table: ModelTable, key: Any) -> Contender:
     if isinstance(entrant.key, str):
         return Contender(entrant.family, picked=False)
     if entrant.key in table:
-        return Contender(entrant.family.take(table.positions(entrant.key)), picked=True)
+        return Contender(remembering(entrant.family.take(table.positions(entrant.key))), picked=True)
     return Contender(read_alone(table, entrant.name, table.model(entrant.key)), picked=True)
 
 

@@ -3,7 +3,7 @@ import { formatPercent } from "../../format";
 import { Button } from "../../ui";
 import { PlotMenu, SpreadCell } from "../common";
 import type { GapRow } from "./messages";
-import { formatInterval, GAPS, IntervalCell, isBetterHigher, type PartProps, RATES } from "./parts";
+import { formatInterval, GAPS, IntervalCell, isBetterHigher, type PartProps } from "./parts";
 
 export function Gaps({ tab, comparing }: PartProps) {
   const { gaps, focus } = comparing;
@@ -93,7 +93,7 @@ function Cause({ tab, gap: { name, behind } }: { tab: PartProps["tab"]; gap: Gap
   return (
     <>
       {higher === null ? lower : `${higher} above ${lower}`}
-      {name === "odds_gap" && <span class="vw-muted"> in {RATES[rate].toLowerCase()}</span>}
+      {name === "odds_gap" && <span class="vw-muted"> in {rate === "recall" ? "TPR" : "FPR"}</span>}
       {label !== null && (
         <>
           <span class="vw-muted"> for </span>

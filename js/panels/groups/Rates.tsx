@@ -33,7 +33,7 @@ export function Rates({ tab, comparing }: PartProps) {
           </thead>
           <tbody>
             {listedGroups.map((group) => (
-              <tr key={group.label}>
+              <tr key={group.label} data-left-out={!group.rates.acc.counted}>
                 <th scope="row" class="vw-clip" title={group.label}>
                   {group.label}
                 </th>
@@ -95,5 +95,5 @@ function leftOut({ groups, minSize, gaps }: Comparing): string {
     names(true) && `the gaps leave out ${names(true)}`,
     names(false) && `a gap in error rates leaves out ${names(false)}`,
   ];
-  return `For want of ${plural(Math.max(minSize, 1), "row")}, ${parts.filter(Boolean).join("; ")}.`;
+  return `A rate needs ${plural(Math.max(minSize, 1), "row")}, so ${parts.filter(Boolean).join("; ")}.`;
 }

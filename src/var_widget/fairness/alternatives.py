@@ -23,6 +23,7 @@ from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import FloatArray, IntArray
 from var_widget.contenders import contender, studied
 from var_widget.core.family import Family
+from var_widget.core.one_model import remembering
 from var_widget.estimates import read_confidence
 from var_widget.fairness.one_model import read_grouping
 from var_widget.model_table import ModelTable
@@ -127,7 +128,7 @@ def less_discriminatory(
             return Alternative("cannot tell", None, as_frame({}), f"The rows cannot tell: {why}.")
 
     def trial(position: int, picked: bool, risk: float) -> _Trial:
-        other = Contender(family.take(np.array([position])), picked)
+        other = Contender(remembering(family.take(np.array([position]))), picked)
         return _Trial(position, *(change(each, family, given, other, 1 - risk) for each in (gap, score)))
 
     trials = []
