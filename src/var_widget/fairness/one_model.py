@@ -120,12 +120,12 @@ def measure_one(table: ModelTable, key: Any, spec: Gap, confidence: float) -> On
     if cause is None or study is None:
         return None
     value = expected = float(spec.compute(model)[0])
-    kind = 0 if is_reference else study.kind_at(int(table.positions(key)[0]))
-    low, high = study.interval(model, kind, confidence)
+    position = np.zeros(1, np.intp) if is_reference else table.positions(key)
+    low, high = study.intervals(model, position, confidence)[0].tolist()
     if spec.data == "train":
         return OneGap(value, np.nan, low, high, cause)
     if not is_reference:
-        expected = float(study.expected(family, table.positions(key))[0])
+        expected = float(study.expected(family, position)[0])
     return OneGap(value, expected, min(low, expected), max(high, expected), cause)
 
 
