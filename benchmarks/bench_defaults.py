@@ -45,7 +45,7 @@ def rows_of(name):
 
 
 def fresh_scores(name, seed):
-    """The fresh rows' labels, and the scores that each model gives them. The peers learn from all other rows."""
+    """The fresh rows' labels, and each model's scores for them. The peers learn from all other rows."""
     X, y = rows_of(name)
     seen, fresh = train_test_split(X.index, test_size=0.3, stratify=y, random_state=seed)
     with warnings.catch_warnings():
