@@ -220,3 +220,13 @@ def test_the_manual_lists_every_option():
     page = Path(__file__).parent.parent.joinpath("docs/app.md").read_text(encoding="utf-8")
     names = KIND | FILE | DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
     assert set(map(flag, names)) <= set(re.findall(r"`(--[\w-]+)", page))
+
+
+def test_the_models_their_directions_and_the_threshold_reach_the_fit(loans):
+    options = "--threshold 0.3 --missing pass --increasing debt_ratio --decreasing credit_score"
+    rs = fitted("loans.csv", "--target", "default", "--models", "trees", *options.split())
+    monotone = {"debt_ratio": 1, "credit_score": -1}
+    assert rs.report.settings.at["monotone", "value"] == monotone
+    assert_same_set(rs, loans, threshold=0.3, missing="pass", monotone=monotone)
+    with pytest.raises(ValueError, match="in both --increasing and --decreasing"):
+        fitted("loans.csv", "--target", "default", "--increasing", "debt_ratio", "--decreasing", "debt_ratio")

@@ -86,7 +86,7 @@ def test_with_no_other_engine_installed_fit_gives_the_same_models(people, monkey
     with_it = RashomonSet.fit(*people, prune=False, engine=engine)
     for package in ("praxis", "treefarms"):
         monkeypatch.setitem(sys.modules, package, None)
-    without = RashomonSet.fit(*people, prune=False)
+    without = RashomonSet.fit(*people, prune=False, depth_budget=4)
     assert without.report.settings.loc["engine", "value"] == "builtin"
     assert len(with_it) > 100
     pd.testing.assert_frame_equal(with_it.metrics(), without.metrics())

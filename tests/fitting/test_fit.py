@@ -155,7 +155,7 @@ def test_groups_are_split_with_the_rows_and_may_be_excluded(people, quick):
     assert rs.column("test_acc[race=Other]")[0] == right[X.loc[rows, "race"] == "Other"].mean()
     assert rs.column("test_acc[old=True]")[0] == right[X.loc[rows, "age"] > 30].mean()
     assert (len(rs), "race" in rs._table.family.features) == (5, False)
-    assert "no tree tests it" in rs.report.features.loc["race", "done"]
+    assert "no model tests it" in rs.report.features.loc["race", "done"]
     by_values = quick(X, y, groups=X["race"], positive="no", sample=5)
     assert "may also test it" in by_values.report.features.loc["race", "done"]
     assert (by_values._table.positive, len(by_values._table.dataset().groupings["race"])) == (0, 3)

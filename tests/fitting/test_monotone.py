@@ -23,8 +23,8 @@ TESTS = [
 def rows(seed):
     rng = np.random.default_rng(seed)
     X = GRID.sample(500, replace=True, random_state=rng).reset_index(drop=True)
-    score = X["a"].fillna(1) % 3 / 2 - X["b"].fillna(0) / 2 + X["f"].fillna(0) * (X["t"] == "p")
-    return X, score + rng.normal(0, 1, len(X)) > 0.3
+    score = X["a"].fillna(1).clip(0, 1) / 2 - X["b"].fillna(0) / 2 + X["f"].fillna(0) * (X["t"] == "p")
+    return X, score + rng.normal(0, 1, len(X)) > 0
 
 
 def is_monotone(model, monotone, label=1):
@@ -68,7 +68,7 @@ def test_add_monotonicity_checks_the_score_of_every_training_row():
     scores = np.array([model.predict_proba(settings)[:, 1].reshape(4, -1) for model in rs])
     expected = (np.diff(scores, axis=1) >= -1e-12).all(axis=(1, 2))
     assert np.array_equal(rs.column(rs.add_monotonicity("a")), expected)
-    assert expected.sum() < rs.column(rs.add_monotonicity("a", response="label")).sum()
+    assert 0 < expected.sum() < rs.column(rs.add_monotonicity("a", response="label")).sum()
 
 
 @pytest.mark.parametrize(

@@ -122,8 +122,8 @@ def test_balanced_classes_find_a_rare_label_that_the_error_rate_ignores():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"x": rng.integers(0, 10, 3000)})
     y = rng.random(len(X)) < np.where(X["x"] > 7, 0.2, 0.005)
-    assert not RashomonSet.fit(X, y, loss="error", test_size=0)[0].predict(X).any()
-    rs = RashomonSet.fit(X, y, loss="error", class_weight="balanced", test_size=0)
+    assert not RashomonSet.fit(X, y, models="trees", loss="error", test_size=0)[0].predict(X).any()
+    rs = RashomonSet.fit(X, y, models="trees", loss="error", class_weight="balanced", test_size=0)
     assert np.array_equal(rs[0].predict(X), X["x"] > 7)
     loss = zero_one_loss(y, X["x"] > 7, sample_weight=compute_sample_weight("balanced", y))
     price = rs.report.settings.loc["regularization", "value"]
@@ -132,7 +132,7 @@ def test_balanced_classes_find_a_rare_label_that_the_error_rate_ignores():
 
 def test_squared_loss_is_the_brier_score_as_a_share_of_the_variance(people):
     X, y = people[0], people[1] == "yes"
-    rs = RashomonSet.fit(X, y, loss="squared", test_size=0, prune=False)
+    rs = RashomonSet.fit(X, y, models="trees", test_size=0, prune=False)
     settings, objective = rs.report.settings["value"], rs.column("objective")
     assert 100 <= len(rs) <= 1_000_000
     assert (np.diff(objective) >= 0).all()

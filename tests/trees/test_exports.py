@@ -84,7 +84,7 @@ def test_trees_fitted_to_a_raw_table_export_as_they_predict(by_export, X):
         (X["city"] == "Oslo") | X["age"].between(20, 30) & X["flag"] | X["maybe"].fillna(False), "a", "b"
     )
     raw = X[["age", "count", "city", "kind", "flag", "maybe"]].replace([np.inf, -np.inf], np.nan)
-    rs = RashomonSet.fit(raw, y, missing_values=[-7, -9, "?"])
+    rs = RashomonSet.fit(raw, y, models="trees", missing_values=[-7, -9, "?"])
     for index in rs.index[:: max(1, len(rs) // 4)]:
         assert differing(by_export, rs[index], X) == []
         assert Tree.from_json(rs[index].to_json()).schema.cuts == rs[index].schema.cuts

@@ -62,7 +62,7 @@ def test_a_sets_rules_say_or_missing_only_if_its_rows_have_gaps(source, gap_in):
     y, with_gap = (X["age"] > 40).astype(int), X.mask(X == 99)
     train, test = ((with_gap if gap_in == name else X, y) for name in ("train", "test"))
     if source == "fit":
-        rs = RashomonSet.fit(*train, test=test)
+        rs = RashomonSet.fit(*train, test=test, models="trees", best=1)
     else:
         rs = RashomonSet(
             [DecisionTreeClassifier(max_depth=d).fit(*train) for d in (1, 2)], train=train, test=test

@@ -8,7 +8,7 @@ import numpy as np
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray, offsets
 from var_widget.names import counted, listing
-from var_widget.trees.describe import conditions, printable
+from var_widget.trees.describe import cut_text, printable
 from var_widget.trees.paths import NO_FEATURE, Fork, Paths
 from var_widget.widget.panels.structure_messages import Part
 
@@ -66,8 +66,9 @@ def words(paths: Paths, items: IntArray) -> tuple[str, str]:
     if len(items) == 1:
         if (label := items[0] - len(paths.tests)) >= 0:
             return (prediction(paths, label),) * 2
-        steps = [(paths.tests[items[0]], True)]
-        return conditions(steps, rounded=True)[0], conditions(steps)[0]
+        cut = paths.tests[items[0]]
+        # A label has little room, so only the longer text says where missing values go.
+        return cut_text(cut, [cut.column], rounded=True), cut_text(cut)
     of_tests = paths.feature_of[items[items < len(paths.tests)]]
     names = [paths.features[each] for each in np.unique(of_tests)]
     if len(names) == 1 and len(of_tests) == len(items):
