@@ -54,6 +54,16 @@ export function digitsWithin(low: number, high: number, least = 4): number {
   return Math.max(least, Math.floor(Math.log10(size)) - Math.floor(Math.log10(high - low)) + 2);
 }
 
+/** A value of a quantity, with the digits that show a hundredth of `width`, and at least three. */
+export function formatAmount(value: Value, width = 0): string {
+  if (!defined(value)) return "–";
+  const size = Math.abs(value);
+  // Anything smaller is only rounding.
+  if (size <= 1e-9 * width) return "0";
+  const digits = Math.min(16, width > 0 ? 3 + Math.max(0, Math.floor(Math.log10(size / width) + 1)) : 4);
+  return size >= 10 ** (digits + 5) ? format(`.${digits - 1}~e`)(value) : formatNumber(value, digits);
+}
+
 /** At most this many characters. The middle goes, since long names tend to differ at their ends. */
 export function shorten(text: string, most: number): string {
   const [letters, room] = [Array.from(text), Math.max(2, Math.floor(most))];

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatNumber } from "../../format";
+import { formatAmount, formatNumber } from "../../format";
 import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { Button } from "../../ui";
@@ -43,9 +43,11 @@ export function ModelCard({ tab, card }: { tab: Tab; card: Card | null }) {
   }, [card?.index]);
   if (!card) return null;
   const { index, name } = card;
-  const scores = card.accuracy.map(
-    ({ data, value, weighted }) =>
-      `${weighted ? "weighted " : ""}${rowsName(data)} accuracy ${formatNumber(value)}`,
+  const scores = Object.entries({ accuracy: card.accuracy, RMSE: card.rmse }).flatMap(([title, found]) =>
+    found.map(
+      ({ data, value, weighted }) =>
+        `${weighted ? "weighted " : ""}${rowsName(data)} ${title} ${card.rmse.length ? formatAmount(value) : formatNumber(value)}`,
+    ),
   );
   return (
     <section ref={ref} class="vw-box" aria-label={`Model ${index}`}>

@@ -11,9 +11,10 @@ export interface About {
   datasets: string[];
   rows: number;
   weighted: boolean;
+  quantity: boolean;
 }
 
-export interface Accuracy {
+export interface RowsScore {
   data: string;
   value: number;
   weighted: boolean;
@@ -94,7 +95,8 @@ export interface Card {
   scorecard: ScorecardData | null;
   name: string | null;
   label: string | null;
-  accuracy: Accuracy[];
+  accuracy: RowsScore[];
+  rmse: RowsScore[];
   outlook: Outlook | null;
 }
 

@@ -156,22 +156,24 @@ def _among(known: pd.Series, name: str, text: str) -> pd.Series:
 
 
 def predicted(row: Rows, family: Family) -> FloatArray:
-    """The class that each model gives the row, or NaN if it refuses."""
+    """The class that each model gives the row, or its value of a quantity. NaN if it refuses."""
+    if family.is_quantity:
+        return family.value_sum(row, np.ones(1), np.positive)
     numbered = np.arange(1, len(family.classes) + 1, dtype=np.min_scalar_type(len(family.classes)))
     return np.append(np.nan, np.arange(len(family.classes)))[family.sum_over(row, numbered[:, None])]
 
 
 @dataclass(frozen=True)
 class Prediction(ColumnSpec):
-    """The label that each model gives one row."""
+    """The label or the value that each model gives one row."""
 
     row: Rows
     name: str
-    labels: tuple[str, ...]
+    labels: tuple[str, ...] | None  # None for a quantity
 
     @property
     def info(self) -> ColumnInfo:
-        meaning = f"The label predicted for {self.name}"
+        meaning = f"The {'value' if self.labels is None else 'label'} predicted for {self.name}"
         return ColumnInfo(f"prediction[{self.name}]", "Disagreement", meaning, None, self.labels)
 
     def compute(self, family: Family) -> FloatArray:
@@ -179,4 +181,4 @@ class Prediction(ColumnSpec):
 
 
 def prediction_column(family: Family, row: Rows, name: str) -> Prediction:
-    return Prediction(row, name, tuple(as_text(label) for label in family.classes))
+    return Prediction(row, name, None if family.is_quantity else tuple(map(as_text, family.classes)))

@@ -1,7 +1,10 @@
-"""Where models disagree, and which ones never do."""
+"""Where models disagree, and which ones never do.
+
+Two labels differ or do not. Two values of a quantity differ by the distance between them.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,17 +14,20 @@ from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
+from var_widget.core.value_range import ValueRange
 from var_widget.data.rows import Rows
 
 # By whether the models have an objective.
 REFERENCE_RULES = {True: "best objective", False: "lowest loss"}
+SAME_VALUE = 1e-9  # of a quantity's standard deviation: predictions that are closer differ only by rounding
 
 
 def reference_index(family: Family, rows: Rows) -> int:
     """The source's model of best objective; with no objective, the held model of lowest loss on the rows."""
     best = family.best(1)
     if best is None:
-        best = family.indices_at(np.array([Scorer(rows, None).right(family).argmax()]))
+        loss = np.nan_to_num(Scorer(rows, None).wrong(family), nan=np.inf)
+        best = family.indices_at(np.array([loss.argmin()]))
     return int(best[0])
 
 
@@ -31,13 +37,35 @@ def reference_rule(family: Family) -> str:
 
 
 def differences(family: Family, rows: Rows, index: int) -> Array:
-    """For each model, the weight of the rows on which it differs from the source's model at this index."""
-    return family.tally(rows, _dissent(family, rows, index))
+    """For each model, the weight of the rows on which it differs from the source's model at this index.
+
+    For a quantity, it is the weighted sum of the distances, and NaN if either model refuses a row.
+    """
+    if not family.is_quantity:
+        return family.tally(rows, _dissent(family, rows, index))
+    values = family.values(rows, index)
+    if np.isnan(values).any():
+        return np.full(len(family), np.nan)
+    as_predicted = rows.derived(("target", values.tobytes()), lambda: replace(rows, target=values))
+    return family.residual_sum(as_predicted, "absolute", np.ones(len(rows), bool))
+
+
+def vote_table(family: Family, rows: Rows, positions: IntArray | None) -> pd.DataFrame:
+    """By row, the share of some models that predict each label, or the range of their values."""
+    if family.is_quantity:
+        if positions is not None and not len(positions):
+            raise ValueError("There are no models to ask. Pass at least one in models=.")
+        found = family.value_range(rows, positions)
+        return pd.DataFrame({"mean": found.mean, "min": found.low, "max": found.high}, rows.table.index)
+    shares = family.votes(rows, positions) / len(family if positions is None else positions)
+    return pd.DataFrame(shares.T, index=rows.table.index, columns=family.classes)
 
 
 def multiplicity(family: Family, rows: Rows, index: int, positions: IntArray | None) -> dict[str, float]:
     """The predictive multiplicity of some models about a reference, and the accuracy of their vote."""
     some = ModelSubset.of(family, positions)
+    if family.is_quantity:
+        return about_values(some, some.family.value_range(rows, some.positions), rows, index)
     return about_votes(some, some.family.votes(rows, some.positions), rows, index)
 
 
@@ -49,6 +77,28 @@ def about_votes(some: ModelSubset, votes: IntArray, rows: Rows, index: int) -> d
         "discrepancy": float(some.pick(some.family.tally(rows, dissent)).max()) / rows.total,
         "majority_acc": rows.share((votes.argmax(axis=0) == rows.y) & votes.any(axis=0)),
     }
+
+
+def about_values(some: ModelSubset, found: ValueRange, rows: Rows, index: int) -> dict[str, float]:
+    """`multiplicity` for a quantity. A figure is NaN where it needs a value that a model refuses."""
+    own = some.family.values(rows, index)
+    farthest = np.maximum(found.high - own, own - found.low)
+    return {
+        "ambiguity": float(np.average(farthest, weights=rows.weight)),
+        "discrepancy": float(some.pick(differences(some.family, rows, index)).max()) / rows.total,
+        "ensemble_rmse": rmse_of(found.mean, rows),
+    }
+
+
+def rmse_of(values: FloatArray, rows: Rows) -> float:
+    assert rows.target is not None
+    return float(np.average((rows.target - values) ** 2, weights=rows.weight)) ** 0.5
+
+
+def same_value(rows: Rows) -> float:
+    """The distance within which two predictions of the rows' quantity count as equal."""
+    assert rows.target is not None
+    return SAME_VALUE * (rows.variance() ** 0.5 or float(np.abs(rows.target).max()) or 1.0)
 
 
 def _dissent(family: Family, rows: Rows, index: int) -> BoolArray:
@@ -69,7 +119,10 @@ class Disagreement(ColumnSpec):
 
     @property
     def info(self) -> ColumnInfo:
-        meaning = f"Share of the {self.splits[-1].what} on which it differs from the model of "
+        rows = self.splits[-1]
+        meaning = f"Share of the {rows.what} on which it differs from the model of "
+        if rows.target is not None:
+            meaning = f"Mean distance, on the {rows.what}, of its predictions from those of the model of "
         return ColumnInfo("disagreement", "Disagreement", meaning + REFERENCE_RULES[self.by_objective])
 
     @property
@@ -117,17 +170,31 @@ class Simplest(ColumnSpec):
 
 
 def behaviours(splits: tuple[Rows, ...], family: Family) -> IntArray:
-    """A number for each distinct way of predicting all rows.
+    """A number for each distinct way of predicting all rows."""
+    sums = np.zeros(len(family), np.uint64)
+    for seed, rows in enumerate(splits):
+        sums += fingerprints(family, rows, seed)
+    return pd.factorize(sums, size_hint=1 << 16)[0]
+
+
+def fingerprints(family: Family, rows: Rows, seed: int = 0, counted: BoolArray | bool = True) -> Array:
+    """For each model, a number that it shares with those that predict the counted rows as it does.
 
     Each (class, row) gets 64 random bits, and a model the sum of those that it predicts. Two ways of
-    predicting share a sum with a chance of about 2⁻⁶⁴.
+    predicting share a sum with a chance of about 2⁻⁶⁴. For a quantity, a row's bits are multiplied by a
+    hash of the value.
     """
-    rng, sums = np.random.default_rng(0), np.zeros(len(family), np.uint64)
-    for rows in splits:
-        sums += family.sum_over(
-            rows, rng.integers(2**64, size=(len(family.classes), len(rows)), dtype=np.uint64)
-        )
-    return pd.factorize(sums, size_hint=1 << 16)[0]
+    shape = len(family.classes), len(rows)
+    bits = np.random.default_rng(seed).integers(2**64, size=shape, dtype=np.uint64) * counted
+    if not family.is_quantity:
+        return family.sum_over(rows, bits)
+    step = same_value(rows)
+
+    def hashed(values: FloatArray) -> Array:
+        # Adding 0 turns -0 into 0.
+        return pd.util.hash_array(np.nan_to_num(np.rint(values / step), nan=np.inf) + 0.0)
+
+    return family.value_sum(rows, bits[0], hashed)
 
 
 def leaders(behaviour: IntArray, keys: Iterable[Array]) -> IntArray:

@@ -1,7 +1,7 @@
 """The few questions that analyses ask of models, whatever their kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from var_widget.core.conditional import Conditional
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
 from var_widget.core.flips import flips_by_sums
+from var_widget.core.value_range import ValueRange
 from var_widget.data.quantity import RESIDUALS, Residual, is_quantity
 from var_widget.data.rows import Rows, class_codes
 from var_widget.data.schema import Schema
@@ -222,6 +223,19 @@ class Family(ABC):
         target, weight = rows.target[mask], rows.weights()[mask]
         values = (scores[mask, 0] for scores in self.scores(rows) if scores is not None)
         return np.array([weight @ RESIDUALS[of](target - predicted) for predicted in values])
+
+    def values(self, rows: Rows, index: int) -> FloatArray:
+        """For a quantity: what one of the source's models predicts for each row. NaN where it refuses."""
+        return np.asarray(self.model(index).predict(rows.table), np.float64)
+
+    def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
+        """For a quantity: the sum over rows i of `weight[i] * of(value predicted for i)`, in that type."""
+        return np.array([weight @ of(scores[:, 0]) for scores in self.scores(rows) if scores is not None])
+
+    def value_range(self, rows: Rows, positions: IntArray | None = None) -> ValueRange:
+        """For a quantity: what the models at these ascending positions, one or more, predict for each row."""
+        asked = self if positions is None else self.take(positions)
+        return ValueRange.joined(ValueRange.of(each[:, 0]) for each in asked.scores(rows) if each is not None)
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         """How the models index some rows for a class, in batches. Models that have no scores are left out."""

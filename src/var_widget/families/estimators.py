@@ -224,6 +224,11 @@ class EstimatorFamily(Family):
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         return self._scores(rows, self.held)
 
+    def values(self, rows: Rows, index: int) -> FloatArray:
+        (scores,) = self._scores(rows, np.array([index]))
+        assert scores is not None
+        return scores[:, 0]
+
     def _scores(self, rows: Rows, indices: IntArray) -> Iterator[FloatArray | None]:
         kept = {index: rows.cache.peek((self.pool.key, "scores", index)) for index in indices.tolist()}
         scored = {index for index in kept if self.pool.models[index].has_scores}

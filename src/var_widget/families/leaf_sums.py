@@ -1,12 +1,13 @@
 """What each leaf of a forest makes of some rows. A tree's answer is then a sum over its leaves."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
+from var_widget.core.value_range import ValueRange
 from var_widget.data.quantity import Residual, weighted_mean
 from var_widget.data.rows import Rows
 from var_widget.families.by_cuts import CutFamily
@@ -127,6 +128,24 @@ class LeafSums(CutFamily):
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
         held = np.unique(np.concatenate([step.leaves for step in self.folding.steps]))
         return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, held))
+
+    def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
+        return self.folding.fold(self.leaf_sums(rows, weight[None]) * of(self.leaf_scores[:, 0]))
+
+    def value_range(self, rows: Rows, positions: IntArray | None = None) -> ValueRange:
+        holders, kinds, values = self.leaf_weights(positions), self.kinds(rows), self.leaf_scores[:, 0]
+        held = np.flatnonzero(holders)
+        held = held[np.argsort(values[held])]
+        low, high, total = np.full(len(kinds), np.inf), np.full(len(kinds), -np.inf), np.zeros(len(kinds))
+        for part, reached in kinds.reach(self.leaves.literals[held]):
+            own, met = values[held[part]], reached.any(axis=0)
+            np.minimum(low, own[reached.argmax(axis=0)], out=low, where=met)
+            np.maximum(high, own[::-1][reached[::-1].argmax(axis=0)], out=high, where=met)
+            # Measured from the middle value, so that a large offset costs no digits.
+            total += np.einsum("l,lr->r", holders[held[part]] * (own - values[held[len(held) // 2]]), reached)
+        models = np.full(len(kinds), float(len(self if positions is None else positions)))
+        mean = (values[held[len(held) // 2]] + total / models).clip(low, high)
+        return ValueRange(*(each[kinds.of_row] for each in (models, low, mean, high)))
 
     def leaf_weights(self, positions: IntArray | None = None) -> FloatArray:
         """How many of the models at these ascending positions hold each leaf."""

@@ -10,6 +10,7 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, offsets
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import Family, ModelView
+from var_widget.core.value_range import ValueRange
 from var_widget.data.quantity import Residual
 from var_widget.data.rows import Rows
 from var_widget.data.schema import common_schema
@@ -178,6 +179,16 @@ class MixedFamily(Family):
 
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
         return self._ask(lambda each: each.residual_sum(rows, of, mask))
+
+    def values(self, rows: Rows, index: int) -> FloatArray:
+        member, own = self._member(index)
+        return member.values(rows, own)
+
+    def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
+        return self._ask(lambda each: each.value_sum(rows, weight, of))
+
+    def value_range(self, rows: Rows, positions: IntArray | None = None) -> ValueRange:
+        return ValueRange.joined(family.value_range(rows, own) for family, _, own in self._chosen(positions))
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         for part in self.parts:

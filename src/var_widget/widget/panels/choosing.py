@@ -3,17 +3,19 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from var_widget.analysis import votes
 from var_widget.analysis.datasets import Dataset
 from var_widget.arrays import Positions
 from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
+from var_widget.data.rows import Rows
 from var_widget.model_table import ModelTable
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import tree_data
 from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
-from var_widget.widget.panels.common_messages import About, Accuracy, Card, IndexArgs, ModelNames
+from var_widget.widget.panels.common_messages import About, Card, IndexArgs, ModelNames, RowsScore
 from var_widget.widget.panels.outlook import outlooks
 
 T = TypeVar("T")
@@ -75,6 +77,7 @@ def about(context: Context, dataset: Dataset | None = None) -> About:
         datasets=list(table.splits),
         rows=len(dataset.rows),
         weighted=dataset.rows.weight is not None,
+        quantity=dataset.rows.target is not None,
     )
 
 
@@ -100,6 +103,11 @@ def card(context: Context, index: Any) -> Card | None:
         return None
     table, family, index = context.table, family_of(context), read_index(context, index)
     view, position = table.describe(index), _position(table, index)
+    scores = [
+        RowsScore(data=name, value=_score(family, rows, index), weighted=rows.weight is not None)
+        for name, rows in table.splits.items()
+        if name in ("train", "test", context.dataset.name)
+    ]
     return {
         "index": str(index),
         "held": len(position) > 0,
@@ -109,16 +117,15 @@ def card(context: Context, index: Any) -> Card | None:
         "name": model_names(table, [index]).get(str(index)),
         "label": None if view.readable else view.label,
         "outlook": outlooks(table, position).get(index),
-        "accuracy": [
-            Accuracy(
-                data=name,
-                value=rows.share(family.predictions(rows, index) == rows.y),
-                weighted=rows.weight is not None,
-            )
-            for name, rows in table.splits.items()
-            if name in ("train", "test", context.dataset.name)
-        ],
+        "accuracy": [] if family.is_quantity else scores,
+        "rmse": scores if family.is_quantity else [],
     }
+
+
+def _score(family: Family, rows: Rows, index: int) -> float:
+    if family.is_quantity:
+        return votes.rmse_of(family.values(rows, index), rows)
+    return rows.share(family.predictions(rows, index) == rows.y)
 
 
 def _position(table: ModelTable, index: int) -> Positions:

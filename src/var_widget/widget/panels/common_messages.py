@@ -19,9 +19,10 @@ class About(TypedDict):
     datasets: list[str]  # all the names that there are to choose from
     rows: int
     weighted: bool
+    quantity: bool  # whether the models predict a number, and not a label
 
 
-class Accuracy(TypedDict):
+class RowsScore(TypedDict):
     data: str
     value: float
     weighted: bool
@@ -55,7 +56,8 @@ class Card(TypedDict):
     scorecard: ScorecardData | None
     name: str | None
     label: str | None  # what to say of a model that has no diagram
-    accuracy: list[Accuracy]
+    accuracy: list[RowsScore]  # for labels
+    rmse: list[RowsScore]  # for a quantity
     outlook: Outlook | None
 
 
