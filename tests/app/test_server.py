@@ -8,6 +8,7 @@ import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.browser.wire import Wire
 from tests.serving import serving
 from var_widget.app import keeping
 from var_widget.app.widget import AppWidget
@@ -60,3 +61,13 @@ def test_no_work_leaves_no_file_and_work_that_cannot_be_saved_is_printed(monkeyp
     monkeypatch.setattr(keeping, "_write", full)
     keeping.keep_work(widget, None)
     assert "Model 2, starred: The one\nto ship" in capsys.readouterr().out
+
+
+def test_the_stars_of_a_set_that_an_upload_has_replaced_are_saved_too():
+    wire = Wire(widget := AppWidget(TABLE))
+    wire.ask("act", **NOTE)
+    wire.upload(b"a,b\n1,2\n3,4\n", "other.csv")
+    wire.ask("act", tab="models", action="star", args={"model": 1, "starred": True})
+    keeping.keep_work(widget, Path("metrics.csv"))
+    saved = {path.name: pd.read_csv(path, index_col=0).index.tolist() for path in Path().glob("*-starred.csv")}
+    assert saved == {"metrics-starred.csv": [2], "other-starred.csv": [1]}

@@ -12,20 +12,27 @@ from var_widget.widget.panels.models_table import as_csv, with_notes
 
 def keep_work(widget: AppWidget, file: Path | None) -> None:
     """Each set with a star or a note gets a new file in the working folder, or failing that is printed."""
-    for name, kept in widget.each_shortlist():
-        notes = {model: text for model, text in kept.notes.items() if text}
-        if not (kept.stars or notes):
-            continue
-        work = f"{counted(len(kept.stars), 'star')} and {counted(len(notes), 'note')}"
-        try:
-            path = _free_path(Path(name or file or "models").stem)
-            _write(widget, kept, path)
-        except Exception as error:
-            print(f"\nCould not save your {work} ({error}). Here they are:")
-            for model in sorted({*kept.stars, *notes}):
-                print(f"Model {model}{', starred' * (model in kept.stars)}: {notes.get(model, '')}")
-        else:
-            print(f"\nSaved your {work} in {path}")
+    # All are saved before any is printed, since printing fails once the terminal has closed.
+    outcomes = [_keep(widget, kept, Path(name or file or "models").stem) for name, kept in widget.each_shortlist()]
+    for outcome in filter(None, outcomes):
+        print(f"\n{outcome}")
+
+
+def _keep(widget: AppWidget, kept: Shortlist, stem: str) -> str | None:
+    """Save the set on show, and say where."""
+    notes = {model: text for model, text in kept.notes.items() if text}
+    if not (kept.stars or notes):
+        return None
+    work = f"{counted(len(kept.stars), 'star')} and {counted(len(notes), 'note')}"
+    try:
+        _write(widget, kept, path := _free_path(stem))
+    except Exception as error:
+        lines = [
+            f"Model {model}{', starred' * (model in kept.stars)}: {notes.get(model, '')}"
+            for model in sorted({*kept.stars, *notes})
+        ]
+        return "\n".join([f"Could not save your {work} ({error}). Here they are:", *lines])
+    return f"Saved your {work} in {path}"
 
 
 def _write(widget: AppWidget, kept: Shortlist, path: Path) -> None:
