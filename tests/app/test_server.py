@@ -69,5 +69,7 @@ def test_the_stars_of_a_set_that_an_upload_has_replaced_are_saved_too():
     wire.upload(b"a,b\n1,2\n3,4\n", "other.csv")
     wire.ask("act", tab="models", action="star", args={"model": 1, "starred": True})
     keeping.keep_work(widget, Path("metrics.csv"))
-    saved = {path.name: pd.read_csv(path, index_col=0).index.tolist() for path in Path().glob("*-starred.csv")}
+    saved = {
+        path.name: pd.read_csv(path, index_col=0).index.tolist() for path in Path().glob("*-starred.csv")
+    }
     assert saved == {"metrics-starred.csv": [2], "other-starred.csv": [1]}

@@ -155,3 +155,9 @@ def test_a_closed_widget_lets_go_of_its_models_after_every_tab_and_a_page(privat
     gc.collect()
     assert [each() for each in held] == [None] * 3
     assert private._marks is private._tab is None
+
+
+def test_a_page_has_the_name_given_to_its_data_as_text(tmp_path):
+    w = VARWidget({"acc": [0.7, 0.8], "f1": [0.6, 0.5]})
+    w.to_html(path := tmp_path / "named.html", name="<Loans> 2026")
+    assert "<title>&lt;Loans&gt; 2026: 2 models</title>" in path.read_text(encoding="utf-8")

@@ -13,7 +13,9 @@ from var_widget.widget.panels.models_table import as_csv, with_notes
 def keep_work(widget: AppWidget, file: Path | None) -> None:
     """Each set with a star or a note gets a new file in the working folder, or failing that is printed."""
     # All are saved before any is printed, since printing fails once the terminal has closed.
-    outcomes = [_keep(widget, kept, Path(name or file or "models").stem) for name, kept in widget.each_shortlist()]
+    outcomes = [
+        _keep(widget, kept, Path(name or file or "models").stem) for name, kept in widget.each_shortlist()
+    ]
     for outcome in filter(None, outcomes):
         print(f"\n{outcome}")
 

@@ -51,9 +51,9 @@ def split_buffers(traits: Mapping[str, Any]) -> tuple[Any, list[list[str | int]]
     return without_bytes(traits, []), paths, buffers
 
 
-def title_of(source: SourceData, file: str | None) -> str:
+def title_of(source: SourceData, name: str | None) -> str:
     """Such as "loans.csv: 1,445 trees predict default = yes"."""
-    line, name = source["headline"], source["upload"] or file
+    line = source["headline"]
     about = f"{line['subject']} {line['target']}" if line else source["summary"]
     return f"{name}: {about}" if name else about
 

@@ -10,7 +10,7 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from var_widget.atomic_write import replacing
-from var_widget.names import unknown, whole_number
+from var_widget.names import check_name, unknown, whole_number
 from var_widget.rashomon import RashomonSet
 from var_widget.widget import brush, requests
 from var_widget.widget.in_place import Link, guarded
@@ -221,7 +221,14 @@ class VARWidget(Wired):
         """
         self._change(lambda state: requests.select_front(state, combine))
 
-    def to_html(self, path: str | Path, *, rows: bool = False, max_listed: int = OFFLINE_MODELS) -> None:
+    def to_html(
+        self,
+        path: str | Path,
+        *,
+        rows: bool = False,
+        max_listed: int = OFFLINE_MODELS,
+        name: str | None = None,
+    ) -> None:
         """Write the widget as one file, which needs neither Python nor a network.
 
         Every tab is computed for the selection as it stands.
@@ -232,7 +239,9 @@ class VARWidget(Wired):
         rows : bool
             Keep the views of your data's rows that are open in the tabs. By default the file has no rows.
         max_listed : int
-            How many models the Models tab lists and draws, from 1 to 5,000.
+            How many models the Models tab lists and draws besides the starred ones, from 1 to 5,000.
+        name : str, optional
+            What the page calls the data. By default, the name of its file, if the widget opened one.
 
         Examples
         --------
@@ -240,10 +249,12 @@ class VARWidget(Wired):
         """
         if not isinstance(rows, bool):
             raise TypeError(f"rows must be True or False, not {rows!r}.")
+        if name is not None:
+            check_name("dataset", name)
         most = whole_number("max_listed", max_listed, 1, MOST_LISTED)
         self._threads.catch_up()
         with replacing(path) as file:
-            file.write(self._page(rows, most))
+            file.write(self._page(rows, most, name))
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         """With a picture, for hosts that cannot run widgets."""

@@ -158,7 +158,7 @@ class Wired(anywidget.AnyWidget):
         if isinstance(touched := sync_data.get("_touched"), str):
             super().set_state({"_touched": touched})
 
-    def _page(self, rows: bool = False, most: int = OFFLINE_MODELS) -> bytes:
+    def _page(self, rows: bool = False, most: int = OFFLINE_MODELS, data_name: str | None = None) -> bytes:
         with self._threads.exclusive():
             self._change(requests.with_band)
             tabs = self._own_tabs
@@ -169,7 +169,9 @@ class Wired(anywidget.AnyWidget):
             opened = every.get(tabs.open.name if tabs.open and not self._shortlist.stars else "models")
             # The form of an upload shows values from the file.
             own |= {"_tab": opened, "_every_tab": every, "_upload_form": None, "_question": None}
-            return page(title_of(self._source, self._file), own)
+            own["_file"] = data_name or self._state.upload or self._file
+            own["_source"] = self._source | {"upload": None}
+            return page(title_of(self._source, own["_file"]), own)
 
     def _columns_changed(self, names: Collection[str]) -> None:
         with self._threads.exclusive():
