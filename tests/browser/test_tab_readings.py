@@ -66,7 +66,7 @@ def test_named_models_go_by_their_names_in_every_tab(show):
     screen.open_tab("Groups")
     screen.click("Fairest model by expected sex_parity_gap")
     expect(screen.panel).to_contain_text(f"Is there a less discriminatory model than {fairest}?")
-    expect(screen.panel.get_by_role("region").last.locator("strong")).to_have_text(fairest)
+    expect(screen.panel.get_by_role("region").last.locator("strong").first).to_have_text(fairest)
     best = NAMES[rs.recommend("test_acc[missing=income]")]
     screen.open_tab("Missing data")
     expect(screen.button(f"Best when missing income: {best}")).to_have_text(best)
