@@ -42,6 +42,13 @@ def test_a_brush_leads_to_a_comparison_and_to_an_exported_model(show, rs, rows):
     screen = show(w)
     accuracy = rs.column("train_acc")
     screen.brush((4.5, accuracy.min()), (9.5, accuracy.max()))
+    assert listed(screen)[0] == rs.recommend(models=w.selected)
+    assert listed(screen) == [5, 3]
+    screen.click("List the models that predict as model 5 does")
+    alike = [i for i in w.selected if (rs[i].predict(rows[0]) == rs[5].predict(rows[0])).all()]
+    assert listed(screen) == alike and len(alike) > 1
+    screen.click("Back to all")
+    screen.click("Sort by n_leaves")
     assert listed(screen) == [3, 4, 5, 6, 7]
     screen.click("Star model 4")
     screen.click("Show model 6")
@@ -85,7 +92,8 @@ def test_the_table_sorts_pages_takes_columns_and_keeps_notes(show, rs):
     screen.settle()
     screen.page.keyboard.press("Escape")
     cells = screen.panel.get_by_role("row").nth(1).get_by_role("cell").all_inner_texts()
-    assert cells[1:] == [f"{rs.column('test_acc_all')[23]:.4f}", "25", str(rs.column("depth")[23])]
+    scores = [f"{rs.column(name)[23]:.4f}" for name in ("expected_acc", "test_acc_all")]
+    assert cells[1:] == [*scores, "25", str(rs.column("depth")[23])]
 
     screen.panel.get_by_role("textbox", name="Note").fill(MARKUP)
     screen.button("Show model 20").press("Enter")
@@ -141,7 +149,7 @@ def test_no_node_of_a_tree_is_clipped_shrunk_or_on_another(show, rs, width):
 
 def test_with_no_python_the_held_models_can_be_sorted_paged_picked_and_copied(show, rs):
     w = VARWidget(rs, x="n_leaves")
-    w._show_tab("models", {})
+    w._show_tab("models", {"sort": "column:n_leaves", "descending": False})
     context = w._own_tabs.context(PANEL, w._state)
     w._tab = w._tab | {"data": plain(offline_data(context, most=15))}
     screen = show(w, live=False)
