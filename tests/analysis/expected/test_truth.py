@@ -74,7 +74,8 @@ def test_the_fairest_model_is_not_flattered():
         test, expected, low, high = rs.estimate(fairest, "g_odds_gap").iloc[0] - true[fairest]
         found.append([test, expected, low <= 0 <= high])
     raw, expected, held = np.mean(found, axis=0)
-    assert raw < -0.01 and abs(expected) < -raw / 2 and held >= 0.9
+    # Its true gap is near 0, which no sample can establish, so the estimate errs on the high side.
+    assert raw < -0.01 and raw / 3 < expected < 0.03 and held >= 0.9
 
 
 def test_a_margin_from_a_sample_of_the_models_is_at_least_that_from_all(monkeypatch):
