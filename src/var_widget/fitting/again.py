@@ -97,6 +97,11 @@ class Searcher:
         return Problem(passes, self.target, trees.depth_budget, trees.regularization, trees.loss, self.weight)
 
     @property
+    def caveat(self) -> str | None:
+        """For the corner of a table of results."""
+        return "only the trees" if self.recipe.trees and self.recipe.max_tests else None
+
+    @property
     def is_quick(self) -> bool:
         """Whether one search is over soon enough to run without being asked for."""
         if self.recipe.trees is None:
@@ -196,4 +201,5 @@ def cost_table(searcher: Searcher, features: Sequence[tuple[str, ...]], progress
             show(f"Searching without {name}: {number:,} of {len(names):,}")
             costs.append(searcher.cost(together))
     found = pd.DataFrame({"cost": costs}, pd.Index(names, name="feature"), dtype=float)
-    return found.assign(within_bound=np.array([searcher.is_within_bound(cost) for cost in costs], bool))
+    found["within_bound"] = np.array([searcher.is_within_bound(cost) for cost in costs], bool)
+    return found.rename_axis(columns=searcher.caveat)

@@ -101,5 +101,5 @@ def distribution_table(resampler: Resampler, count: int, n_jobs: int | None, pro
     return pd.DataFrame(
         [(each.mean, *each.quantiles(levels), each.share_positive) for each in pooled],
         pd.Index(["+".join(together) for together in resampler.features], name="feature"),
-        ["mean", *QUANTILES, "share_positive"],
+        pd.Index(["mean", *QUANTILES, "share_positive"], name=resampler.searcher.caveat),
     )
