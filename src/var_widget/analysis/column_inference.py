@@ -80,10 +80,12 @@ def default_view(
 
 
 def fitted_view(columns: Collection[str], class_shares: Array) -> tuple[str, str, str]:
-    """For a set fitted to score well: accuracy against AUC, coloured by size."""
+    """For a set fitted to score well: accuracy against AUC, or R² against MAE, coloured by size."""
+    name = "test_{}_all" if {"test_auc_all", "test_r2_all"}.intersection(columns) else "train_{}"
+    if len(class_shares) == 1:
+        return name.format("r2"), name.format("mae"), "n_tests"
     # Where a class is rare, never predicting it is already very accurate.
     rare = class_shares.min() < RARE * 2 / len(class_shares)
-    name = "test_{}_all" if "test_auc_all" in columns else "train_{}"
     return name.format("balanced_acc" if rare else "acc"), name.format("auc"), "n_tests"
 
 
@@ -103,11 +105,12 @@ def _preferred(infos: Sequence[ColumnInfo], seen: Mapping[str, Array]) -> tuple[
     rest = [*timings[:1], *(name for name in names if name not in timings)]
 
     pairs = [like("test_acc_all", "test_f1_all"), like("test_acc", "test_f1"), like("train_acc", "train_f1")]
+    pairs += [like("test_r2_all", "test_mae_all"), like("train_r2", "train_mae")]
     scores = like("mean_test_.+", "value", "values_.+")
     if pair := next((pair for pair in pairs if len(pair) == 2), None):
         # Among models of mixed kinds, most have no leaves to be coloured by.
         kinds = [info.name for info in infos if info.name == "model_type" and len(info.categories or ()) > 1]
-        return pair, [*kinds, *like("n_leaves", "train_acc", "n_features"), *names]
+        return pair, [*kinds, *like("n_leaves", "train_acc", "train_r2", "n_features"), *names]
     if len(scores) == 1 and like("std_test_.+"):
         return [*scores, *like("mean_train_.+", "std_test_.+")], [*settings, *like("mean_fit_time"), *names]
     if len(scores) == 1 and len(like("params?_.+")) > 1:

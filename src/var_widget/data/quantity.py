@@ -6,6 +6,7 @@ differs: it is the squared error.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -60,6 +61,26 @@ def read_target(values: pd.Series, what: str) -> FloatArray:
 def weighted_mean(values: FloatArray, weight: FloatArray) -> float:
     """Measured from one of the values, so that a large offset costs no digits."""
     return float(values[0] + weight @ (values - values[0]) / weight.sum())
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A quantity's mean and standard deviation. Learning in these terms works alike at any scale."""
+
+    mean: float
+    deviation: float
+
+    @classmethod
+    def of(cls, values: FloatArray, weight: FloatArray) -> "Unit":
+        values, weight = values[weight > 0], weight[weight > 0]
+        mean = weighted_mean(values, weight)
+        return cls(mean, float(np.sqrt(np.average((values - mean) ** 2, weights=weight))) or 1.0)
+
+    def standard(self, values: FloatArray) -> FloatArray:
+        return (values - self.mean) / self.deviation
+
+    def raw(self, standard: FloatArray) -> FloatArray:
+        return self.mean + self.deviation * standard
 
 
 def sklearn_tags(of_quantity: bool) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
 from var_widget.cache import Cache
-from var_widget.data.quantity import is_quantity, read_target, weighted_mean
+from var_widget.data.quantity import Unit, is_quantity, read_target, weighted_mean
 from var_widget.data.tables import as_numbers, as_table, paired, plain
 from var_widget.names import listing
 
@@ -57,6 +57,17 @@ class Rows:
         for name in columns:
             table[name] = self.table[name].iloc[donors].reset_index(drop=True)
         return replace(taken, table=table)
+
+    @property
+    def outcome(self) -> Array:
+        """What there is to predict of each row: its class, or its value of a quantity."""
+        return self.y if self.target is None else self.target
+
+    def standard_outcome(self) -> Array:
+        """The same for learning from: a quantity is in standard deviations from its mean."""
+        if self.target is None:
+            return self.y
+        return Unit.of(self.target, self.weights()).standard(self.target)
 
     def weights(self) -> FloatArray:
         """Each row's weight, which is 1 where none was given."""

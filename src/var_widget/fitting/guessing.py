@@ -12,7 +12,7 @@ from var_widget.data.cuts import Cut
 from var_widget.data.rows import Rows
 from var_widget.fitting.candidates import Candidates
 from var_widget.fitting.features import Feature
-from var_widget.fitting.sides import purity
+from var_widget.fitting.sides import as_two_classes, purity
 from var_widget.fitting.thresholds import sample_rows
 
 MOST_STRONG = 48  # tests, before each remaining feature gets its own
@@ -29,16 +29,17 @@ def default_cuts(
     seed: int,
     tick: Callable[[], None],
 ) -> list[Cut]:
-    """The most useful first. `directions` says how the last class's risk must go with some features."""
+    """The most useful first. `directions` says how the last class's risk, or a quantity, must go with some features."""
     if not features:
         return []
     rows = sample_rows(train, seed)
-    weight = train.weights()[rows]
-    targets = (train.y[rows, None] == np.unique(train.y)) * (weight / weight.mean())[:, None]
+    weight, y = train.weights()[rows], train.standard_outcome()[rows]
+    shares = y[:, None] == np.unique(train.y) if train.target is None else as_two_classes(y)
+    targets = shares * (weight / weight.mean())[:, None]
     tests = Candidates(features, rows, targets, missing)
     sample = _Sample(tests, targets)
     tick()
-    cuts = list(_greedy_tree(features, rows, train.y[rows], weight, sample.fewest_rows, seed))
+    cuts = list(_greedy_tree(features, rows, y, weight, sample.fewest_rows, seed))
     chosen = list(_in_pairs(sample))
     # Passing `x <= t` means a lower value, and passing a yes/no test a higher one.
     signs = np.array([directions.get(f.name, 0) * (-1 if f.kind == "number" else 1) for f in features])
@@ -100,14 +101,15 @@ class _Sample:
 
 
 def _greedy_tree(
-    features: Sequence[Feature], rows: IntArray, y: IntArray, weight: Array, fewest_rows: int, seed: int
+    features: Sequence[Feature], rows: IntArray, y: Array, weight: Array, fewest_rows: int, seed: int
 ) -> Iterator[Cut]:
     """The splits of a CART of three levels, so that the set can hold a tree that is as good."""
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     encoded = [(feature, *each) for feature in features for each in enumerate(feature.encoded(rows))]
     X = np.array([values for *_, values in encoded], np.float32).T
-    learner = DecisionTreeClassifier(max_depth=3, min_samples_leaf=fewest_rows, random_state=seed)
+    kind = DecisionTreeRegressor if y.dtype.kind == "f" else DecisionTreeClassifier
+    learner = kind(max_depth=3, min_samples_leaf=fewest_rows, random_state=seed)
     nodes = learner.fit(X, y, weight / weight.mean()).tree_
     for at, threshold in zip(nodes.feature, nodes.threshold, strict=True):
         if at >= 0:

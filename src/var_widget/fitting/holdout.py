@@ -50,7 +50,7 @@ def set_aside(
         return Holdout(read_rows(holdout, WHAT, classes, layouts), {}), test, groups
     if test is None:
         raise ValueError("holdout= takes its share from the test rows. Pass test=(X, y), or holdout=(X, y).")
-    original = originals(test.table.drop(columns=list(find_identifiers(test.table))), test.y)
+    original = originals(test.table.drop(columns=list(find_identifiers(test.table))), test.outcome)
     held = held_with_copies(original, test.y, share, seed)
     if not test.weight_of(held) or not test.weight_of(~held):
         raise ValueError(f"holdout= leaves no rows on one side, out of {len(test):,}. Use more rows.")

@@ -18,7 +18,10 @@ from var_widget.trees.leaf_pairs import has_pair
 
 
 def read_directions(monotone: Any, features: Mapping[str, Feature], positive: int | None) -> dict[str, int]:
-    """By column, 1 if the score of the last class may never fall with it, and -1 if it may never rise."""
+    """By column, 1 if the score of the last class may never fall with it, and -1 if it may never rise.
+
+    A quantity is the score of its only class, so it goes as for a `positive` of 1.
+    """
     if monotone is None:
         return {}
     if not isinstance(monotone, Mapping):
@@ -52,10 +55,11 @@ def monotone_trees(
     """The family's monotone trees, in the same order, or None if it has none."""
     boxes = _Boxes(family.schema.cuts, family.leaves.literals, directions)
     score = family.leaf_scores[:, -1]
+    rounding = 0.0 if family.is_quantity else 1e-12  # a quantity may be of any size
 
     def go_the_wrong_way(a: IntArray, b: IntArray) -> BoolArray:
         tick()
-        return boxes.required(a, b) * (score[b] - score[a]) < -1e-12
+        return boxes.required(a, b) * (score[b] - score[a]) < -rounding
 
     constrained = boxes.direction[boxes.column].any(axis=1)
     obeys = ~has_pair(family.folding, constrained, go_the_wrong_way)

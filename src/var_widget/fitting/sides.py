@@ -16,11 +16,26 @@ def with_sides(cuts: Sequence[Cut], schema: Schema, train: Rows, missing: str) -
         return [cut.sending_missing(missing == "pass") for cut in cuts]
     plain = Schema(tuple(cut.sending_missing(False) for cut in cuts), schema.missing, schema.inputs)
     n_classes, learnt = int(train.y.max()) + 1, []
+    shares = None if train.target is None else as_two_classes(train.standard_outcome()).T * train.weights()
     for cut, (passes, lacks) in zip(cuts, plain.outcomes(train), strict=True):
-        sums = np.bincount((passes + 2 * lacks) * n_classes + train.y, train.weight, 3 * n_classes)
-        no, yes, absent = sums.reshape(3, n_classes).astype(np.float64)
+        side = passes + 2 * lacks
+        sums: Array
+        if shares is None:
+            sums = np.bincount(side * n_classes + train.y, train.weight, 3 * n_classes)
+        else:
+            sums = np.column_stack([np.bincount(side, each, 3) for each in shares])
+        no, yes, absent = sums.reshape(3, -1).astype(np.float64)
         learnt.append(cut.sending_missing(bool(fits_better_at_yes(yes, no, absent))))
     return learnt
+
+
+def as_two_classes(standard: FloatArray) -> FloatArray:
+    """[row, class]: a quantity as each row's shares of two classes, which need not lie from 0 to 1.
+
+    Any split lowers their squared error by twice as much as the quantity's, so what chooses tests for labels
+    chooses them for a quantity too.
+    """
+    return np.column_stack([1 - standard, standard])
 
 
 def fits_better_at_yes(yes: Array, no: Array, absent: Array) -> BoolArray:

@@ -10,13 +10,12 @@ import pandas as pd
 from var_widget.analysis.groups import named_groupings
 from var_widget.arrays import Array, BoolArray, IntArray
 from var_widget.data.categories import MOST_LISTED, resembles
-from var_widget.data.rows import Rows, class_codes, classes_of, read_rows, read_split, read_weight
+from var_widget.data.rows import Rows, labelled_rows, read_rows, read_split, read_weight
 from var_widget.data.tables import paired
 from var_widget.fitting.identifiers import find_identifiers, is_hashable
 from var_widget.fitting.leaks import originals
-from var_widget.names import check_columns, counted, listing
-
-MOST_CLASSES = 100
+from var_widget.fitting.task import read_classes
+from var_widget.names import check_columns, counted
 
 
 @dataclass(frozen=True)
@@ -29,17 +28,17 @@ class Split:
     notes: tuple[str, ...] = ()
 
 
-def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int) -> Split:
+def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int, task: str = "auto") -> Split:
     table, labels = read_split((X, y), "data")
-    classes = _classes(labels)
+    classes = read_classes(labels, task)
     weight = read_weight((X, y, weight), table, "data")
-    every = Rows(table, class_codes(labels, classes, "The data"), "training data", weight=weight)
+    every = replace(labelled_rows(table, labels, "data", classes, weight), what="training data")
     identifiers = find_identifiers(table)
     if test is not None:
         given = read_rows(test, "test data", classes, [list(table.columns)])
         grouped = _groups(groups, given, slice(None), "the test data")
         return Split(classes, every, given, grouped, identifiers, _overlap(every, given, identifiers))
-    original = originals(table.drop(columns=list(identifiers)), every.y)
+    original = originals(table.drop(columns=list(identifiers)), every.outcome)
     firsts, held = np.unique(original), held_with_copies(original, every.y, test_size, seed)
     held &= ~np.isin(original, original[_only_examples(table, held)])
     if not held.any():
@@ -62,7 +61,7 @@ def _overlap(train: Rows, test: Rows, identifiers: Collection[str]) -> tuple[str
     """A note, if the user's own test rows include copies of training rows."""
     shared = [name for name in train.table if name in test.table and name not in identifiers]
     both = pd.concat([train.table[shared], test.table[shared]], ignore_index=True)
-    copies = int((originals(both, np.append(train.y, test.y))[len(train) :] < len(train)).sum())
+    copies = int((originals(both, np.append(train.outcome, test.outcome))[len(train) :] < len(train)).sum())
     note = f"Test scores flatter the models: {copies:,} of the {len(test):,} test rows repeat training rows."
     return (note,) * (copies > len(test) / 100)
 
@@ -78,21 +77,6 @@ def _only_examples(table: pd.DataFrame, held: BoolArray) -> BoolArray:
             alike = [each for each in new if any(resembles(str(each), known) for known in common)]
             needed |= column.isin(alike).to_numpy(bool) & ~column.duplicated().to_numpy()
     return needed
-
-
-def _classes(labels: pd.Series) -> Array:
-    classes = classes_of(labels)
-    if len(classes) == 1:
-        raise ValueError(
-            f"y has the label {listing(classes.tolist())} in every row. A fit needs two or more."
-        )
-    fractional = classes.dtype.kind == "f" and (classes % 1).any()
-    if len(classes) > (20 if fractional else min(MOST_CLASSES, max(20, len(labels) / 2))):
-        raise ValueError(
-            f"y has {len(classes):,} different labels in {len(labels):,} rows. These trees are "
-            f"classifiers, of at most {MOST_CLASSES} classes. Bin a quantity first, as with pd.qcut(y, 2)."
-        )
-    return classes
 
 
 def _held_out(y: IntArray, share: float, seed: int) -> BoolArray:

@@ -66,7 +66,7 @@ def guess_cuts(
         return [], []
     rows = sample_rows(train, settings.seed)
     weight = None if train.weight is None else train.weight[rows]
-    y, encoded = train.y[rows], [feature.encoded(rows) for feature in features]
+    y, encoded = train.standard_outcome()[rows], [feature.encoded(rows) for feature in features]
     places = [(which, column) for which, columns in enumerate(encoded) for column in range(len(columns))]
     X = np.array([column for columns in encoded for column in columns], np.float32).T
     trees = [each.tree_ for each in _boosted(X, y, weight, settings, tick).estimators_.flat]
@@ -91,11 +91,11 @@ def sample_rows(train: Rows, seed: int) -> IntArray:
 
 
 def _boosted(
-    X: Array, y: IntArray, weights: Array | None, settings: Settings, tick: Callable[[], None]
+    X: Array, y: Array, weights: Array | None, settings: Settings, tick: Callable[[], None]
 ) -> Any:
-    from sklearn.ensemble import GradientBoostingClassifier
+    from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
-    model = GradientBoostingClassifier(
+    model = (GradientBoostingRegressor if y.dtype.kind == "f" else GradientBoostingClassifier)(
         n_estimators=settings.recipe.n_estimators,
         max_depth=settings.recipe.max_depth,
         random_state=settings.seed,
@@ -104,7 +104,7 @@ def _boosted(
 
 
 def _pruned(
-    passes: BoolArray, y: IntArray, weight: Array | None, settings: Settings, tick: Callable[[], None]
+    passes: BoolArray, y: Array, weight: Array | None, settings: Settings, tick: Callable[[], None]
 ) -> IntArray:
     """Drop the least important test for as long as boosting on the rest is no less accurate."""
 
@@ -113,11 +113,12 @@ def _pruned(
         counts = (
             pd.Series(1 if weight is None else weight, range(len(y))).groupby([*passes.T[columns], y]).sum()
         )
-        table, weights = counts.index.to_frame().to_numpy(np.int64), counts.to_numpy()
+        table, weights = counts.index.to_frame().to_numpy(y.dtype), counts.to_numpy()
         model = _boosted(table[:, :-1], table[:, -1], weights, settings, tick)
         with np.errstate(invalid="ignore"):
             importance = np.nan_to_num(model.feature_importances_)
-        return importance, weights @ (model.predict(table[:, :-1]) == table[:, -1])
+        missed = model.predict(table[:, :-1]) - table[:, -1]
+        return importance, weights @ (-(missed**2) if y.dtype.kind == "f" else missed == 0)
 
     kept = np.arange(passes.shape[1])
     if not settings.recipe.prune or len(kept) <= FEWEST_TESTS:

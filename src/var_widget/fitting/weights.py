@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from var_widget.arrays import Array, FloatArray, on_grid
+from var_widget.data.quantity import LARGEST
 from var_widget.data.rows import Rows, class_codes
 
 
@@ -15,12 +16,26 @@ def search_weights(train: Rows, classes: Array, class_weight: Any) -> FloatArray
     weight = np.ones(len(train)) if train.weight is None else train.weight
     if class_weight is not None:
         weight = weight * _of_classes(class_weight, classes, np.bincount(train.y, weight))[train.y]
-    if np.count_nonzero(np.bincount(train.y, weight)) < 2:
+    if train.target is not None:
+        _check_varies(train.target[weight > 0])
+    elif np.count_nonzero(np.bincount(train.y, weight)) < 2:
         raise ValueError(
             "Fewer than two labels have training rows that weigh more than 0. Check sample_weight= and "
             "class_weight=."
         )
     return None if (weight == 1).all() else on_grid(weight, weight.sum())
+
+
+def _check_varies(target: FloatArray) -> None:
+    if not len(target):
+        raise ValueError("Every training row weighs 0. Check sample_weight=.")
+    if target.min() == target.max():
+        raise ValueError(
+            f"y is constant: it is {target[0]:g} in every training row that counts, so there is nothing to "
+            "predict."
+        )
+    if np.ptp(target) < 1 / LARGEST:
+        raise ValueError(f"y varies by only {np.ptp(target):g}, too little to square. Multiply it first.")
 
 
 def _of_classes(class_weight: Any, classes: Array, totals: Array) -> FloatArray:

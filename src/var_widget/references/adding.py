@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from var_widget.core.family import Family
+from var_widget.data.quantity import is_quantity
 from var_widget.data.tables import one_or_many
 from var_widget.fitting.identifiers import find_identifiers
 from var_widget.model_table import ModelTable
@@ -23,7 +24,7 @@ def check_references(given: Any) -> dict[str, Any]:
         check_name("reference", name)
         if not hasattr(model, "predict"):
             raise TypeError(
-                f"A reference must be a fitted classifier, not {type(model).__name__}. "
+                f"A reference must be a fitted model, not {type(model).__name__}. "
                 "To give several, use a dict of them by name."
             )
     return named
@@ -40,12 +41,18 @@ def read_alone(table: ModelTable, name: str, model: Any) -> Family:
     """A family of this one model, with the set's classes."""
     classes = table.require_family("A reference").classes
     train, test = (
-        None if rows is None else (rows.table, classes[rows.y], rows.weight)
+        None if rows is None else (rows.table, classes[rows.y] if rows.target is None else rows.target, rows.weight)
         for rows in (table.train, table.rows)
     )
     family = read_source({name: model}, Options(train, test, missing=table.missing_codes)).family
     assert family is not None
-    if family.classes.tolist() != classes.tolist():
+    if family.is_quantity != is_quantity(classes):
+        tasks = ("labels", "a quantity")
+        raise ValueError(
+            f"The set predicts {tasks[is_quantity(classes)]}, but the reference {name!r} predicts "
+            f"{tasks[family.is_quantity]}. Fit it on the same y."
+        )
+    if not family.is_quantity and family.classes.tolist() != classes.tolist():
         raise ValueError(
             f"The set has the labels {listing(classes.tolist())}, but the reference {name!r} has "
             f"{listing(family.classes.tolist())}. Fit it on the same y."

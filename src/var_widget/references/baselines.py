@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.family import Family, ModelView
+from var_widget.data.quantity import Unit
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Threshold
 from var_widget.data.tables import as_table
@@ -19,18 +21,22 @@ FEWEST_TO_VALIDATE = 10  # rows of each class, below which boosting cannot spare
 FEW_ROWS = 20_000  # up to here threads cost more than they save, and every row matters to the fit
 
 
-def _constant(X: FloatArray, y: IntArray, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
-    from sklearn.dummy import DummyClassifier
-
-    return DummyClassifier(strategy="prior").fit(X, y, weight)
+def _is_quantity(y: Array) -> bool:
+    return y.dtype.kind == "f"
 
 
-def _linear(X: FloatArray, y: IntArray, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
+def _constant(X: FloatArray, y: Array, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
+    from sklearn.dummy import DummyClassifier, DummyRegressor
+
+    return (DummyRegressor() if _is_quantity(y) else DummyClassifier(strategy="prior")).fit(X, y, weight)
+
+
+def _linear(X: FloatArray, y: Array, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
     from sklearn.compose import make_column_transformer
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.impute import SimpleImputer
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
+    from sklearn.linear_model import LogisticRegression, Ridge
+    from sklearn.pipeline import Pipeline, make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
     numbers = make_pipeline(SimpleImputer(add_indicator=True, keep_empty_features=True), StandardScaler())
@@ -38,15 +44,16 @@ def _linear(X: FloatArray, y: IntArray, weight: FloatArray | None, is_text: Bool
     with warnings.catch_warnings():
         # Where a line parts the classes the weights grow for ever, and the predictions have long settled.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = make_pipeline(inputs, LogisticRegression(max_iter=200))
-        return model.fit(X, y, logisticregression__sample_weight=weight)
+        last = Ridge() if _is_quantity(y) else LogisticRegression(max_iter=200)
+        return Pipeline([("inputs", inputs), ("linear", last)]).fit(X, y, linear__sample_weight=weight)
 
 
-def _boosting(X: FloatArray, y: IntArray, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
-    from sklearn.ensemble import HistGradientBoostingClassifier
+def _boosting(X: FloatArray, y: Array, weight: FloatArray | None, is_text: BoolArray, seed: int) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-    validates = bool(np.unique(y, return_counts=True)[1].min() >= FEWEST_TO_VALIDATE)
-    model = HistGradientBoostingClassifier(
+    fewest = len(y) // 4 if _is_quantity(y) else np.unique(y, return_counts=True)[1].min()
+    validates = bool(fewest >= FEWEST_TO_VALIDATE)
+    model = (HistGradientBoostingRegressor if _is_quantity(y) else HistGradientBoostingClassifier)(
         max_iter=300 if validates else 50,
         max_leaf_nodes=8,
         min_samples_leaf=min(20, max(1, len(y) // 20)),
@@ -63,11 +70,11 @@ def _boosting(X: FloatArray, y: IntArray, weight: FloatArray | None, is_text: Bo
     return model
 
 
-# By name: what kind of model each is, and how it is fitted.
-RECIPES: dict[str, tuple[str, Callable[..., Any]]] = {
-    "constant": ("The training rows' shares", _constant),
-    "linear": ("Logistic regression", _linear),
-    "boosting": ("Gradient boosting", _boosting),
+# By name: what kind of model each is for labels and for a quantity, and how it is fitted.
+RECIPES: dict[str, tuple[tuple[str, str], Callable[..., Any]]] = {
+    "constant": (("The training rows' shares", "The training rows' mean"), _constant),
+    "linear": (("Logistic regression", "Linear regression"), _linear),
+    "boosting": (("Gradient boosting", "Gradient boosting"), _boosting),
 }
 STANDARD_NAMES = tuple(RECIPES)
 
@@ -103,6 +110,23 @@ class Baseline:
         return self.threshold.classify(scores) if self.threshold else scores.argmax(axis=1)
 
 
+@dataclass(frozen=True, eq=False)
+class QuantityBaseline(Baseline):
+    """Its estimator was fitted to the quantity in this unit."""
+
+    unit: Unit = Unit(0.0, 1.0)
+
+    def predict_proba(self, X: Any) -> FloatArray:
+        raise ValueError("This reference predicts a quantity, and so no probabilities. Use predict.")
+
+    def predict(self, X: Any) -> Array:
+        return self.scores(Rows.unlabelled(as_table(X, "data", self.layouts)))[:, 0]
+
+    def scores(self, rows: Rows) -> FloatArray:
+        with _threads(len(rows)):
+            return self.unit.raw(self.estimator.predict(matrix(self.encoding, rows)))[:, None]
+
+
 class BaselineFamily(Family):
     """One standard reference. It is scored once on any rows, and every answer follows from that."""
 
@@ -124,7 +148,7 @@ class BaselineFamily(Family):
 
     def describe(self, index: int) -> ModelView:
         name = self.baseline.name
-        return ModelView(self.baseline, RECIPES[name][0], f"the reference {name!r}")
+        return ModelView(self.baseline, RECIPES[name][0][self.is_quantity], f"the reference {name!r}")
 
     def scores(self, rows: Rows) -> Iterator[FloatArray]:
         yield rows.derived(self._key, lambda: self.baseline.scores(rows))
@@ -168,14 +192,18 @@ def fit_baselines(
     # The penalties suit rows that weigh 1 on average.
     weight = None if counted.weight is None else counted.weight / counted.weight.mean()
     X, is_text = matrix(encoding, counted), np.array(encoding.is_text, bool)
-    learnable = X.size and len(np.unique(counted.y)) > 1
+    y = counted.standard_outcome()
+    learnable = X.size and len(np.unique(y)) > 1
     layouts = tuple(map(tuple, like.layouts))
     with _threads(len(X)):
         fitted = {
-            name: (RECIPES[name][1] if learnable else _constant)(X, counted.y, weight, is_text, seed % 2**32)
+            name: (RECIPES[name][1] if learnable else _constant)(X, y, weight, is_text, seed % 2**32)
             for name in names
         }
+    wrap: Callable[..., Baseline] = Baseline
+    if counted.target is not None:
+        wrap = partial(QuantityBaseline, unit=Unit.of(counted.target, counted.weights()))
     return {
-        name: BaselineFamily(Baseline(name, estimator, encoding, like.classes, layouts))
+        name: BaselineFamily(wrap(name, estimator, encoding, like.classes, layouts))
         for name, estimator in fitted.items()
     }

@@ -18,7 +18,9 @@ def headline(table: ModelTable) -> HeadlineData | None:
         return None
     splits = [rows for rows in (table.train, table.test) if rows is not None]
     size = counted(sum(map(len, splits)), "row")
-    if table.positive is None:
+    if table.family.is_quantity:
+        target, rows = table.target or "a quantity", size
+    elif table.positive is None:
         target, rows = table.target or "the label", f"{len(table.family.classes):,} classes, {size}"
     else:
         label = as_text(table.positive_label)
