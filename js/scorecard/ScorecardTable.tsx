@@ -17,9 +17,11 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
   const [low = 0, high = 0] = extent([0, ...card.lines.map((line) => line.points)]);
   const share = (points: number) => `${(100 * points) / (high - low)}%`;
   const [before, predicted, after] = card.rule;
+  const widest = Math.max(...card.lines.map((line) => formatPoints(line.points).length));
+  const hasRisks = card.steps.length > 0;
   return (
     <div class="vw-scorecard" role="figure" aria-label={`Scorecard of ${label}`}>
-      <ul aria-label="Conditions and their points">
+      <ul aria-label={`Conditions and their ${hasRisks ? "points" : "amounts"}`} style={{ "--vw-points-width": `${widest + 0.5}ch` }}>
         {card.lines.map(({ test, exact, points }, at) => (
           <li key={at} data-marked={marked.includes(at) || undefined}>
             <span title={exact}>{test}</span>{" "}
@@ -37,7 +39,7 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
         ))}
       </ul>
       <p>
-        Total{" "}
+        {hasRisks && "Total "}
         {card.steps.map(({ total, risk }, at) => (
           <>
             {at > 0 && " · "}
@@ -47,7 +49,8 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
             {at === 0 && ` risk of ${card.label}`}
           </>
         ))}
-        . {before}
+        {hasRisks && ". "}
+        {before}
         <strong>{predicted}</strong>
         {after}
       </p>

@@ -15,18 +15,15 @@ from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.families.by_cuts import level_passes
-from var_widget.scorecards.cards import Cards
-from var_widget.trees.bitsets import row_bits
+from var_widget.scorecards.cards import Cards, row_blocks
+from var_widget.trees.bitsets import popcount, row_bits
 
 
-class ByTotals(EffectsBackend):
+class _ByPoints(EffectsBackend):
     schema: Schema
 
-    def __init__(
-        self, cards: Cards, response: FloatArray, schema: Schema, rows: Rows, feature_of: Mapping[str, str]
-    ) -> None:
-        """`response` is [card, rung]: what a line measures at each total."""
-        self.cards, self.response, self.schema, self.rows = cards, response, schema, rows
+    def __init__(self, cards: Cards, schema: Schema, rows: Rows, feature_of: Mapping[str, str]) -> None:
+        self.cards, self.schema, self.rows = cards, schema, rows
         self.features, self.missing_codes, self.feature_of = schema.features, schema.missing, feature_of
         self.n_models, self._passing = len(cards), row_bits(schema, rows).meeting[1::2]
 
@@ -42,6 +39,45 @@ class ByTotals(EffectsBackend):
             earned = np.einsum("cl,clv->cv", cards.points, passes[cards.tests])
             points = (points[:, :, None] + earned[:, None]).reshape(len(users), points.shape[1] * len(axis))
         return users, cards.keeping(~cuts), points
+
+    def mean(self, axes: Sequence[Axis]) -> FloatArray:
+        return self.model_lines(axes).values().mean(axis=1)
+
+
+class ByAmounts(_ByPoints):
+    """For a quantity. A level adds the same amount to every row."""
+
+    def _parts(self, axes: Sequence[Axis]) -> tuple[FloatArray, FloatArray]:
+        """[card, level] the prediction but for the other features, and [card, cut] what those add."""
+        users, _, points = self._split(axes)
+        levels = np.tile(self.cards.intercept[:, None], points.shape[1])
+        levels[users] += self.cards.slope[users, None] * points
+        others = [cut.feature not in {axis.feature for axis in axes} for cut in self.schema.cuts]
+        return levels, self.cards.amounts(len(others)).toarray() * others
+
+    def model_lines(self, axes: Sequence[Axis]) -> Lines:
+        levels, rest = self._parts(axes)
+        return Lines.of(levels.T + rest @ (popcount(self._passing) / len(self.rows)), 1)
+
+    def row_lines(self, axis: Axis) -> Lines:
+        levels, rest = self._parts([axis])
+        own = np.concatenate([rest.mean(axis=0) @ passes for _, passes in row_blocks(self._passing, len(self.rows))])
+        return Lines.of((levels[0] + (levels - levels[0]).mean(axis=0))[:, None] + own, 1)
+
+    def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
+        users, _, points = self._split([axis])
+        falls = np.zeros(self.n_models, bool)
+        falls[users] = (np.diff(points[:, : axis.n_ordered]) * (1 if rising else -1) < 0).any(axis=1)
+        return falls
+
+
+class ByTotals(_ByPoints):
+    def __init__(
+        self, cards: Cards, response: FloatArray, schema: Schema, rows: Rows, feature_of: Mapping[str, str]
+    ) -> None:
+        """`response` is [card, rung]: what a line measures at each total."""
+        super().__init__(cards, schema, rows, feature_of)
+        self.response = response
 
     def _counts(self, cards: Cards) -> FloatArray:
         """[card, rung]: the number of rows at each total."""
@@ -63,9 +99,6 @@ class ByTotals(EffectsBackend):
         for level, earned in enumerate(points.T):
             table[level, users] = np.vecdot(counts, self._at(users, rest.ladder + earned[:, None]))
         return Lines.of(table, len(self.rows))
-
-    def mean(self, axes: Sequence[Axis]) -> FloatArray:
-        return self.model_lines(axes).values().mean(axis=1)
 
     def row_lines(self, axis: Axis) -> Lines:
         users, rest, points = self._split([axis])

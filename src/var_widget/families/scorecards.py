@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 
 import numpy as np
@@ -9,12 +10,14 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import ModelView
+from var_widget.data.quantity import Residual
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.data.scores import Cells, Loss, Threshold
 from var_widget.families.by_cuts import CutFamily
-from var_widget.families.scorecard_effects import ByTotals
-from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, class_scores, words_of
+from var_widget.families.scorecard_effects import ByAmounts, ByTotals
+from var_widget.scorecards.amounts import Switching, residual_sums
+from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, as_amounts, class_scores, words_of
 from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.bitsets import BATCH_WORDS, Bits, pack, popcount, row_bits, unpack
@@ -30,6 +33,9 @@ class ScorecardFamily(CutFamily):
         self.source, self.schema, self.classes, self.positive = cards, schema, classes, positive
         self.features, self.layouts, self.missing_codes = schema.features, schema.layouts, schema.missing
         self.total, self.cards = len(cards), cards  # `cards` are those held
+        self.negative = (1 - positive) % len(classes)  # a quantity's one class is both
+        if self.is_quantity:
+            cutoffs = cards.lowest
         self.source_cutoffs = (
             cards.cutoffs(positive, Threshold(positive, 0.5)) if cutoffs is None else cutoffs
         )
@@ -80,6 +86,9 @@ class ScorecardFamily(CutFamily):
 
     def _positives(self, rows: Rows) -> Bits:
         """For each card, the rows for which it predicts the positive class."""
+        if self.is_quantity:
+            every = pack(np.ones((1, len(rows)), bool))
+            return np.broadcast_to(every, (len(self), every.shape[1]))
         cutoffs = self.cutoffs
 
         def predict() -> Bits:
@@ -95,7 +104,7 @@ class ScorecardFamily(CutFamily):
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
         packed, positives = pack(hits), self._positives(rows)
         words = np.flatnonzero(packed.any(axis=0))  # a small subset of the rows touches few
-        wanted, otherwise = packed[self.positive, words], packed[1 - self.positive, words]
+        wanted, otherwise = packed[self.positive, words], packed[self.negative, words]
         present = row_bits(self.schema, rows).meeting_present.take(words, axis=1) if covered else None
         weight, at_once = rows.weight, BATCH_WORDS
         if weight is not None:
@@ -120,7 +129,7 @@ class ScorecardFamily(CutFamily):
             yield self.tally(rows, own, covered=covered).astype(rows.tally_type(len(subset)))
 
     def sum_over(self, rows: Rows, values: Array) -> Array:
-        otherwise = values[1 - self.positive]
+        otherwise = values[self.negative]
         gained = _sums(self._positives(rows), values[self.positive] - otherwise)
         return gained + otherwise.sum(dtype=values.dtype)
 
@@ -138,13 +147,17 @@ class ScorecardFamily(CutFamily):
                 said = unpack(positives[asked[part], words_of(some)], some.stop - some.start)
                 votes[self.positive, some] += said.view(np.uint8).sum(axis=0, dtype=np.uint8)
         votes[1 - self.positive] = len(asked) - votes[self.positive]
-        return votes
+        return votes[: len(self.classes)]
 
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
         """A row keeps its points from the other features, and takes those from these features of another."""
         cuts, rise = self.cuts_of(features), np.zeros(len(self))
         users = np.flatnonzero(self.cards.keeping(cuts).sizes)
         taking, giving = (None, rows.weights()) if rows.weight is None else rows.swap_weights()
+        if rows.target is not None:
+            compute = partial(Switching.of, self.passing(rows), rows.target, *rows.swap_weights())
+            rise[users] = rows.derived((self.schema, "switching"), compute).rise(self.cards.take(users), cuts)
+            return rows.without_noise(rise)
         if len(users):
             cards, passing = self.cards.take(users), self.passing(rows)
             kept, given = cards.keeping(~cuts), cards.keeping(cuts)
@@ -179,6 +192,19 @@ class ScorecardFamily(CutFamily):
         losses = loss(self.cards.scores(self.positive))
         return np.einsum("mcr,mrc->m", self._histogram(rows, mask), losses) / rows.weight_of(mask)
 
+    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
+        assert rows.target is not None
+        return residual_sums(self.cards, self.passing(rows), rows.target, rows.weights() * mask, of)
+
+    def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
+        passes = unpack(self.passing(rows), len(rows))
+        for part, totals in self.cards.totals(passes):
+            yield from self._scores_at(self.cards.intercept[part, None] + self.cards.slope[part, None] * totals)
+
+    def _scores_at(self, linear: FloatArray) -> FloatArray:
+        """[..., class], from intercept plus slope times total."""
+        return linear[..., None] if self.is_quantity else class_scores(linear, self.positive)
+
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         sizes, downward = self._histogram(rows, mask), slice(None, None, -1 if label == self.positive else 1)
         score = self.cards.scores(self.positive)[..., label]
@@ -189,11 +215,13 @@ class ScorecardFamily(CutFamily):
     def row_scores(self, row: Rows, label: int, positions: IntArray | None) -> tuple[FloatArray, Array]:
         cards = self.cards if positions is None else self.cards.take(positions)
         totals = (unpack(self.passing(row), 1)[cards.tests, 0] * cards.points).sum(axis=1)
-        scores = class_scores(cards.intercept + cards.slope * totals, self.positive)
+        scores = self._scores_at(cards.intercept + cards.slope * totals)
         return np.unique(scores[:, label], return_counts=True)
 
     def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         asked = self if positions is None else self.take(positions)
+        if self.is_quantity:
+            return ByAmounts(asked.cards, self.schema, rows, self.feature_of(rows))
         if target.proba:
             response = asked.cards.scores(self.positive)[..., target.label]
         else:
@@ -207,9 +235,10 @@ class ScorecardFamily(CutFamily):
 
     def scorecards(self) -> HeldCards:
         lines = np.nonzero(self.cards.points)
-        return HeldCards(
-            self.schema, self.positive, lines[0], self.cards.tests[lines], self.cards.points[lines]
-        )
+        points: Array = self.cards.points[lines]
+        if self.is_quantity:
+            points = as_amounts(points, self.cards.slope[lines[0]])
+        return HeldCards(self.schema, self.positive, lines[0], self.cards.tests[lines], points)
 
 
 def _sums(bits: Bits, values: Array) -> Array:

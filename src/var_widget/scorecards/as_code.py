@@ -33,16 +33,30 @@ def predict(row):
     return {yes!r} if points(row) >= {cutoff} else {no!r}
 '''
 
+_PYTHON_FOR_A_QUANTITY = '''\
+def predict(row):
+    """The value for one row, given as a mapping from column names to raw values or their text."""
+{readers}
+    total = 0.0
+{lines}
+    return {intercept!r} + total
+'''
+
 
 def to_sql(card: Card, columns: Iterable[Any] | None, dialect_name: str | None, output: str) -> str:
     one_of("output", output, OUTPUTS)
     dialect, found = dialect_named(dialect_name), checks(card.schema, columns)
     tests = [sql_conditions.condition(check, dialect) for check in found]
+    base, nothing, *earned = map(str, [0, 0, *card.line_points])
+    if card.is_quantity:
+        base, nothing, *earned = dialect.values([card.intercept, 0.0, *card.shown(card.line_points).tolist()])
     total = [
-        f"  {'+' if line else ' '} CASE WHEN {test} THEN {points} ELSE 0 END"
-        for line, (test, points) in enumerate(zip(tests, card.line_points, strict=True))
+        f"  {'+' if line else ' '} CASE WHEN {test} THEN {points} ELSE {nothing} END"
+        for line, (test, points) in enumerate(zip(tests, earned, strict=True))
     ]
-    if output == "label":
+    if output == "label" and card.is_quantity:
+        branches = [f"WHEN 1 = 1 THEN {base} + (", *total, ")"]
+    elif output == "label":
         labels = dialect.values([literal(label) for label in card.classes_])
         yes, no = labels[card.positive], labels[1 - card.positive]
         branches = ["WHEN (", *total, f") >= {card.cutoff} THEN {yes}", f"ELSE {no}"]
@@ -61,8 +75,12 @@ def to_python(card: Card, columns: Iterable[Any] | None) -> str:
     found = checks(card.schema, columns)
     lines = (
         f"    if {python_conditions.condition(check)}:\n        total += {points}"
-        for check, points in zip(found, card.line_points, strict=True)
+        for check, points in zip(found, card.shown(card.line_points).tolist(), strict=True)
     )
+    if card.is_quantity:
+        return _PYTHON_FOR_A_QUANTITY.format(
+            readers=python_conditions.readers(found), lines="\n".join(lines), intercept=card.intercept
+        )
     return _PYTHON.format(
         readers=python_conditions.readers(found),
         lines="\n".join(lines),

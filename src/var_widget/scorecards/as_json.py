@@ -8,7 +8,8 @@ import numpy as np
 from var_widget.scorecards.card import Card
 from var_widget.trees.model_json import field, list_field, need, read_model, write_model
 
-VERSION = 1
+VERSION = 2  # only a card of a quantity needs more than version 1
+MOST_FOR_A_QUANTITY = 2**53
 MOST_POINTS = 10_000  # in all, whatever their signs, since sets keep a table with an entry for each total
 
 
@@ -20,7 +21,9 @@ def to_json(card: Card) -> str:
         "slope": card.slope,
         "cutoff": card.cutoff,
     }
-    return write_model("scorecard", VERSION, card, own)
+    if card.is_quantity:
+        del own["positive"], own["cutoff"]
+    return write_model("scorecard", 2 if card.is_quantity else 1, card, own)
 
 
 def from_json(text: str | bytes) -> dict[str, Any]:
@@ -29,16 +32,17 @@ def from_json(text: str | bytes) -> dict[str, Any]:
 
 
 def _fields(document: dict[str, Any], n_tests: int, n_classes: int) -> dict[str, Any]:
-    points, positive = list_field(document, "points", int), field(document, "positive", int)
+    points, of_quantity = list_field(document, "points", int), document["classes"] is None
+    positive, cutoff = (0 if of_quantity else field(document, key, int) for key in ("positive", "cutoff"))
+    most = MOST_FOR_A_QUANTITY if of_quantity else MOST_POINTS
     need(0 < len(points) == n_tests and all(points), '"points" needs a number other than 0 for each test')
-    need(sum(map(abs, points)) <= MOST_POINTS, f"it has over {MOST_POINTS:,} points in all")
-    need(n_classes == 2 and positive in (0, 1), 'it needs two classes, and "positive" must be 0 or 1')
+    need(sum(map(abs, points)) <= most, f"it has over {most:,} points in all")
+    need(of_quantity or (n_classes == 2 and positive in (0, 1)), 'it needs two classes, and "positive" must be 0 or 1')
     intercept, slope = (float(field(document, key, int, float)) for key in ("intercept", "slope"))
     need(
         math.isfinite(intercept) and 0 < slope < math.inf,
         'it needs a finite "intercept" and a "slope" above 0',
     )
-    cutoff = field(document, "cutoff", int)
     need(abs(cutoff) <= MOST_POINTS + 1, '"cutoff" is beyond every total')
     return {
         "positive": positive,

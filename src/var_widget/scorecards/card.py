@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.arrays import FloatArray, IntArray
+from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.cuts import OPERATORS, Cut
-from var_widget.scorecards.cards import Cards, class_scores
+from var_widget.scorecards.cards import Cards, as_amounts, class_scores
 from var_widget.trees.cut_model import CutModel
 
 
 @dataclass(eq=False, repr=False)
 class Card(CutModel):
-    """A `Scorecard` without its methods for users. Its schema has a cut for each line."""
+    """A `Scorecard` without its methods for users. Its schema has a cut for each line.
+
+    For a quantity, `intercept` and `slope` are in its units, and `positive` and `cutoff` are 0.
+    """
 
     positive: int  # the class whose risk rises with the total
     line_points: IntArray  # none is 0
@@ -24,6 +27,10 @@ class Card(CutModel):
     def as_cards(self) -> Cards:
         lines = np.arange(len(self.line_points))
         return Cards(lines[None], self.line_points[None], np.array([self.intercept]), np.array([self.slope]))
+
+    def shown(self, points: IntArray) -> Array:
+        """Points as users see them: for a quantity, as amounts of it."""
+        return as_amounts(points, self.slope) if self.is_quantity else points
 
     def scores_at(self, totals: IntArray) -> FloatArray:
         """[total, class]: the probabilities."""

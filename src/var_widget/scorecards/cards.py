@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
@@ -24,7 +25,10 @@ def class_scores(log_odds: FloatArray, positive: int) -> FloatArray:
 
 @dataclass(frozen=True, eq=False)
 class Cards:
-    """A card's log odds are `intercept + slope * total`. No slope is negative."""
+    """A card's log odds, or the quantity that it predicts, are `intercept + slope * total`.
+
+    No slope is negative. For a quantity the totals can be far too many for a `ladder`.
+    """
 
     tests: IntArray  # [card, line]: positions among a schema's cuts
     points: IntArray  # [card, line]: 0 in the lines that a card does not use
@@ -40,6 +44,12 @@ class Cards:
     def keeping(self, kept: BoolArray) -> "Cards":
         """With points only for the cuts that are marked."""
         return replace(self, points=self.points * kept[self.tests])
+
+    def amounts(self, n_cuts: int) -> sparse.csr_array:
+        """[card, cut]: what passing each cut adds to a quantity."""
+        card, line = np.nonzero(self.points)
+        entries = self.points[card, line] * self.slope[card], (card, self.tests[card, line])
+        return sparse.csr_array(entries, shape=(len(self), n_cuts))
 
     @cached_property
     def sizes(self) -> IntArray:
@@ -106,6 +116,12 @@ class Cards:
                     sums = np.bincount(bins.ravel(), each, len(totals) * self.span)
                     found[part, number] += sums.reshape(len(totals), -1)
         return found
+
+
+def as_amounts(points: IntArray, slope: FloatArray | float) -> FloatArray:
+    """Points in a quantity's own units, such that 3 points of 0.1 are 0.3 and not a hair more."""
+    distinct, which = np.unique(points * slope, return_inverse=True)
+    return np.array([float(f"{each:.15g}") for each in distinct])[which]
 
 
 def row_blocks(passing: Bits, n_rows: int) -> Iterator[tuple[slice, BoolArray]]:

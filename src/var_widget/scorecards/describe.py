@@ -17,7 +17,7 @@ MOST_STEPS = 5  # totals whose risk is spelt out
 class LineData(TypedDict):
     test: str  # such as "age ≤ 22.5", with numbers cut to six digits
     exact: str  # the same with every digit
-    points: int
+    points: float  # whole, unless they are amounts of a quantity
 
 
 class StepData(TypedDict):
@@ -29,7 +29,7 @@ class ScorecardData(TypedDict):
     """What js/scorecard/ScorecardTable.tsx draws."""
 
     lines: list[LineData]
-    steps: list[StepData]
+    steps: list[StepData]  # none for a quantity
     label: str  # the class whose risk it gives
     rule: list[str]  # when it predicts what: the words before a label, that label, and the words after it
     missing: str  # what missing values do, as a sentence
@@ -40,10 +40,13 @@ def scorecard_data(card: Card) -> ScorecardData:
         LineData(
             test=cut_text(cut, card.complete, rounded=True),
             exact=cut_text(cut, card.complete),
-            points=int(points),
+            points=points,
         )
-        for cut, points in zip(card.schema.cuts, card.line_points, strict=True)
+        for cut, points in zip(card.schema.cuts, card.shown(card.line_points).tolist(), strict=True)
     ]
+    if card.is_quantity:
+        rule = ["Predicts ", _amount(card.intercept), " plus the amount of each condition that a row meets."]
+        return {"lines": lines, "steps": [], "label": "", "rule": rule, "missing": _missing_note(card)}
     possible = card.possible_totals()
     totals = _round_totals(possible)
     risks = map(_percent, card.risks_at(totals))
@@ -58,6 +61,13 @@ def scorecard_data(card: Card) -> ScorecardData:
 
 def rules(card: Card) -> str:
     data = scorecard_data(card)
+    if card.is_quantity:
+        amounts = [_amount(line["points"], "+") for line in data["lines"]]
+        lines = [
+            f"{amount.rjust(max(map(len, amounts)))} IF {line['exact']}"
+            for amount, line in zip(amounts, data["lines"], strict=True)
+        ]
+        return "\n".join([*lines, "".join(data["rule"]), data["missing"]])
     lines = [f"{line['points']:+3d} IF {line['exact']}" for line in data["lines"]]
     steps = ", ".join(f"{step['risk']} at {step['total']}" for step in data["steps"])
     risk = f"The probability of {data['label']} by total: {steps}."
@@ -68,26 +78,30 @@ def points_table(card: Card) -> pd.DataFrame:
     cuts = card.schema.cuts
     texts = [cut_text(cut, card.complete) for cut in cuts]
     return pd.DataFrame(
-        {"feature": [cut.feature for cut in cuts], "condition": texts, "points": card.line_points}
+        {"feature": [cut.feature for cut in cuts], "condition": texts, "points": card.shown(card.line_points)}
     )
 
 
 def reasons(card: Card, rows: Rows, direction: int) -> pd.DataFrame:
-    """The lines that move each row's total up, or with a `direction` of -1 down, from where it could be."""
+    """The lines that move each row's total up, or with a `direction` of -1 down, from where it could be.
+
+    For a quantity they are the lines that the row meets, and their amounts keep their signs.
+    """
     points = direction * card.line_points
     order = np.argsort(-np.abs(points), kind="stable")
     passes, lacks = np.array(list(card.schema.outcomes(rows)))[order].transpose(1, 2, 0)  # each [row, line]
-    costly = passes == (points[order] > 0)
+    named = (points > 0) | card.is_quantity  # whether a line is a reason when it is met, or when it is not
+    costly = passes == named[order]
     row, place = np.nonzero(costly)
     line, cuts = order[place], card.schema.cuts
     texts = []  # for each line, what holds of a row that has a value, and of one that has none
-    for cut, met in zip(cuts, points > 0, strict=True):
+    for cut, met in zip(cuts, named, strict=True):
         texts.append([*conditions([(cut, met)], {cut.column}), f"{printable(cut.column)} is missing"])
     return pd.DataFrame(
         {
             "feature": np.array([cut.feature for cut in cuts], object)[line],
             "condition": np.array(texts, object)[line, 1 * lacks[row, place]],
-            "points": np.abs(points)[line],
+            "points": (card.shown(points) if card.is_quantity else np.abs(points))[line],
         },
         index=pd.MultiIndex.from_arrays(
             [rows.table.index.to_flat_index()[row], costly.cumsum(axis=1)[row, place]], names=["row", "rank"]
@@ -104,6 +118,11 @@ def _round_totals(possible: IntArray) -> IntArray:
     step = next(each for each in steps if high // each + -low // each < MOST_STEPS)
     inner = np.arange(-(-low // step) * step, high + 1, step)
     return inner if len(inner) > 3 else np.unique([low, *inner, high])
+
+
+def _amount(value: float, sign: str = "") -> str:
+    """With every digit."""
+    return f"{value + 0.0:{sign},}".removesuffix(".0")
 
 
 def _percent(risk: float) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.arrays import IntArray
+from var_widget.arrays import Array, IntArray
 from var_widget.data.schema import Schema, joined_schema
 
 
@@ -17,7 +17,7 @@ class HeldCards:
     positive: int  # the class that points count towards
     position: IntArray  # of the line's card, among all the models of its family
     cut: IntArray
-    points: IntArray
+    points: Array  # for a quantity, amounts of it
 
     @classmethod
     def join(cls, parts: Sequence["HeldCards"]) -> "HeldCards":

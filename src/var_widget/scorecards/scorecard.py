@@ -1,4 +1,4 @@
-"""One scorecard, as a small classifier that holds neither its set nor any rows."""
+"""One scorecard, as a small model that holds neither its set nor any rows."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -20,6 +20,8 @@ from var_widget.trees.readable import ReadableModel
 
 class Scorecard(Card, ReadableModel):
     """Whole points for the conditions that a row meets, and a risk for each total.
+
+    For a quantity, the points are amounts in its own units, and the prediction is `intercept` plus their total.
 
     It is what `rs[i]` gives for a scorecard. Like a `Tree`, it reads raw or binary tables by column name and
     arrays by position, pickles, and works in scikit-learn's scorers and inspection tools.
@@ -78,11 +80,12 @@ class Scorecard(Card, ReadableModel):
         >>> card.risks["risk"].is_monotonic_increasing
         True
         """
+        self._require_labels("risks")
         totals = self.possible_totals()
         columns = {"risk": self.risks_at(totals), "prediction": self.classes_[self._classes_at(totals)]}
         return pd.DataFrame(columns, index=pd.Index(totals, name="total"))
 
-    def total_points(self, X: Any) -> IntArray:
+    def total_points(self, X: Any) -> Array:
         """Each row's total.
 
         Parameters
@@ -99,10 +102,12 @@ class Scorecard(Card, ReadableModel):
         >>> set(card.total_points(X)) <= set(card.risks.index)
         True
         """
-        return self._totals(self._rows(X))
+        return self.shown(self._totals(self._rows(X)))
 
     def predict(self, X: Any) -> Array:
         """The label of each row: the positive one if its total is at least `cutoff`.
+
+        For a quantity, it is `intercept` plus the row's total.
 
         Parameters
         ----------
@@ -119,6 +124,8 @@ class Scorecard(Card, ReadableModel):
         >>> set(card.predict(X)) <= set(y)
         True
         """
+        if self.is_quantity:
+            return self.intercept + self.slope * self._totals(self._rows(X))
         return self.classes_.take(self.classify(self._rows(X)))
 
     def predict_proba(self, X: Any) -> FloatArray:
@@ -139,12 +146,14 @@ class Scorecard(Card, ReadableModel):
         >>> card.predict_proba(X[:3]).shape
         (3, 2)
         """
+        self._require_labels("predict_proba")
         return self.scores_at(self.total_points(X))
 
     def explain(self, X: Any, label: Any = None) -> pd.DataFrame:
         """Each row's reasons: the lines of the card that cost it points, the costliest first.
 
         A row pays for meeting a condition with positive points, and for failing one with negative points.
+        For a quantity, the reasons are the conditions that the row meets, each with the amount that it adds.
 
         Parameters
         ----------
@@ -165,6 +174,8 @@ class Scorecard(Card, ReadableModel):
         >>> bool((top_two["points"] > 0).all())
         True
         """
+        if label is not None:
+            self._require_labels("label=")
         towards = choose_class(self.classes_, self.positive, label)
         return describe.reasons(self, self._rows(X), 1 if towards == self.positive else -1)
 
@@ -189,7 +200,8 @@ class Scorecard(Card, ReadableModel):
         >>> set(card.with_threshold(0, rs.positive_label).predict(X)) == {rs.positive_label}
         True
         """
-        (cutoff,) = self.as_cards().cutoffs(self.positive, self._threshold(threshold, positive))
+        checked = self._threshold(threshold, positive)
+        (cutoff,) = self.as_cards().cutoffs(self.positive, checked)
         return replace(self, cutoff=int(cutoff))
 
     def rules(self) -> str:
@@ -216,7 +228,7 @@ class Scorecard(Card, ReadableModel):
         columns, dialect
             As in `Tree.to_sql`.
         output : {"label", "points", "risk"}
-            The expression's value: the predicted label, the total, or the positive class's probability.
+            The expression's value: the prediction, the total, or the positive class's probability.
 
         Returns
         -------
@@ -226,10 +238,14 @@ class Scorecard(Card, ReadableModel):
         --------
         >>> query = f"SELECT {card.to_sql(dialect='postgres', output='risk')} AS risk FROM loans"
         """
+        if output == "risk":
+            self._require_labels("output='risk'")
         return as_code.to_sql(self, columns, dialect, output)
 
     def to_python(self, columns: Iterable[Any] | None = None) -> str:
         """The source of the functions `predict(row)`, `points(row)` and `risk(row)`, which need no import.
+
+        A card of a quantity has only `predict(row)`.
 
         Parameters
         ----------
@@ -300,7 +316,7 @@ class Scorecard(Card, ReadableModel):
         return totals
 
     def _classes_at(self, totals: IntArray) -> IntArray:
-        return np.where(totals >= self.cutoff, self.positive, 1 - self.positive)
+        return np.where(totals >= self.cutoff, self.positive, (1 - self.positive) % len(self.classes_))
 
 
 def _unpickle_scorecard(text: str, classes: Array) -> Scorecard:

@@ -1,0 +1,47 @@
+"""Give sets of tests the round amounts that predict a quantity with the least squared error."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from var_widget.arrays import FloatArray, IntArray
+from var_widget.data.quantity import Unit
+from var_widget.fitting.scorecard_beam import Moments
+from var_widget.scorecards.cards import Cards
+
+# A point is a power of ten of at most this share of the best card's RMSE, so rounding costs next to nothing.
+POINT = 0.1
+LEAST_ERROR = 1e-10  # as a share of the variance, below which an error is only rounding
+
+
+def with_amounts(
+    moments: Moments, passing: FloatArray, proposed: Sequence[IntArray], signs: IntArray, unit: Unit
+) -> tuple[Cards, FloatArray]:
+    """A card for each set, and its mean squared error in the terms of `moments`, whose target is in `unit`.
+
+    `passing` is the share of the weight that passes each test, and `proposed` has [set, line] for each size.
+    """
+
+    def padded(parts: Sequence[FloatArray | IntArray]) -> FloatArray:
+        most = max(sets.shape[1] for sets in proposed)
+        return np.concatenate([np.pad(part, ((0, 0), (0, most - part.shape[1]))) for part in parts])
+
+    def gram(sets: IntArray) -> FloatArray:
+        return moments.tests[sets[:, :, None], sets[:, None]]
+
+    def error(fitted: FloatArray) -> FloatArray:
+        spread = (gram(tests) @ fitted[..., None])[..., 0]
+        return moments.target + np.vecdot(fitted, spread - 2 * moments.with_target[tests])
+
+    tests = padded(proposed).astype(np.intp)
+    exact = padded([np.linalg.solve(gram(s), moments.with_target[s][..., None])[..., 0] for s in proposed])
+    exact[exact * signs[tests] < 0] = 0
+    rmse = unit.deviation * math.sqrt(max(error(exact).min(), LEAST_ERROR))
+    power = math.floor(math.log10(POINT * rmse))
+    point = float(f"1e{power}")
+    points = np.rint(exact * (unit.deviation / point)).astype(np.int64)
+    base = unit.mean - point * np.vecdot(points, passing[tests])
+    intercept = np.array([round(each, 1 - power) for each in base.tolist()])
+    cards = Cards(tests, points, intercept, np.full(len(tests), point))
+    return cards, error(points * (point / unit.deviation))
