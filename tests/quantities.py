@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeRegressor
 from tests.kinds import made_up_rows
 from var_widget import RashomonSet
 
-KINDS = ["cart", "regressors", "mixed"]
+KINDS = ["cart", "regressors", "fitted_trees", "scorecards", "mixed"]
 
 
 def priced_rows(n_rows, weighted, seed):
@@ -53,9 +53,22 @@ class Case:
         ]
         return [model.fit(self.train[0].drop(columns="g"), self.train[1]) for model in models]
 
+    def fitted_trees(self):
+        return list(_fitted(self.train[2] is not None, "trees"))
+
+    def scorecards(self):
+        return list(_fitted(self.train[2] is not None, "scorecards"))
+
     def mixed(self):
         trees = RashomonSet(self.cart(), train=self.train)
-        return [trees[3], trees, *self.regressors()]
+        return [trees[3], trees, *self.regressors(), *self.scorecards()[:2]]
+
+
+@cache
+def _fitted(weighted, models):
+    X, y, weight = priced_rows(200, weighted, 0)
+    settings = {"max_tests": 4, "exclude": "g", "test_size": 0, "sample": 30, "progress": False}
+    return RashomonSet.fit(X, y, sample_weight=weight, models=models, **settings)
 
 
 @cache

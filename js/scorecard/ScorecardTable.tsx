@@ -21,7 +21,10 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
   const hasRisks = card.steps.length > 0;
   return (
     <div class="vw-scorecard" role="figure" aria-label={`Scorecard of ${label}`}>
-      <ul aria-label={`Conditions and their ${hasRisks ? "points" : "amounts"}`} style={{ "--vw-points-width": `${widest + 0.5}ch` }}>
+      <ul
+        aria-label={`Conditions and their ${hasRisks ? "points" : "amounts"}`}
+        style={{ "--vw-points-width": `${widest + 0.5}ch` }}
+      >
         {card.lines.map(({ test, exact, points }, at) => (
           <li key={at} data-marked={marked.includes(at) || undefined}>
             <span title={exact}>{test}</span>{" "}

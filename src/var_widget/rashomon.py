@@ -138,6 +138,7 @@ class RashomonSet:
         missing_values: Any = None,
         exclude: Any = None,
         reference: Any = None,
+        task: str = "auto",
         models: str | Iterable[str] = "auto",
         threshold: float | str | None = "auto",
         missing: str = "learn",
@@ -174,7 +175,7 @@ class RashomonSet:
         Parameters
         ----------
         X, y
-            A pandas, Polars or NumPy table of numbers, text and booleans, and a label for each row.
+            A pandas, Polars or NumPy table of numbers, text and booleans, and each row's label or quantity.
         sample_weight : array
             How much each row of X counts, in the search and in the scores.
         test : (X, y) or (X, y, weights)
@@ -183,8 +184,11 @@ class RashomonSet:
             Rows that only `confirm` reads: a further share of X (of `test`, if it is given), or other rows.
         exclude : str or list of str
             Columns that stay in the rows, to serve as groups, but that no model tests.
-        reference : fitted classifier, or dict of them by name
+        reference : fitted model, or dict of them by name
             Your own models to measure the set against, beside "constant", "linear" and "boosting".
+        task : {"auto", "classification", "regression"}
+            Whether y holds labels or a quantity. By default fractions, and whole numbers of over 20 values,
+            are a quantity. Its models minimise the squared error.
         models : {"auto", "trees", "scorecards"} or list
             The families to find. By default both, or trees alone above two classes. Trees come first.
         threshold : float, "auto" or None
@@ -236,7 +240,7 @@ class RashomonSet:
         )
         held = settings.test_size or 0.0
         holdout, held = with_test_size(holdout, held) if test is None else (holdout, held)
-        split = split_rows(X, y, sample_weight, test, held, groups, settings.seed)
+        split = split_rows(X, y, sample_weight, test, held, groups, settings.seed, settings.task)
         layouts = [list(split.train.table.columns)]
         holdout, left, groups = set_aside(
             holdout, split.test, split.groups, split.classes, layouts, settings.seed
@@ -258,7 +262,7 @@ class RashomonSet:
         )
         fitted._table.target = target_name(y)
         add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
-        return fitted.with_threshold(source.report.settings.at["threshold", "value"])
+        return fitted.with_threshold(source.report.settings["value"].get("threshold"))
 
     def __repr__(self) -> str:
         notes = "".join(f"\nNote: {note}" for note in self.notes)

@@ -30,7 +30,7 @@ def weighted():
 
 
 def some(rs, kind, count=4):
-    own = rs.index[rs.to_frame(["model_type"])["model_type"] == kind]
+    own = rs.index[rs.column("model_type") == kind]
     return own[np.linspace(0, len(own) - 1, count).astype(int)].tolist()
 
 
@@ -43,16 +43,18 @@ def test_the_defaults_give_trees_scorecards_references_and_a_view_of_r2_against_
     assert (headline(rs._table)["target"], headline(rs._table)["rows"]) == ("price", "270 rows")
     r2 = rs.references["test_r2_all"]
     assert r2["constant"] <= 0 < 0.5 < min(r2["linear"], r2["boosting"])
-    assert rs.confirm(rs.recommend()).at["holdout_r2", "value"] > 0.5
+    assert rs.confirm(rs.recommend())["value"].iloc[0] > 0.5
     assert not {"label", "risk", "class"}.intersection(repr(rs.report).lower().split())
 
 
 def test_scores_are_scikit_learns():
     rs, (X_test, y_test, weight) = weighted(), TEST
     for name, metric in ("r2", r2_score), ("mae", mean_absolute_error), ("rmse", root_mean_squared_error):
-        found = rs.to_frame([f"test_{name}_all"]).iloc[:, 0]
+        found = rs.column(f"test_{name}_all")
         for index in some(rs, "tree") + some(rs, "scorecard"):
-            assert found[index] == pytest.approx(metric(y_test, rs[index].predict(X_test), sample_weight=weight))
+            assert found[index] == pytest.approx(
+                metric(y_test, rs[index].predict(X_test), sample_weight=weight)
+            )
 
 
 def test_the_best_tree_is_as_good_as_a_cart_and_the_best_card_as_least_squares_on_its_conditions():
@@ -69,13 +71,19 @@ def test_the_best_tree_is_as_good_as_a_cart_and_the_best_card_as_least_squares_o
 
 @pytest.mark.parametrize(("scale", "offset"), [(1e9, 0), (1e-15, 0), (1, 1e12)])
 def test_the_scale_and_offset_of_the_target_change_nothing(scale, offset):
-    plain, rs = weighted(), fit(Y * scale + offset, sample_weight=WEIGHT, test=(TEST[0], TEST[1] * scale + offset, TEST[2]))
+    plain, rs = (
+        weighted(),
+        fit(Y * scale + offset, sample_weight=WEIGHT, test=(TEST[0], TEST[1] * scale + offset, TEST[2])),
+    )
     assert (rs.report.tests, len(rs)) == (plain.report.tests, len(plain))
-    found, wanted = (np.sort(each.to_frame(["test_r2_all"]).iloc[:, 0]) for each in (rs, plain))
+    found, wanted = (np.sort(each.column("test_r2_all")) for each in (rs, plain))
     assert found == pytest.approx(wanted, abs=1e-6)
-    assert rs.references["test_r2_all"].tolist() == pytest.approx(plain.references["test_r2_all"].tolist(), abs=1e-3)
+    assert rs.references["test_r2_all"].tolist() == pytest.approx(
+        plain.references["test_r2_all"].tolist(), abs=1e-3
+    )
 
 
+@pytest.mark.filterwarnings("ignore:.*gives the target away")
 def test_a_rare_huge_amount_does_not_round_away_the_small_ones():
     table = pd.DataFrame({"rare": np.arange(400) < 12, "common": np.arange(400) % 2 == 0})
     y = 1e5 * table["rare"] + 70 * table["common"] + np.random.default_rng(0).normal(size=400)
@@ -92,6 +100,7 @@ def test_every_model_is_monotone_where_asked():
         assert name == "c" or steps.max() > 0
 
 
+@pytest.mark.filterwarnings("ignore:.*gives the target away")
 def test_missing_values_take_the_side_that_fits():
     x = np.where(np.arange(200) < 30, np.nan, np.arange(200.0) % 10)
     y = np.where(np.isnan(x) | (x < 2), 9.5, 0) + np.random.default_rng(0).normal(0, 0.1, 200)
@@ -143,7 +152,9 @@ def test_a_cards_exports_and_reasons_agree_with_predict():
         wanted, module = pytest.approx(card.predict(rows), rel=1e-12), {}
         exec(card.to_python(), module)
         assert [module["predict"](row) for row in rows.to_dict("records")] == wanted
-        assert [row[0] for row in database.execute(f"SELECT {card.to_sql(dialect='sqlite')} FROM rows")] == wanted
+        assert [
+            row[0] for row in database.execute(f"SELECT {card.to_sql(dialect='sqlite')} FROM rows")
+        ] == wanted
         assert json.loads(card.to_json())["version"] == 2
         assert pickle.loads(pickle.dumps(card)).predict(rows) == wanted
         added = card.explain(rows)["points"].groupby("row").sum().reindex(rows.index, fill_value=0)
@@ -157,7 +168,7 @@ def test_a_cards_exports_and_reasons_agree_with_predict():
 
 def test_a_cards_reliance_and_effects_are_those_of_its_predictions():
     rs = weighted()
-    family, rows = rs.take(some(rs, "scorecard"))._table.family, rs._table.test
+    family, rows = rs._table.family.take(np.array(some(rs, "scorecard"))), rs._table.test
     takers, donors = np.indices((len(rows),) * 2).reshape(2, -1)
     switched, (taking, giving) = rows.switched(takers, donors, ["a"]), rows.swap_weights()
     wanted = []

@@ -8,6 +8,7 @@ from typing import Any
 
 from var_widget.fitting.engines import ENGINES
 from var_widget.fitting.settings import FAMILIES
+from var_widget.fitting.task import TASKS
 from var_widget.widget.wording import reworded
 
 EXAMPLES = """examples:
@@ -29,7 +30,7 @@ def _option(kind: type, metavar: str, text: str, **more: Any) -> dict[str, Any]:
 _MANY = {"nargs": "+", "action": "extend"}
 
 DATA: Table = {
-    "target": _option(str, "COLUMN", "the column of labels; the others are the features"),
+    "target": _option(str, "COLUMN", "the column of labels or of a quantity; the others are the features"),
     "test": _option(Path, "FILE", "test rows, with the same columns"),
     "test_sheet": _option(str, "NAME", "the sheet of --test, if it is a workbook"),
     "missing_values": _option(str, "CODE", "values that mean missing, such as -9 or unknown", **_MANY),
@@ -41,6 +42,7 @@ DATA: Table = {
 }
 FIT: Table = {
     "test_size": _option(float, "SHARE", "the share of rows to hold out (default: 0.2)"),
+    "task": {"choices": TASKS[1:], "help": "predict labels or a quantity (default: by the target's values)"},
     "models": {"choices": FAMILIES, "help": "the families to find (default: both)", **_MANY},
     "loss": {"choices": ["error", "squared"], "help": "what trees minimise (default: squared)"},
     "threshold": _option(float, "SCORE", "predict the positive label from this score (default: chosen)"),

@@ -61,7 +61,9 @@ class ByAmounts(_ByPoints):
 
     def row_lines(self, axis: Axis) -> Lines:
         levels, rest = self._parts([axis])
-        own = np.concatenate([rest.mean(axis=0) @ passes for _, passes in row_blocks(self._passing, len(self.rows))])
+        own = np.concatenate(
+            [rest.mean(axis=0) @ passes for _, passes in row_blocks(self._passing, len(self.rows))]
+        )
         return Lines.of((levels[0] + (levels - levels[0]).mean(axis=0))[:, None] + own, 1)
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:

@@ -199,7 +199,9 @@ class ScorecardFamily(CutFamily):
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         passes = unpack(self.passing(rows), len(rows))
         for part, totals in self.cards.totals(passes):
-            yield from self._scores_at(self.cards.intercept[part, None] + self.cards.slope[part, None] * totals)
+            yield from self._scores_at(
+                self.cards.intercept[part, None] + self.cards.slope[part, None] * totals
+            )
 
     def _scores_at(self, linear: FloatArray) -> FloatArray:
         """[..., class], from intercept plus slope times total."""

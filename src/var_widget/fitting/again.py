@@ -84,17 +84,20 @@ class Searcher:
         weight = self.rows.weights() * np.array(self.recipe.class_weight)[self.rows.y]
         return on_grid(weight, weight.sum())
 
-    @property
-    def target(self) -> Array:
-        return self.rows.y if self.rows.target is None else self.rows.target
-
     @cached_property
     def problem(self) -> Problem:
         trees, passing = self.recipe.trees, row_bits(self.schema, self.rows).meeting[1::2]
         assert trees is not None
         # With no test, one that no row passes leaves the tree of a single leaf.
         passes = unpack(passing, len(self.rows)).T if len(passing) else np.zeros((len(self.rows), 1), bool)
-        return Problem(passes, self.target, trees.depth_budget, trees.regularization, trees.loss, self.weight)
+        return Problem(
+            passes,
+            self.rows.standard_outcome(),
+            trees.depth_budget,
+            trees.regularization,
+            trees.loss,
+            self.weight,
+        )
 
     @property
     def caveat(self) -> str | None:
@@ -129,26 +132,34 @@ class Searcher:
             bound = Bound(bound.name, 1.5 * bound.value + self.problem.regularization / 2)
 
     def scorecards(self) -> Family | None:
-        assert self.positive is not None
-        signs = cut_signs(self.schema.cuts, self.recipe.directions) * (1 if self.positive else -1)
+        signs = cut_signs(self.schema.cuts, self.recipe.directions) * (-1 if self.positive == 0 else 1)
         weight = self.weight if self.recipe.class_weight else None
-        found = self.schema, self.rows, self.classes, self.positive, self.recipe.max_tests, signs
+        found = self.schema, self.rows, self.classes, self.positive or 0, self.recipe.max_tests, signs
         return find_scorecards(*found, search_weight=weight)
 
     @cached_property
     def best(self) -> tuple[float, Family | None]:
-        """The lowest objective, and the models that have it. That of a scorecard is its log loss."""
+        """The lowest objective, and the models that have it.
+
+        That of a scorecard is its log loss, or its squared error as a share of a quantity's variance.
+        """
         if self.recipe.trees:
             trees = self.trees(Bound(ADDER, 0.0))
             assert trees.forest.objective is not None
             return float(trees.forest.objective[0]), trees.take(np.array([0]))
         if (cards := self.scorecards()) is None:
             return self._constant_loss, None
-        losses = cards.mean_loss(self.rows, log_loss, np.ones(len(self.rows), bool))
+        rows, every = self.rows, np.ones(len(self.rows), bool)
+        if cards.is_quantity:
+            losses = cards.residual_sum(rows, "squared", every) / (rows.total * rows.variance())
+        else:
+            losses = cards.mean_loss(rows, log_loss, every)
         return float(losses.min()), cards.take(np.array([losses.argmin()]))
 
     @property
     def _constant_loss(self) -> float:
+        if self.rows.target is not None:
+            return 1.0
         shares = np.bincount(self.rows.y, self.rows.weights()) / self.rows.total
         return float(shares @ log_loss(shares))
 

@@ -58,7 +58,7 @@ def choose_tests(
     given = given_cuts(settings.thresholds, features)
     if both := [name for name in excluded if given.get(name)]:
         raise ValueError(f"{both[0]!r} is in both thresholds= and exclude=. Take it out of one.")
-    directions = read_directions(settings.monotone, features, positive)
+    directions = read_directions(settings.monotone, features, positive if split.train.target is None else 1)
 
     schema, weighted = Schema((), options.missing, tuple(table.columns)), replace(split.train, weight=weight)
     free = [

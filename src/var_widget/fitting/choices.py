@@ -17,14 +17,14 @@ FEWEST_AFFORDED = 32
 
 
 def choose_models(settings: Settings, n_classes: int) -> tuple[list[str], str]:
-    """The families to find, and why."""
+    """The families to find, and why. A quantity counts as one class."""
     if settings.models != "auto":
         if "scorecards" in settings.models and n_classes > 2:
             raise ValueError(f"Scorecards need two classes, and y has {n_classes}. Pass models='trees'.")
         return settings.models, GIVEN
     if settings.follows_treefarms:
         return ["trees"], AS_TREEFARMS
-    return (list(FAMILIES), "The default.") if n_classes == 2 else (["trees"], "Scorecards need two classes.")
+    return (list(FAMILIES), "The default.") if n_classes <= 2 else (["trees"], "Scorecards need two classes.")
 
 
 def choose_threshold(

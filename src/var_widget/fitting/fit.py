@@ -9,6 +9,7 @@ import pandas as pd
 
 from var_widget.arrays import FloatArray, ratio
 from var_widget.core.family import Family
+from var_widget.data.quantity import MOST_LABELS
 from var_widget.families.ranked import RankedFamilies
 from var_widget.fitting.binarise import Tests, choose_tests
 from var_widget.fitting.choices import choose_models, choose_threshold
@@ -26,7 +27,8 @@ from var_widget.sources.recipe import SearchRecipe
 from var_widget.sources.source import MODEL_TYPE, Options, Source
 from var_widget.trees.bitsets import row_bits
 
-NO_SCORECARDS = "There are no scorecards, since no test on its own helps to predict the label."
+NO_SCORECARDS = "There are no scorecards, since no test on its own helps to predict y."
+_AS_QUANTITY = f"Chosen: y holds fractions, or over {MOST_LABELS} different whole numbers."
 _MISSING = {
     "learn": "Each test sends missing values the way that fits the training rows best.",
     "pass": "A missing value passes every test.",
@@ -37,16 +39,19 @@ _MISSING = {
 def fit_source(split: Split, positive: int | None, settings: Settings, options: Options) -> Source:
     """Every tree within the bound and then the scorecards, over tests of the raw columns.
 
-    The report's `threshold` is left for the caller to apply.
+    The report's `threshold`, if it has one, is left for the caller to apply.
     """
     train, test = split.train, split.test
+    chosen: Chosen = {}
+    if train.target is not None:
+        chosen["task"] = "regression", _AS_QUANTITY if settings.task == "auto" else GIVEN
+        settings = settings.for_quantity()
     weight = search_weights(train, split.classes, settings.class_weight)
     check_engine(settings, weight)
     models, why = choose_models(settings, len(split.classes))
-    chosen: Chosen = {
-        "models": (models, why),
-        "threshold": choose_threshold(settings, train, weight, positive),
-    }
+    chosen["models"] = models, why
+    if train.target is None:
+        chosen["threshold"] = choose_threshold(settings, train, weight, positive)
     trees, cards = None, None
     with progress_line(settings.progress) as show:
         run = Run(settings.time_limit or math.inf, settings.gigabytes, show)
@@ -57,7 +62,6 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
         if "trees" in models:
             trees = TreeSearch(tests, split, weight, settings, run).trees()
         if "scorecards" in models:
-            assert positive is not None
             cards = _scorecards(tests, split, weight, positive, settings, run)
     members = [each for each in (trees.family if trees else None, cards) if each is not None]
     if not members:
@@ -91,15 +95,15 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
 
 
 def _scorecards(
-    tests: Tests, split: Split, weight: FloatArray | None, positive: int, settings: Settings, run: Run
+    tests: Tests, split: Split, weight: FloatArray | None, positive: int | None, settings: Settings, run: Run
 ) -> Family | None:
     run.begin("finding the scorecards")
-    signs = cut_signs(tests.schema.cuts, tests.directions) * (1 if positive else -1)
+    signs = cut_signs(tests.schema.cuts, tests.directions) * (-1 if positive == 0 else 1)
     return find_scorecards(
         tests.schema,
         split.train,
         split.classes,
-        positive,
+        positive or 0,
         settings.max_tests,
         signs,
         lambda _: run.tick(),

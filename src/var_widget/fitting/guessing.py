@@ -29,7 +29,7 @@ def default_cuts(
     seed: int,
     tick: Callable[[], None],
 ) -> list[Cut]:
-    """The most useful first. `directions` says how the last class's risk, or a quantity, must go with some features."""
+    """The most useful first. `directions` says how the last class's score must go with some features."""
     if not features:
         return []
     rows = sample_rows(train, seed)

@@ -55,7 +55,9 @@ def giveaway_notes(schema: Schema, train: Rows) -> Iterator[str]:
     settles, what = (_settles_label, "label") if train.target is None else (_settles_quantity, "target")
     for name in dict.fromkeys(cut.column for cut in schema.cuts):
         answer = pd.factorize(row_hashes(pd.DataFrame(passes[:, [c.column == name for c in schema.cuts]])))[0]
-        if (len(train) >= ROWS_AN_ANSWER * (answer.max() + 1) and settles(answer, train)) or _moves_in_step(train.table[name], train):
+        if (len(train) >= ROWS_AN_ANSWER * (answer.max() + 1) and settles(answer, train)) or _moves_in_step(
+            train.table[name], train
+        ):
             found.append(name)
     if found:
         subject = f"Column {found[0]!r}" if len(found) == 1 else f"Each of the columns {listing(found)}"
@@ -77,7 +79,7 @@ def _settles_quantity(answer: IntArray, train: Rows) -> bool:
 
 
 def _moves_in_step(column: pd.Series, train: Rows) -> bool:
-    """Whether a column is a quantity over again, as its tax or its logarithm is. A few tests would miss it."""
+    """Whether a column is a quantity over again, as its tax is. A few tests would not show that."""
     if train.target is None or column.dtype.kind not in "iuf":
         return False
     ranks = pd.DataFrame({"column": as_numbers(column), "target": train.target}).dropna().rank()

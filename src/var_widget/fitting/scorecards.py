@@ -7,9 +7,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
+from var_widget.data.quantity import Unit
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.families.scorecards import ScorecardFamily
+from var_widget.fitting.scorecard_amounts import with_amounts
 from var_widget.fitting.scorecard_beam import Moments, propose
 from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, cells_of, whole_points
 from var_widget.scorecards.cards import Cards
@@ -44,7 +46,7 @@ def find_scorecards(
     `signs` has 1 for each cut whose points may not be negative, -1 for one whose points may not be
     positive, and otherwise 0. `progress` is called often, and can stop the search by raising.
     `search_weight` replaces the rows' weights in choosing conditions and points, but not in the risks.
-    Gives None if no cut helps to predict the class.
+    For a quantity, `positive` is 0. Gives None if no cut helps to predict.
     """
     if not 1 <= max_tests <= MOST_TESTS:
         raise ValueError(f"max_tests must be from 1 to {MOST_TESTS}, not {max_tests!r}.")
@@ -56,20 +58,21 @@ def find_scorecards(
     weights = [train.weights()] if search_weight is None else [search_weight, train.weights()]
     # The penalties are in rows, so the weights must not depend on their unit.
     weights = [each * (np.count_nonzero(each) / each.sum()) for each in weights]
-    target = (train.y == positive).astype(float)
+    link = LOG_LOSS if train.target is None else Unit.of(train.target, train.weights())
+    target = (train.y == positive).astype(float) if train.target is None else train.standard_outcome()
     sums: Array = np.array([np.bincount(kind, each * value) for each in weights for value in (1, target)])
-    if not all(0 < positives.sum() < weight.sum() for weight, positives in sums.reshape(-1, 2, len(example))):
+    if not all(np.ptp(target[each > 0]) for each in weights):
         return None
     required = np.zeros(len(passes), np.intp) if signs is None else np.asarray(signs)
     # The matrices are small, and more threads only wait for each other.
     with threadpool_limits(1):
         spread = float(np.cov(target, aweights=weights[0], ddof=0))
-        cards = search(LOG_LOSS, passes, sums, spread, schema.feature_of_cut, required, max_tests, progress)
+        cards = search(link, passes, sums, spread, schema.feature_of_cut, required, max_tests, progress)
     return None if cards is None else ScorecardFamily(cards, schema, classes, positive)
 
 
 def search(
-    link: Link,
+    link: Link | Unit,
     passes: BoolArray,
     sums: FloatArray,
     variance: float,
@@ -81,14 +84,20 @@ def search(
     """Cards for any loss, from [test, kind] which tests each kind of row passes.
 
     `sums` is each kind's weight and weighted sum of targets. A second such pair, if there is one, is used
-    to calibrate. `variance` is the target's.
+    to calibrate. `variance` is the target's. In place of a link, a quantity has the unit of its targets.
     """
     tick = partial(progress, "Scorecards: comparing the tests")
     moments = Moments.of(passes, sums[0], sums[1], variance, tick)
     width = min(MOST_OF_A_SIZE, WANTED // max(1, max_tests - FEWEST_TESTS + 1))
     slack = slack_for(sums[0].sum())
+    proposed, fewest = propose(moments, feature, signs, max_tests, width, slack), min(FEWEST_TESTS, max_tests)
+    if isinstance(link, Unit):
+        if not (every := list(proposed)):
+            return None
+        passing = np.array([sums[0] @ each for each in passes]) / sums[0].sum()
+        return _chosen(*with_amounts(moments, passing, every, signs, link), slack * variance, fewest)
     found: list[tuple[Array, ...]] = []
-    for sets in propose(moments, feature, signs, max_tests, width, slack):
+    for sets in proposed:
         size, n_kinds = sets.shape[1], passes.shape[1]
         at_once = min(CELLS_AT_ONCE // min(1 << size, n_kinds), ROWS_BETWEEN_REPORTS // n_kinds)
         for part in chunks(len(sets), max(1, at_once)):
@@ -105,7 +114,7 @@ def search(
         return None
     *columns, losses = map(np.concatenate, zip(*found, strict=True))
     margin = slack * link.constant(sums[1].sum() / sums[0].sum(), variance)
-    return _chosen(Cards(*columns), losses, margin, min(FEWEST_TESTS, max_tests))
+    return _chosen(Cards(*columns), losses, margin, fewest)
 
 
 def slack_for(n_rows: float) -> float:
@@ -125,5 +134,5 @@ def _chosen(cards: Cards, loss: FloatArray, margin: float, fewest: int) -> Cards
     np.minimum.at(best, cards.sizes, loss)
     good = loss <= np.minimum.accumulate(best)[cards.sizes] + margin
     # Where one or two conditions say all that there is to say, they are the answer.
-    good &= (cards.sizes >= fewest) | (loss <= best[fewest:].min())
+    good &= (cards.sizes >= fewest) | (loss <= best[fewest:].min(initial=np.inf))
     return cards.take(good) if good.any() else None

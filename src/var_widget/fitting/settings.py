@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any
 
@@ -13,6 +13,7 @@ from var_widget.data.tables import one_or_many
 from var_widget.fitting.engines import ENGINES, is_installed
 from var_widget.fitting.problem import Bound
 from var_widget.fitting.scorecards import MOST_TESTS
+from var_widget.fitting.task import TASKS
 from var_widget.names import one_of
 
 _BOUNDS = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")
@@ -38,6 +39,7 @@ class Settings:
     """As documented in `RashomonSet.fit`. None stands for "choose it"."""
 
     test_size: float | None
+    task: str
     models: Any
     threshold: Any
     missing: str
@@ -71,6 +73,7 @@ class Settings:
             value = getattr(self, field.name)
             if field.name in _RULES and not (value is None and "None" in str(field.type)):
                 setattr(self, field.name, _checked(field.name, value, _RULES[field.name]))
+        one_of("task", self.task, TASKS)
         one_of("loss", self.loss, ("auto", "error", "squared"))
         one_of("value for missing=", self.missing, ("learn", "pass", "fail"))
         if not (isinstance(self.models, str) and self.models == "auto"):
@@ -88,6 +91,19 @@ class Settings:
         if len(wide := [name for name in _BOUNDS if getattr(self, name)]) > 1:
             raise ValueError(f"Pass only one of {' and '.join(wide)}: each sets the bound of the set.")
 
+    def for_quantity(self) -> "Settings":
+        """The same, once y is known to be a quantity."""
+        for_labels = {
+            "loss='error'": self.loss == "error",
+            "class_weight=": self.class_weight is not None,
+            "threshold=": self.threshold not in (None, "auto"),
+            f"engine={self.engine!r}": self.engine not in (None, "builtin"),
+        }
+        if given := [keyword for keyword, is_given in for_labels.items() if is_given]:
+            way = ", or pass task='classification' if its numbers are labels" * (self.task == "auto")
+            raise ValueError(f"{given[0]} is for labels, and y is a quantity. Leave it out{way}.")
+        return replace(self, task="regression", loss="squared")
+
     @property
     def follows_treefarms(self) -> bool:
         """Whether one of treefarms' settings is given, so that "auto" has to keep their meaning."""
@@ -96,6 +112,8 @@ class Settings:
     @property
     def tree_loss(self) -> tuple[str, str]:
         """The loss, and why."""
+        if self.task == "regression":
+            return "squared", "The squared error, as a share of the target's variance."
         if self.loss != "auto":
             return self.loss, GIVEN
         if self.follows_treefarms:

@@ -28,7 +28,9 @@ class Split:
     notes: tuple[str, ...] = ()
 
 
-def split_rows(X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int, task: str = "auto") -> Split:
+def split_rows(
+    X: Any, y: Any, weight: Any, test: Any, test_size: float, groups: Any, seed: int, task: str = "auto"
+) -> Split:
     table, labels = read_split((X, y), "data")
     classes = read_classes(labels, task)
     weight = read_weight((X, y, weight), table, "data")

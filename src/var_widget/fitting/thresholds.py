@@ -90,9 +90,7 @@ def sample_rows(train: Rows, seed: int) -> IntArray:
     return rows[np.union1d(drawn, np.unique(train.y[rows], return_index=True)[1])]  # and a row of every class
 
 
-def _boosted(
-    X: Array, y: Array, weights: Array | None, settings: Settings, tick: Callable[[], None]
-) -> Any:
+def _boosted(X: Array, y: Array, weights: Array | None, settings: Settings, tick: Callable[[], None]) -> Any:
     from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
     model = (GradientBoostingRegressor if y.dtype.kind == "f" else GradientBoostingClassifier)(

@@ -53,7 +53,7 @@ class TreeSearch:
         if depth is None:
             self.chosen["depth_budget"] = (depth := 4), "The default: three levels of splits."
         passes = passes_of(tests.schema.cuts, tests.schema, split.train)
-        problem = Problem(passes, split.train.y, depth, 0.0, loss[0], weight)
+        problem = Problem(passes, split.train.standard_outcome(), depth, 0.0, loss[0], weight)
         self.used = self._used(problem)
         if len(self.used) < passes.shape[1]:
             problem = replace(problem, passes=passes[:, self.used])
@@ -95,7 +95,7 @@ class TreeSearch:
         if family is None:
             raise ValueError(
                 "No tree within the bound is monotone. Check the directions in monotone=, where 1 means that "
-                "the positive label grows more likely; or raise the bound, or pass models='scorecards'."
+                "the score rises with the column; or raise the bound, or pass models='scorecards'."
             )
         return Trees(family, self.chosen, self.notes, doubts, self._recipe())
 
@@ -166,7 +166,7 @@ class TreeSearch:
 
 
 def _contrary(problem: Problem, signs: IntArray) -> BoolArray:
-    """The cuts whose own two sides have their risks the wrong way round."""
+    """The cuts whose own two sides have their scores the wrong way round."""
     weight, contrary = problem.row_weights, np.zeros(len(signs), bool)
     excess = weight * (problem.y - np.average(problem.y, weights=weight))
     for cut in np.flatnonzero(signs):

@@ -41,7 +41,9 @@ def read_alone(table: ModelTable, name: str, model: Any) -> Family:
     """A family of this one model, with the set's classes."""
     classes = table.require_family("A reference").classes
     train, test = (
-        None if rows is None else (rows.table, classes[rows.y] if rows.target is None else rows.target, rows.weight)
+        None
+        if rows is None
+        else (rows.table, classes[rows.y] if rows.target is None else rows.target, rows.weight)
         for rows in (table.train, table.rows)
     )
     family = read_source({name: model}, Options(train, test, missing=table.missing_codes)).family

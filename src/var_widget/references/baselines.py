@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -114,7 +114,7 @@ class Baseline:
 class QuantityBaseline(Baseline):
     """Its estimator was fitted to the quantity in this unit."""
 
-    unit: Unit = Unit(0.0, 1.0)
+    unit: Unit = field(kw_only=True)
 
     def predict_proba(self, X: Any) -> FloatArray:
         raise ValueError("This reference predicts a quantity, and so no probabilities. Use predict.")

@@ -1,4 +1,4 @@
-"""The errors of scorecards of a quantity. Their predictions are linear in the tests, which saves most work."""
+"""The errors of scorecards of a quantity. Being linear in the tests saves most of the work."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,14 +34,16 @@ def _centre(target: FloatArray, weight: FloatArray) -> float:
     return weighted_mean(target[weight > 0], weight[weight > 0]) if weight.any() else 0.0
 
 
-def residual_sums(cards: Cards, passing: Bits, target: FloatArray, weight: FloatArray, of: Residual) -> FloatArray:
+def residual_sums(
+    cards: Cards, passing: Bits, target: FloatArray, weight: FloatArray, of: Residual
+) -> FloatArray:
     """Each card's weighted sum of residuals. Only absolute ones need a visit to each row for each card."""
     centre, total = _centre(target, weight), np.zeros(len(cards))
     factors, blocks = _to_residuals(cards, len(passing), centre), _blocks(passing, target - centre, weight)
     if of == "signed":
         return factors @ sum((terms @ own for terms, own in blocks), np.zeros(factors.shape[1]))
     if of == "squared":
-        # A triangle with the same sums of squares as the rows. Their products would lose a close fit's digits.
+        # A triangle with the rows' sums of squares. Their products would lose the digits of a close fit.
         triangle = np.zeros((1, factors.shape[1]))
         for terms, own in blocks:
             triangle = np.linalg.qr(np.vstack([triangle, (terms * np.sqrt(own)).T]), mode="r")

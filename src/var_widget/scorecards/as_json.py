@@ -37,7 +37,10 @@ def _fields(document: dict[str, Any], n_tests: int, n_classes: int) -> dict[str,
     most = MOST_FOR_A_QUANTITY if of_quantity else MOST_POINTS
     need(0 < len(points) == n_tests and all(points), '"points" needs a number other than 0 for each test')
     need(sum(map(abs, points)) <= most, f"it has over {most:,} points in all")
-    need(of_quantity or (n_classes == 2 and positive in (0, 1)), 'it needs two classes, and "positive" must be 0 or 1')
+    need(
+        of_quantity or (n_classes == 2 and positive in (0, 1)),
+        'it needs two classes, and "positive" must be 0 or 1',
+    )
     intercept, slope = (float(field(document, key, int, float)) for key in ("intercept", "slope"))
     need(
         math.isfinite(intercept) and 0 < slope < math.inf,

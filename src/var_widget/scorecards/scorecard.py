@@ -21,7 +21,7 @@ from var_widget.trees.readable import ReadableModel
 class Scorecard(Card, ReadableModel):
     """Whole points for the conditions that a row meets, and a risk for each total.
 
-    For a quantity, the points are amounts in its own units, and the prediction is `intercept` plus their total.
+    For a quantity, the points are amounts of it, and the prediction is `intercept` plus their total.
 
     It is what `rs[i]` gives for a scorecard. Like a `Tree`, it reads raw or binary tables by column name and
     arrays by position, pickles, and works in scikit-learn's scorers and inspection tools.
