@@ -120,7 +120,7 @@ def test_sheets_are_chosen_and_labels_read_alike_in_both(loans):
         ("fico.csv --target Risk", "Did you mean 'RiskPerformance'?"),
         ("loans.csv --target default --time-limit 1e-9", "The fit reached --time-limit 1e-09 seconds"),
         ("loans.csv --target income", "Column 'income' has no label in"),
-        ("loans.csv --target debt_ratio", "These trees are classifiers"),
+        ("loans.csv --target debt_ratio --task classification", "too many to classify"),
         ("loans.csv --target default --depth-budget 1", "--depth-budget must be"),
         ("loans.csv --target default --groups regoin", "Did you mean 'region'?"),
         ("loans.csv --target default --positive 1", "There is no label '1'. Choose from"),

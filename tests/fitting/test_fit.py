@@ -197,7 +197,7 @@ def test_a_bad_setting_is_refused_with_its_name(people, quick, keywords, message
         (lambda X, y: (X, y.set_axis(y.index + 5000)), "different row indexes"),
         (lambda X, y: (X, y.mask(X["age"] == 20)), "missing labels"),
         (lambda X, y: (X, y.map(len) * 0), "two or more"),
-        (lambda X, y: (X, X["debt"]), "classifiers"),
+        (lambda X, y: (X, X["debt"].astype(str)), "too many to classify"),
         (
             lambda X, y: (X.assign(debt=X["debt"].astype(object).mask(X["age"] == 20, "?")), y),
             "missing_values=",

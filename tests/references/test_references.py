@@ -96,7 +96,7 @@ def test_a_reference_without_probabilities_keeps_its_own_rule():
 def test_a_bad_reference_is_refused_with_its_cause():
     case = weighted_case("cart")
     rs = case.open()
-    with pytest.raises(TypeError, match="must be a fitted classifier, not list"):
+    with pytest.raises(TypeError, match="must be a fitted model, not list"):
         RashomonSet.fit(*case.train[:2], reference=case.classifiers())
     with pytest.raises(ValueError, match="not fitted"):
         rs.add_reference("new", RidgeClassifier())

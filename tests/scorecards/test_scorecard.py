@@ -102,7 +102,7 @@ def test_sql_parses_in_the_databases_that_cannot_be_run_here(dialect, output):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "Upgrade var-widget"),
+        ({"version": 3}, "Upgrade var-widget"),
         ({"points": [5, 2]}, "for each test"),
         ({"points": [5, 2, 0.5]}, "wrong type"),
         ({"points": [5, 2, 10**9]}, "points in all"),

@@ -84,6 +84,10 @@ class Searcher:
         weight = self.rows.weights() * np.array(self.recipe.class_weight)[self.rows.y]
         return on_grid(weight, weight.sum())
 
+    @property
+    def target(self) -> Array:
+        return self.rows.standard_outcome()
+
     @cached_property
     def problem(self) -> Problem:
         trees, passing = self.recipe.trees, row_bits(self.schema, self.rows).meeting[1::2]
@@ -92,7 +96,7 @@ class Searcher:
         passes = unpack(passing, len(self.rows)).T if len(passing) else np.zeros((len(self.rows), 1), bool)
         return Problem(
             passes,
-            self.rows.standard_outcome(),
+            self.target,
             trees.depth_budget,
             trees.regularization,
             trees.loss,

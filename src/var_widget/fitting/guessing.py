@@ -160,7 +160,7 @@ def _in_pairs(sample: _Sample) -> Iterator[int]:
     if len(even) < 2:
         return
     centred = np.array([tests.passes(test) - sample.share[test] for test in even], np.float32)
-    signal = np.zeros((len(even), len(even)))
+    signal: Array = np.zeros((len(even), len(even)))
     for residual in sample.residuals.T[np.argsort(-sample.targets.sum(axis=0))[:3]].astype(np.float32):
         squares = (centred * residual) ** 2 @ (centred**2).T
         signal = np.maximum(signal, ((centred * residual) @ centred.T) ** 2 / np.maximum(squares, 1e-9))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from var_widget.arrays import FloatArray, IntArray
+from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.data.quantity import Unit
 from var_widget.fitting.scorecard_beam import Moments
 from var_widget.scorecards.cards import Cards
@@ -23,14 +23,14 @@ def with_amounts(
     `passing` is the share of the weight that passes each test, and `proposed` has [set, line] for each size.
     """
 
-    def padded(parts: Sequence[FloatArray | IntArray]) -> FloatArray:
+    def padded(parts: Sequence[Array]) -> FloatArray:
         most = max(sets.shape[1] for sets in proposed)
         return np.concatenate([np.pad(part, ((0, 0), (0, most - part.shape[1]))) for part in parts])
 
     def gram(sets: IntArray) -> FloatArray:
         return moments.tests[sets[:, :, None], sets[:, None]]
 
-    def error(fitted: FloatArray) -> FloatArray:
+    def error(fitted: Array) -> FloatArray:
         spread = (gram(tests) @ fitted[..., None])[..., 0]
         return moments.target + np.vecdot(fitted, spread - 2 * moments.with_target[tests])
 

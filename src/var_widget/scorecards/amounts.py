@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -44,7 +45,7 @@ def residual_sums(
         return factors @ sum((terms @ own for terms, own in blocks), np.zeros(factors.shape[1]))
     if of == "squared":
         # A triangle with the rows' sums of squares. Their products would lose the digits of a close fit.
-        triangle = np.zeros((1, factors.shape[1]))
+        triangle: Any = np.zeros((1, factors.shape[1]))
         for terms, own in blocks:
             triangle = np.linalg.qr(np.vstack([triangle, (terms * np.sqrt(own)).T]), mode="r")
         blocks = iter([(triangle.T, np.ones(len(triangle)))])
