@@ -70,7 +70,7 @@ def test_the_shortlist_and_its_csv_have_the_notes_in_the_tables_order(screen):
     order = TABLE["f1"][sorted(written)].sort_values(ascending=False, kind="stable").index.tolist()
     assert order != sorted(order)
     table = screen.panel.get_by_role("table", name="Models")
-    expect(table.get_by_role("columnheader").last).to_have_text("note")
+    expect(table.get_by_role("columnheader").last).to_have_text("Note")
     assert table.locator("tbody td:last-child").all_inner_texts() == [written[model] for model in order]
     with screen.page.expect_download() as saved:
         screen.choose("CSV", "These columns")
