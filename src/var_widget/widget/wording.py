@@ -9,11 +9,7 @@ from var_widget.rashomon import RashomonSet
 _KEYWORDS = {name for call in (RashomonSet, RashomonSet.fit) for name in inspect.signature(call).parameters}
 _QUOTED = re.compile(r"(?<!\w)'[^']*'")
 _HIDDEN = "\0"  # stands in for quoted text, which is the user's own
-<<<<<<< Updated upstream
 # A keyword with its "=", or a name that cannot be an ordinary word. After "[" it is part of a column's name.
-=======
-# A keyword with its "=", unless it is in a column's brackets; or one that cannot be an ordinary word.
->>>>>>> Stashed changes
 _KEYWORD = re.compile(
     rf"(?<![\w\[])({'|'.join(_KEYWORDS)})=(?:\[([^\]]*)\]|(?=([\w\"{_HIDDEN}])?))"
     rf"|(?<![\w-])({'|'.join(name for name in _KEYWORDS if '_' in name)})\b"
