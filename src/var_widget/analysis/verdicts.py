@@ -6,6 +6,7 @@ of one with no loss. Each claim is then put to the one model that it hangs on.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -31,7 +32,6 @@ class Support:
     """How some models stand to a feature. The last three are the indices of models, by their importance."""
 
     count: int
-    using: int
     leaning: int
     all_lean: bool
     least: int
@@ -39,16 +39,14 @@ class Support:
     greatest: int | None  # None if no model leans on it
 
     @classmethod
-    def of(cls, some: ModelSubset, features: Collection[str], rise: Array) -> "Support":
+    def of(cls, some: ModelSubset, rise: Array) -> "Support":
         """`rise` is these models' `switch_rise`."""
-        uses = [some.family.uses(feature) for feature in features]
-        using, leaning = np.count_nonzero(some.pick(np.maximum.reduce(uses))), np.count_nonzero(rise > 0)
+        leaning = np.count_nonzero(rise > 0)
         stride = len(rise) // 2_001 + 1  # any model near the middle will do
         middle = stride * int(np.argsort(rise[::stride], kind="stable")[len(rise[::stride]) // 2])
         least, middle, greatest = map(some.index_at, (int(rise.argmin()), middle, int(rise.argmax())))
         return cls(
             len(rise),
-            int(using),
             int(leaning),
             leaning == len(rise),
             least,
@@ -63,10 +61,16 @@ class Support:
         return replace(self, all_lean=source.lower > 0, least=source.lower_model, greatest=greatest)
 
 
-def verdict(support: Support, is_sure: Callable[[int], bool], search: Callable[[], Verdict]) -> Verdict:
+def count_using(some: ModelSubset, features: Collection[str]) -> int:
+    return int(np.count_nonzero(some.pick(reduce(np.maximum, map(some.family.uses, features)))))
+
+
+def verdict(
+    support: Support, using: int, is_sure: Callable[[int], bool], search: Callable[[], Verdict]
+) -> Verdict:
     """`is_sure` says if a model's gain is beyond noise. `search` has the last word where all models' is."""
     if support.greatest is None:
-        return "noise" if support.using else "unused"
+        return "noise" if using else "unused"
     if support.all_lean and is_sure(support.least):
         return search()
     share = support.leaning / support.count

@@ -6,7 +6,7 @@ import numpy as np
 
 from var_widget.analysis import mcr
 from var_widget.analysis.reliance import from_rise
-from var_widget.analysis.verdicts import Support, Verdict
+from var_widget.analysis.verdicts import Support, Verdict, count_using
 from var_widget.arrays import IntArray
 from var_widget.core.subset import ModelSubset
 from var_widget.names import one_of
@@ -111,6 +111,9 @@ def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
             each.support
             for each in for_shown(context, (key, "judged"), lambda: _measure(asked, judged, None))
         ]
+    using = for_shown(
+        context, (key, "using"), lambda: {each: count_using(judged, each) for each in asked.sets}
+    )
     linear = for_shown(context, (key, "linear"), lambda: findings.linear_ranges(asked))
     if beyond_held:
         supports = list(map(Support.within, supports, of_source("difference")))
@@ -118,8 +121,8 @@ def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
         Feature(
             features=list(features),
             column=asked.column(features).info.name,
-            verdict=findings.verdict(asked, features, support),
-            using=support.using,
+            verdict=findings.verdict(asked, features, support, using[features]),
+            using=using[features],
             leaning=support.leaning,
             all=_sent(interval, each.counts),
             selection=None,
@@ -166,7 +169,7 @@ def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None
         values = from_rise(rise, errors, asked.rows, asked.kind)
         interval = mcr.interval_of(values, some)
         counts = mcr.histogram(values, interval if over is None else over[i], BINS)
-        found.append(Measured(interval, counts, Support.of(some, features, rise)))
+        found.append(Measured(interval, counts, Support.of(some, rise)))
     return found
 
 

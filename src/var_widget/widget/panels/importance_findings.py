@@ -48,7 +48,7 @@ def judged(asked: Question) -> ModelSubset:
     return choosing.for_shown(context, ("judged", asked.data), find)
 
 
-def verdict(asked: Question, features: Features, support: Support) -> Verdict:
+def verdict(asked: Question, features: Features, support: Support, using: int) -> Verdict:
     context, data = asked.context, judging_data(asked)
     enough = verdicts.SURE_OF_A_PICK if data == asked.data else verdicts.SURE
     score = partial(verdicts.standard_score, asked.family, context.table.rows_of(data), features)
@@ -62,7 +62,7 @@ def verdict(asked: Question, features: Features, support: Support) -> Verdict:
         found = cost(asked, features)
         return "all" if found is None else "replaceable" if found["withinBound"] else "needed"
 
-    return verdicts.verdict(support, is_sure, search)
+    return verdicts.verdict(support, using, is_sure, search)
 
 
 def cost(asked: Question, features: Features) -> Cost | None:
