@@ -1,7 +1,13 @@
-import { formatCount, formatFixed } from "../../format";
+import { formatAmount, formatCount, formatFixed } from "../../format";
 import { useStore } from "../../store";
 import type { Outlook as Data, Estimate } from "./messages";
 import "./outlook.css";
+
+/** Three decimals suit a share. An error in a quantity's units can be far larger or smaller. */
+function written({ expected, low, high }: Estimate, value: number) {
+  const size = Math.max(...[expected, low, high].map((each) => Math.abs(each) || 0));
+  return size >= 10 || (size > 0 && size < 0.01) ? formatAmount(value, size) : formatFixed(value);
+}
 
 /** A model's expected scores, with their intervals and the scores that it had on the test rows. */
 export function Outlook({ outlook }: { outlook: Data | null }) {
@@ -37,13 +43,13 @@ export function Outlook({ outlook }: { outlook: Data | null }) {
                 {score.title}
               </th>
               <td>
-                <strong>{formatFixed(score.expected)}</strong>
+                <strong>{written(score, score.expected)}</strong>
               </td>
-              <td class="vw-muted">{`${formatFixed(score.low)} – ${formatFixed(score.high)}`}</td>
+              <td class="vw-muted">{`${written(score, score.low)} – ${written(score, score.high)}`}</td>
               <td class="vw-outlook-picture">
                 <Picture score={score} benchmark={benchmark} />
               </td>
-              <td class="vw-muted">{formatFixed(score.test)}</td>
+              <td class="vw-muted">{written(score, score.test)}</td>
             </tr>
           ))}
         </tbody>
@@ -57,8 +63,8 @@ function Picture({ score, benchmark }: { score: Estimate; benchmark: string | nu
   const { low, high, expected, benchmark: mark } = score;
   const [from, to] = [Math.min(low, mark ?? low), Math.max(high, mark ?? high)];
   const at = (value: number) => `${(100 * (value - from)) / (to - from || 1)}%`;
-  const beside = mark === null ? "" : `; ${benchmark} scored ${formatFixed(mark)} on the test rows`;
-  const label = `Expected ${formatFixed(expected)}${beside}`;
+  const beside = mark === null ? "" : `; ${benchmark} scored ${written(score, mark)} on the test rows`;
+  const label = `Expected ${written(score, expected)}${beside}`;
   return (
     <span role="img" aria-label={label} title={label}>
       <span class="vw-outlook-line" style={{ left: at(low), width: at(from + high - low) }} />

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { type Domain, domainOf, type Spread, SpreadBar } from "../../charts";
-import { formatCount, formatPercent } from "../../format";
+import { formatAmount, formatCount, formatPercent } from "../../format";
 
 export const domainOfSpreads = (spreads: (Spread | null | undefined)[]): Domain =>
   domainOf([spreads.flatMap((each) => (each ? [each.min, each.max] : []))], 0);
@@ -10,19 +10,29 @@ export const domainOfSpreads = (spreads: (Spread | null | undefined)[]): Domain 
 const percentRange = ({ min, max }: { min: number; max: number }) =>
   min === max ? formatPercent(min) : `${formatPercent(min).slice(0, -1)} – ${formatPercent(max)}`;
 
-/** A share's range over the models, as text and as a box plot. */
+/** A range of a quantity, with the digits that tell apart values `width` apart. */
+export function amountRange({ min, max }: { min: number; max: number }, width: number) {
+  const ends = new Set([min, max].map((end) => formatAmount(end, width)));
+  return [...ends].join(min < 0 ? " to " : " – ");
+}
+
+/** A share's or an amount's range over the models, as text and as a box plot. */
 export function SpreadCell(props: {
   what: string;
   spread: Spread;
   domain: Domain;
+  /** It is in a quantity's units, and not a share. */
+  amount?: boolean;
   children?: ComponentChildren;
 }) {
-  const { what, spread, domain } = props;
-  const middle = percentRange({ min: spread.q1, max: spread.q3 });
-  const label = `${what}: ${percentRange(spread)}, median ${formatPercent(spread.median)}, middle half ${middle}`;
+  const { what, spread, domain, amount } = props;
+  const range = (min: number, max: number) =>
+    amount ? amountRange({ min, max }, domain[1] - domain[0]) : percentRange({ min, max });
+  const whole = range(spread.min, spread.max);
+  const label = `${what}: ${whole}, median ${range(spread.median, spread.median)}, middle half ${range(spread.q1, spread.q3)}`;
   return (
-    <div class="vw-spread-cell">
-      <span>{percentRange(spread)}</span>
+    <div class="vw-spread-cell" data-amount={amount || undefined}>
+      <span>{whole}</span>
       <SpreadBar {...{ spread, domain, label }} />
       {props.children}
     </div>

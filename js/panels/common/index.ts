@@ -3,7 +3,7 @@
 import "./shared.css";
 
 export { PlotMenu, SelectCell } from "./actions";
-export { CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
+export { amountRange, CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
 export { useHost } from "./host";
 export { ModelCard, ModelLink } from "./ModelCard";
 export type { About, Card, ModelNames } from "./messages";

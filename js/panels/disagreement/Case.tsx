@@ -1,12 +1,12 @@
 import { sum } from "d3-array";
 import { useId, useState } from "preact/hooks";
 import { classColor } from "../../colors";
-import { formatCount, formatRange, formatShare, listed, plural } from "../../format";
+import { formatAmount, formatCount, formatRange, formatShare, listed, plural } from "../../format";
 import { useStore } from "../../store";
 import { Button, NumberField, Select, TextField } from "../../ui";
 import { Histogram, SelectCell } from "../common";
 import type { Props } from "./Disagreement";
-import type { Case as Asked, CaseData, Colored, Field } from "./messages";
+import type { Case as Asked, CaseData, Colored, Field, Range } from "./messages";
 
 const same = (a: Asked, b: Asked) =>
   JSON.stringify([a.row, a.profile]) === JSON.stringify([b.row, b.profile]);
@@ -147,15 +147,25 @@ function Value(props: { field: Field; value: string; live: boolean; onChange(tex
   );
 }
 
+function RangeRows({ min, mean, max }: Range) {
+  return Object.entries({ Least: min, Mean: mean, Greatest: max }).map(([name, value]) => (
+    <tr key={name}>
+      <th scope="row">{name} prediction</th>
+      <td data-number>{formatAmount(value, max - min)}</td>
+    </tr>
+  ));
+}
+
 function Predictions({ tab, found, asked }: { tab: Props; found: CaseData; asked: Asked }) {
   const { data, act, live } = tab;
-  const { votes, scores } = found;
+  const { votes, range, scores } = found;
   const [total, color] = [data.about.count, useStore().traits.value.color];
   const refused = total - sum(votes);
   return (
     <>
       <table class="vw-table vw-predictions" aria-label="Predictions">
         <tbody>
+          {range && <RangeRows {...range} />}
           {data.classes.map((label, i) => (
             <tr key={label}>
               <th scope="row">
@@ -179,7 +189,23 @@ function Predictions({ tab, found, asked }: { tab: Props; found: CaseData; asked
         </tbody>
       </table>
       {refused > 0 && <p class="vw-muted">{plural(refused, "model")} cannot predict with a value missing.</p>}
-      {scores && (
+      {range && scores && range.min < range.max && (
+        <div>
+          <div
+            class="vw-scores"
+            role="img"
+            aria-label="How the predictions are spread from the least to the greatest"
+          >
+            <Histogram counts={scores.counts} from={0} to={1} />
+          </div>
+          <div class="vw-scores-axis vw-note" aria-hidden="true">
+            {[range.min, range.max].map((end) => (
+              <span key={end}>{formatAmount(end, range.max - range.min)}</span>
+            ))}
+          </div>
+        </div>
+      )}
+      {!range && scores && (
         <div>
           Score for {data.classes[scores.label]}: <strong>{formatRange(scores.min, scores.max, 3)}</strong>
           {scores.models < total && (
@@ -196,7 +222,10 @@ function Predictions({ tab, found, asked }: { tab: Props; found: CaseData; asked
         </div>
       )}
       {found.scoresUpTo && (
-        <p class="vw-muted">Select at most {found.scoresUpTo} models to see their scores.</p>
+        <p class="vw-muted">
+          Select at most {found.scoresUpTo} models to see{" "}
+          {range ? "how their predictions are spread" : "their scores"}.
+        </p>
       )}
       <div>
         <Button pressed={color === found.column} disabled={!live} onClick={() => act("color", asked)}>

@@ -1,12 +1,12 @@
-import { Legend } from "../../charts";
+import { type Domain, domainOf, Legend, SpreadBar } from "../../charts";
 import { CATEGORY_COLORS, classColor } from "../../colors";
-import { formatCount, formatPercent, formatShare, plural } from "../../format";
+import { formatAmount, formatCount, formatPercent, formatShare, plural } from "../../format";
 import { Button, Checkbox, Pager } from "../../ui";
-import { ModelCard, ModelLink, NoModels, Scope } from "../common";
+import { amountRange, ModelCard, ModelLink, NoModels, Scope } from "../common";
 import type { PanelProps } from "../types";
 import { Case, useAsked } from "./Case";
 import "./disagreement.css";
-import type { Actions, Choices, Data, Found } from "./messages";
+import type { Actions, Choices, Data, Found, Range } from "./messages";
 
 export type Props = PanelProps<Data, Choices, Actions>;
 
@@ -64,47 +64,110 @@ function Reference({ tab, summary: { reference, referenceBy, referenceAmong } }:
 
 /** With no row in dispute, the ambiguity is only the distance to the reference, and is given as that. */
 function Agreed({ tab, summary }: SummaryProps) {
-  const alone = tab.data.about.count === 1;
+  const { count, quantity } = tab.data.about;
+  const alone = count === 1;
   return (
     <div class="vw-empty">
       <p>{alone ? "One model has none to disagree with." : "These models agree on every row."}</p>
       {summary.discrepancy > 0 && (
         <p>
-          On {formatPercent(summary.discrepancy)} of rows {alone ? "it differs" : "they differ"} from{" "}
-          <Reference {...{ tab, summary }} />.
+          On {quantity ? "average" : `${formatPercent(summary.discrepancy)} of rows`}{" "}
+          {alone ? "it differs" : "they differ"}
+          {quantity && ` by ${formatAmount(summary.discrepancy)}`} from <Reference {...{ tab, summary }} />.
         </p>
       )}
     </div>
   );
 }
 
+const LABEL_WORDS = {
+  ambiguity: "of rows: some model differs from",
+  discrepancy: "of rows: the most that one model differs from it",
+  together: "Majority vote",
+  score: "accurate",
+};
+const QUANTITY_WORDS = {
+  ambiguity: "on average, a row’s farthest prediction is this far from that of",
+  discrepancy: "the most that one model differs from it, on average over the rows",
+  together: "Mean prediction",
+  score: "RMSE",
+};
+
 function Summary({ tab, summary }: SummaryProps) {
+  const { quantity } = tab.data.about;
+  const words = quantity ? QUANTITY_WORDS : LABEL_WORDS;
+  const text = (value: number) => (quantity ? formatAmount(value) : formatPercent(value));
+  const { score, mean, best } = summary.together;
   return (
     <div class="vw-figures">
       <div role="group" aria-label="Ambiguity">
-        Ambiguity <strong>{formatPercent(summary.ambiguity)}</strong>
+        Ambiguity <strong>{text(summary.ambiguity)}</strong>
         <span>
-          of rows: some model differs from <Reference {...{ tab, summary }} />
+          {words.ambiguity} <Reference {...{ tab, summary }} />
         </span>
       </div>
       <div role="group" aria-label="Discrepancy">
-        Discrepancy <strong>{formatPercent(summary.discrepancy)}</strong>
-        <span>of rows: the most that one model differs from it</span>
-      </div>
-      <div role="group" aria-label="Majority vote">
-        Majority vote <strong>{formatPercent(summary.majority_acc)}</strong>
+        Discrepancy <strong>{text(summary.discrepancy)}</strong>
         <span>
-          accurate; the models average {formatPercent(summary.meanAcc)}, and the best has{" "}
-          {formatPercent(summary.bestAcc)}
+          {Number.isFinite(summary.discrepancy)
+            ? words.discrepancy
+            : "undefined, since a model refuses some rows"}
+        </span>
+      </div>
+      <div role="group" aria-label={words.together}>
+        {words.together} <strong>{text(score)}</strong>
+        <span>
+          {words.score}
+          {Number.isFinite(mean) && `; the models average ${text(mean)}, and the best has ${text(best)}`}
         </span>
       </div>
     </div>
   );
 }
 
+function VoteCells({ votes, data }: { votes: number[]; data: Data }) {
+  const most = Math.max(...votes);
+  const ahead = data.classes.filter((_, i) => votes[i] === most);
+  const text = votes.map((count, i) => `${formatCount(count)} predict ${data.classes[i]}`).join(", ");
+  return (
+    <>
+      <td>
+        <span class="vw-votes" role="img" aria-label={text} title={text}>
+          {votes.map((count, i) => (
+            <span key={i} style={{ flexGrow: count, background: classColor(i) }} />
+          ))}
+        </span>
+      </td>
+      <td>{ahead.length > 1 ? "tie" : `${formatShare(most, data.about.count)} say ${ahead[0]}`}</td>
+    </>
+  );
+}
+
+function RangeCells({ range, domain }: { range: Range; domain: Domain }) {
+  const { min, mean, max } = range;
+  const [ends, middle] = [amountRange(range, max - min), formatAmount(mean, max - min)];
+  return (
+    <>
+      <td>
+        <div class="vw-spread-cell" data-amount>
+          <span>{ends}</span>
+          <SpreadBar
+            spread={{ min, q1: min, median: mean, q3: max, max }}
+            domain={domain}
+            label={`${ends}, mean ${middle}`}
+          />
+        </div>
+      </td>
+      <td>{middle}</td>
+    </>
+  );
+}
+
 function ContestedRows({ tab, found, pick }: { tab: Props; found: Found; pick(row: number): void }) {
   const { data, params, setParams, live } = tab;
   const { rows, summary } = found;
+  const { quantity } = data.about;
+  const domain = domainOf([rows.flatMap(({ range }) => (range ? [range.min, range.max] : []))], 0);
   const names = rows[0].opened?.values.map(([name]) => name);
   return (
     <div class="vw-stack">
@@ -127,48 +190,33 @@ function ContestedRows({ tab, found, pick }: { tab: Props; found: Found; pick(ro
           <thead>
             <tr>
               <th title="Its position in the rows, from 0">Row</th>
-              <th>Votes</th>
-              <th>Majority</th>
-              {names && ["True label", ...names].map((name, i) => <th key={i}>{name}</th>)}
+              <th>{quantity ? "Least to greatest" : "Votes"}</th>
+              <th>{quantity ? "Mean" : "Majority"}</th>
+              {names &&
+                [quantity ? "Actual" : "True label", ...names].map((name, i) => <th key={i}>{name}</th>)}
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ row, alike, votes, opened }) => {
-              const most = Math.max(...votes);
-              const ahead = data.classes.filter((_, i) => votes[i] === most);
-              const text = votes
-                .map((count, i) => `${formatCount(count)} predict ${data.classes[i]}`)
-                .join(", ");
-              return (
-                <tr key={row} aria-current={row === params.row && !params.profile}>
-                  <th scope="row">
-                    <Button kind="link" label={`Pick row ${row}`} disabled={!live} onClick={() => pick(row)}>
-                      {row}
-                    </Button>
-                    {alike > 1 && (
-                      <span class="vw-muted" title="Rows that no model can tell from this one">
-                        {" "}
-                        + {formatCount(alike - 1)} alike
-                      </span>
-                    )}
-                  </th>
-                  <td>
-                    <span class="vw-votes" role="img" aria-label={text} title={text}>
-                      {votes.map((count, i) => (
-                        <span key={i} style={{ flexGrow: count, background: classColor(i) }} />
-                      ))}
+            {rows.map(({ row, alike, votes, range, opened }) => (
+              <tr key={row} aria-current={row === params.row && !params.profile}>
+                <th scope="row">
+                  <Button kind="link" label={`Pick row ${row}`} disabled={!live} onClick={() => pick(row)}>
+                    {row}
+                  </Button>
+                  {alike > 1 && (
+                    <span class="vw-muted" title="Rows that no model can tell from this one">
+                      {" "}
+                      + {formatCount(alike - 1)} alike
                     </span>
-                  </td>
-                  <td>
-                    {ahead.length > 1 ? "tie" : `${formatShare(most, data.about.count)} say ${ahead[0]}`}
-                  </td>
-                  {opened &&
-                    [opened.label, ...opened.values.map(([, value]) => value)].map((value, i) => (
-                      <td key={i}>{value}</td>
-                    ))}
-                </tr>
-              );
-            })}
+                  )}
+                </th>
+                {range ? <RangeCells {...{ range, domain }} /> : <VoteCells {...{ votes, data }} />}
+                {opened &&
+                  [opened.label, ...opened.values.map(([, value]) => value)].map((value, i) => (
+                    <td key={i}>{value}</td>
+                  ))}
+              </tr>
+            ))}
           </tbody>
         </table>
       </div>

@@ -4,15 +4,21 @@ import type { Paging } from "../../messages";
 
 import type { About, Card, IndexArgs, NoArgs, PlotArgs } from "../common/messages";
 
+/** The accuracy of the models' vote, or the RMSE of their mean prediction, beside the models' own. */
+export interface Together {
+  score: number;
+  mean: number;
+  best: number;
+}
+
+/** Shares of the rows for labels, and distances for a quantity. */
 export interface Summary {
   ambiguity: number;
   discrepancy: number;
-  majority_acc: number;
+  together: Together;
   reference: string;
   referenceBy: string;
   referenceAmong: boolean;
-  bestAcc: number;
-  meanAcc: number;
   contested: number;
 }
 
@@ -21,10 +27,18 @@ export interface Opened {
   values: [string, string][];
 }
 
+/** What the models predict for one row of a quantity. */
+export interface Range {
+  min: number;
+  mean: number;
+  max: number;
+}
+
 export interface Contested {
   row: number;
   alike: number;
   votes: number[];
+  range: Range | null;
   opened: Opened | null;
 }
 
@@ -53,6 +67,7 @@ export interface CaseData {
   number: number | null;
   column: string;
   votes: number[];
+  range: Range | null;
   scores: Scores | null;
   scoresUpTo: number | null;
 }

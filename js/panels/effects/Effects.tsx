@@ -7,6 +7,7 @@ import { useStore } from "../../store";
 import { Button } from "../../ui";
 import { NoModels } from "../common";
 import { drawnCount } from "./geometry";
+import { Width } from "./heights";
 import { COLORS, ownColors } from "./LinePlot";
 import type { Box, Data, Plot, Requirement } from "./messages";
 import { FeatureDetail, FeatureGrid } from "./OneWay";
@@ -108,10 +109,12 @@ export function Effects(given: Tab) {
         )}
       </div>
       {own && <Legend items={own} />}
-      {body.kind === "features" && <FeatureGrid {...{ tab, body, brushing }} />}
-      {body.kind === "feature" && <FeatureDetail {...{ tab, body, brushing }} />}
-      {body.kind === "pairs" && <PairGrid {...{ tab, body }} />}
-      {body.kind === "pair" && <PairDetail {...{ tab, body }} />}
+      <Width.Provider value={data.about.quantity ? data.width : null}>
+        {body.kind === "features" && <FeatureGrid {...{ tab, body, brushing }} />}
+        {body.kind === "feature" && <FeatureDetail {...{ tab, body, brushing }} />}
+        {body.kind === "pairs" && <PairGrid {...{ tab, body }} />}
+        {body.kind === "pair" && <PairDetail {...{ tab, body }} />}
+      </Width.Provider>
       {body.kind === "empty" && <NoModels />}
       {body.kind === "ask" && <Ask tab={tab} predictions={body.predictions} />}
     </div>
@@ -143,7 +146,7 @@ function linesCaption({ drawn, about }: Data, { all }: Plot): string {
   const each =
     drawn.lines === "models"
       ? "Each line is a model, averaged over the rows"
-      : `Each line is a row, under ${about.count === 1 ? "the one model" : "the models’ vote"}`;
+      : `Each line is a row, under ${about.count === 1 ? "the one model" : `the models’ ${about.quantity ? "mean" : "vote"}`}`;
   const moved = drawn.style === "standard" ? "" : ", moved to start at 0";
   const sampled =
     drawnCount(all) < all.count

@@ -4,13 +4,12 @@ import { rollup, sort } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { Chart, type Domain, domainOf, type Frame, Rule, SERIES, useWidth } from "../../charts";
 import { CATEGORY_COLORS } from "../../colors";
-import { formatFixed, formatSigned } from "../../format";
 import { axisOf, bandPath, levelAt, linePath, linesOf, type Place } from "./geometry";
+import { leftOf, useHeights } from "./heights";
 import type { Band, Box, Bundle, Names, Plot, Scale } from "./messages";
 import type { Brushing } from "./types";
 
-export const LEFT = 40;
-export const MARGINS = LEFT + 10;
+export const RIGHT = 10;
 export const COLORS = {
   mean: "var(--vw-text)",
   quiet: "var(--vw-muted)",
@@ -38,14 +37,17 @@ interface Props {
   color?: string;
   names?: Names;
   brushing?: Brushing;
+  /** Whether the rows' histogram stands above it. */
+  histogram?: boolean;
 }
 
-export function LinePlot({ plot, label, height, domain, centred, color, names, brushing }: Props) {
+export function LinePlot({ plot, label, height, domain, centred, color, names, brushing, histogram }: Props) {
   const [ref, width] = useWidth();
   const { scale, all, highlighted } = plot;
+  const [written, left] = [useHeights(), leftOf(domain, height)];
   function tip(along: number, pointed: number) {
     const level = levelAt(scale, along);
-    const text = (values: number[]) => (centred ? formatSigned : formatFixed)(values[level]);
+    const text = (values: number[]) => written(values[level], centred);
     const lines = [scale.labels[level], `mean ${text(all.band.mean)}`];
     if (all.count > 1) lines.push(`${text(all.band.low)} to ${text(all.band.high)}`);
     if (highlighted) lines.push(`highlighted ${text(highlighted.band.mean)}`);
@@ -60,11 +62,12 @@ export function LinePlot({ plot, label, height, domain, centred, color, names, b
   }
   return (
     <div ref={ref}>
+      {histogram && <Histogram {...{ plot, left }} />}
       <Chart
         label={label}
         height={height}
-        left={LEFT}
-        x={axisOf(scale, width - MARGINS)}
+        left={left}
+        x={axisOf(scale, width - left - RIGHT)}
         y={{ domain }}
         tip={tip}
       >
@@ -228,7 +231,10 @@ function Brush({ frame, feature, box, onBrush }: Brushing & { frame: Frame; feat
 }
 
 /** The share of all rows in each bar, and over it the share of the highlighted rows. */
-export function Histogram({ plot: { scale, highlightedCounts } }: { plot: Plot }) {
+function Histogram({
+  plot: { scale, highlightedCounts },
+  left: margin,
+}: Pick<Props, "plot"> & { left: number }) {
   const shares = (counts: number[]) => {
     const total = counts.reduce((sum, count) => sum + count);
     return counts.map((count) => count / total);
@@ -247,6 +253,7 @@ export function Histogram({ plot: { scale, highlightedCounts } }: { plot: Plot }
   return (
     <svg
       class="vw-effects-histogram"
+      style={{ marginLeft: `${margin}px`, width: `calc(100% - ${margin + RIGHT}px)` }}
       role="img"
       aria-label={label}
       viewBox="0 0 1 1"

@@ -1,16 +1,20 @@
 /** The grid of features, and one feature in detail. */
 
 import { useState } from "preact/hooks";
-import { Chart, domainOf, Legend, SERIES, useWidth } from "../../charts";
+import { Chart, domainOf, Legend, Line, SERIES, useWidth } from "../../charts";
 import { classColor, NO_COLOR } from "../../colors";
 import { formatCount, formatFixed, formatPercent, listed, plural } from "../../format";
 import { Button, NumberField, Select } from "../../ui";
 import { Card } from "./Card";
 import { axisOf } from "./geometry";
-import { extentOf, Histogram, LEFT, LinePlot, MARGINS } from "./LinePlot";
+import { leftOf, useHeights } from "./heights";
+import { extentOf, LinePlot, RIGHT } from "./LinePlot";
 import type { Feature, Features, Mark, Plot } from "./messages";
 import { SORTS } from "./Toolbar";
 import type { Brushing, Tab } from "./types";
+
+const ANY_HEIGHT = 1e120; // beyond every line, and still a number in JSON
+const COUNTS_LEFT = 52;
 
 interface Props<Body> {
   tab: Tab;
@@ -19,6 +23,8 @@ interface Props<Body> {
 }
 
 export function FeatureGrid({ tab, body, brushing }: Props<Features>) {
+  const written = useHeights();
+  const score = body.sort === "histogram" ? formatFixed : written;
   if (!body.plots.length) return <p class="vw-empty">No feature matches the filters.</p>;
   return (
     <div class="vw-effects-grid">
@@ -27,15 +33,15 @@ export function FeatureGrid({ tab, body, brushing }: Props<Features>) {
           key={plot.scale.feature}
           tab={tab}
           features={[plot.scale.feature]}
-          score={formatFixed(plot.score ?? 0)}
+          score={score(plot.score ?? 0)}
           meaning={SORTS[body.sort].meaning}
           note={plot.scale.note}
         >
-          <Histogram plot={plot} />
           <LinePlot
+            histogram
             {...{ plot, brushing }}
             names={body.names}
-            label={describe(plot)}
+            label={describe(plot, written)}
             height={150}
             domain={tab.params.scale === "shared" ? domainOf([body.extent]) : extentOf(plot.all.band)}
             centred={tab.data.drawn.style !== "standard"}
@@ -46,30 +52,31 @@ export function FeatureGrid({ tab, body, brushing }: Props<Features>) {
   );
 }
 
-function describe({ scale, shape, all: { band } }: Plot): string {
-  const [low, high] = [Math.min(...band.mean), Math.max(...band.mean)].map((each) => formatFixed(each));
+function describe({ scale, shape, all: { band } }: Plot, written: (value: number) => string): string {
+  const [low, high] = [Math.min(...band.mean), Math.max(...band.mean)].map((each) => written(each));
   return `Effect of ${scale.feature}: ${shape ?? "nominal"}, with a mean between ${low} and ${high}`;
 }
 
 export function FeatureDetail({ tab, body, brushing }: Props<Feature>) {
-  const { plot } = body;
+  const { plot, actual } = body;
+  const written = useHeights();
   const centred = tab.data.drawn.style !== "standard";
   return (
     <>
       <div class="vw-effects-detail">
         <div>
-          <Histogram plot={plot} />
           <LinePlot
+            histogram
             {...{ plot, brushing, centred }}
             names={body.names}
-            label={describe(plot)}
+            label={describe(plot, written)}
             height={290}
             domain={extentOf(plot.all.band)}
           />
           {plot.scale.note && <small class="vw-effects-note">{plot.scale.note}</small>}
           <TypedBrush key={plot.scale.labels.join()} plot={plot} brushing={brushing} />
         </div>
-        <Labels body={body} classes={tab.data.classes} />
+        {actual ? <Actual {...{ plot, actual }} /> : <Labels body={body} classes={tab.data.classes} />}
       </div>
       <Clusters tab={tab} body={body} />
     </>
@@ -109,10 +116,47 @@ function TypedBrush({ plot: { scale }, brushing: { onBrush } }: { plot: Plot; br
       />
       <Button
         disabled={disabled}
-        onClick={() => onBrush?.({ feature: scale.feature, x: [at, at], y: [low ?? -1, high ?? 1] })}
+        onClick={() =>
+          onBrush?.({ feature: scale.feature, x: [at, at], y: [low ?? -ANY_HEIGHT, high ?? ANY_HEIGHT] })
+        }
       >
         Highlight
       </Button>
+    </div>
+  );
+}
+
+/** The mean of the quantity itself, over the rows of each bar. */
+function Actual({ plot: { scale }, actual }: { plot: Plot; actual: (number | null)[] }) {
+  const [ref, width] = useWidth();
+  const written = useHeights();
+  const [lefts, rights] = scale.bars;
+  const domain = domainOf([actual]);
+  const left = leftOf(domain, 290);
+  function tip(along: number) {
+    const bar = rights.findIndex((right) => along <= right);
+    return scale.counts[bar]
+      ? `${plural(scale.counts[bar], "row")}, mean ${written(actual[bar] ?? 0)}`
+      : null;
+  }
+  return (
+    <div ref={ref}>
+      <div class="vw-row vw-effects-subhead">
+        <span class="vw-heading">Mean actual value of the rows</span>
+      </div>
+      <Chart
+        label={`Mean actual value by ${scale.feature}`}
+        height={290}
+        {...{ left, tip }}
+        x={axisOf(scale, width - left - RIGHT)}
+        y={{ domain }}
+      >
+        {(frame) =>
+          actual.map((mean, bar) => (
+            <Line key={bar} frame={frame} x={[(lefts[bar] + rights[bar]) / 2]} y={[mean]} width={3} />
+          ))
+        }
+      </Chart>
     </div>
   );
 }
@@ -142,8 +186,8 @@ function Labels({ body: { plot, byLabel }, classes }: { body: Feature; classes: 
       <Chart
         label={`Training rows by ${scale.feature} and label`}
         height={290}
-        left={LEFT + 12}
-        x={axisOf(scale, width - MARGINS - 12)}
+        left={COUNTS_LEFT}
+        x={axisOf(scale, width - COUNTS_LEFT - RIGHT)}
         y={{ domain: [0, 1.05 * Math.max(...scale.counts)] }}
         tip={tip}
       >
@@ -215,11 +259,12 @@ function Clusters({
 }
 
 function Separating({ marks }: { marks: Mark[] }) {
+  const written = useHeights();
   if (!marks.length) return <small class="vw-effects-note">No one feature sets it apart.</small>;
   return (
     <ul class="vw-effects-apart">
       {marks.map(({ feature, condition, inside, outside }) => {
-        const text = (value: number) => (condition ? formatPercent(value, 0) : formatFixed(value));
+        const text = (value: number) => (condition ? formatPercent(value, 0) : written(value));
         return (
           <li key={feature}>
             <span title={feature}>

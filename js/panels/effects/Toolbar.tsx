@@ -49,18 +49,20 @@ export function Toolbar({ tab, onRequire }: { tab: Tab; onRequire(direction: str
   return (
     <>
       <Scope about={data.about} tab={tab}>
-        <span class="vw-row">
-          <Select
-            {...bind(tab, "response", "Response", { label: "Share predicted", proba: "Mean score for" })}
-          />
-          <Select
-            label="Class"
-            value={data.label}
-            options={data.classes.map((label, value) => ({ label, value }))}
-            onChange={(value) => setParams({ label: data.labels[value] })}
-            disabled={!live}
-          />
-        </span>
+        {!data.about.quantity && (
+          <span class="vw-row">
+            <Select
+              {...bind(tab, "response", "Response", { label: "Share predicted", proba: "Mean score for" })}
+            />
+            <Select
+              label="Class"
+              value={data.label}
+              options={data.classes.map((label, value) => ({ label, value }))}
+              onChange={(value) => setParams({ label: data.labels[value] })}
+              disabled={!live}
+            />
+          </span>
+        )}
       </Scope>
       <div class="vw-row">
         {detail.length ? (

@@ -4,10 +4,11 @@ import { extent, range, rollup } from "d3-array";
 import { interpolateLab, piecewise } from "d3-interpolate";
 import { useMemo } from "preact/hooks";
 import { Chart, type Domain, domainOf, type Frame, useWidth } from "../../charts";
-import { formatFixed, formatSigned } from "../../format";
+import { formatFixed } from "../../format";
 import { useTheme } from "../../theme";
 import { Card } from "./Card";
 import { axisOf, cellOf, levelAt, type Place, unpacked } from "./geometry";
+import { leftOf, useHeights } from "./heights";
 import { BandArea, COLORS, extentOf, Mean } from "./LinePlot";
 import type { Heatmap, Pair, Pairs, Plot } from "./messages";
 import { PAIR_SORTS } from "./Toolbar";
@@ -36,11 +37,12 @@ function useShading(tab: Tab): (values: number[]) => Shading {
   };
 }
 
-const valuesOf = (heatmap: Heatmap) => unpacked(heatmap.values, heatmap.unit);
+const valuesOf = (heatmap: Heatmap) => unpacked(heatmap.values, heatmap);
 
 function Key({ shading: { domain, ramp, signed } }: { shading: Shading }) {
   const background = `linear-gradient(to right, ${range(9).map((i) => ramp(i / 8))})`;
-  const [low, high] = domain.map((end) => (signed ? formatSigned : formatFixed)(end));
+  const written = useHeights();
+  const [low, high] = domain.map((end) => written(end, signed));
   return (
     <div class="vw-effects-key" role="img" aria-label={`Colours from ${low} to ${high}`}>
       {low}
@@ -51,7 +53,7 @@ function Key({ shading: { domain, ramp, signed } }: { shading: Shading }) {
 }
 
 export function PairGrid({ tab, body }: { tab: Tab; body: Pairs }) {
-  const shadingOf = useShading(tab);
+  const [shadingOf, written] = [useShading(tab), useHeights()];
   const shared = tab.params.scale === "shared" ? shadingOf(body.extent) : null;
   const sort = tab.params.pair_sort;
   if (!body.heatmaps.length) {
@@ -70,7 +72,7 @@ export function PairGrid({ tab, body }: { tab: Tab; body: Pairs }) {
           const score =
             sort === "h"
               ? `Friedman’s H ${formatFixed(heatmap.h, 2)}`
-              : `Standard deviation ${formatFixed(heatmap.deviation)}`;
+              : `Standard deviation ${written(heatmap.deviation)}`;
           return (
             <Card key={features.join("\n")} {...{ tab, features, score }} meaning={PAIR_SORTS[sort].meaning}>
               <HeatmapPlot {...{ heatmap, shading }} height={210} />
@@ -91,12 +93,13 @@ interface PlotProps {
 function HeatmapPlot({ heatmap, shading, height, left }: PlotProps & { height: number; left?: number }) {
   const [ref, width] = useWidth();
   const { across, up } = heatmap;
+  const written = useHeights();
   const values = useMemo(() => valuesOf(heatmap), [heatmap]);
   function tip(x: number, y: number) {
     const [i, j] = [levelAt(across, x), levelAt(up, y)];
     const cell = i * up.labels.length + j;
     const rows = heatmap.occupied.getUint8(cell) ? "" : "\nno rows";
-    return `${across.labels[i]} × ${up.labels[j]}\n${(shading.signed ? formatSigned : formatFixed)(values[cell])}${rows}`;
+    return `${across.labels[i]} × ${up.labels[j]}\n${written(values[cell], shading.signed)}${rows}`;
   }
   return (
     <div ref={ref}>
@@ -148,10 +151,10 @@ export function PairDetail({ tab, body: { heatmap, margins } }: { tab: Tab; body
   const domain = domainOf([extentOf(...margins.map(({ all }) => all.band))], 0);
   const along = { domain: [0, 1] as Domain, ticks: [] };
   const label = ({ scale }: Plot) => `One-way effect of ${scale.feature}`;
-  const height = 340;
+  const [height, left] = [340, Math.max(LEFT, leftOf(domain, 110))];
   return (
     <div class="vw-effects-pair">
-      <Chart label={label(margins[0])} height={110} left={LEFT} x={along} y={{ domain }}>
+      <Chart label={label(margins[0])} height={110} left={left} x={along} y={{ domain }}>
         {({ x, y }) => <Margin plot={margins[0]} place={(at, value) => [x(at), y(value)]} />}
       </Chart>
       <div class="vw-effects-corner">
@@ -160,7 +163,7 @@ export function PairDetail({ tab, body: { heatmap, margins } }: { tab: Tab; body
         </span>
         <Key shading={shading} />
       </div>
-      <HeatmapPlot {...{ heatmap, shading, height }} left={LEFT} />
+      <HeatmapPlot {...{ heatmap, shading, height, left }} />
       <Chart label={label(margins[1])} height={height} left={4} x={{ domain, label: "One-way" }} y={along}>
         {({ x, y }) => <Margin plot={margins[1]} place={(at, value) => [x(value), y(at)]} />}
       </Chart>

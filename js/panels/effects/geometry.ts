@@ -10,11 +10,11 @@ const STEPS = 30_000;
 /** Pixels for a place along a feature and a height. */
 export type Place = (along: number, height: number) => [number, number];
 
-export const unpacked = (view: DataView, unit = 1) =>
-  Array.from(new Int16Array(bytesOf(view)), (value) => (value * unit) / STEPS);
+export const unpacked = (view: DataView, { origin, unit }: { origin: number; unit: number }) =>
+  Array.from(new Int16Array(bytesOf(view)), (value) => origin + (value * unit) / STEPS);
 
-export function linesOf({ drawn, band }: Bundle): number[][] {
-  const [values, size] = [unpacked(drawn), band.mean.length];
+export function linesOf(bundle: Bundle): number[][] {
+  const [values, size] = [unpacked(bundle.drawn, bundle), bundle.band.mean.length];
   return Array.from({ length: values.length / size }, (_, i) => values.slice(i * size, (i + 1) * size));
 }
 

@@ -60,6 +60,8 @@ export interface Band {
 export interface Bundle {
   count: number;
   drawn: DataView;
+  origin: number;
+  unit: number;
   band: Band;
 }
 
@@ -116,15 +118,17 @@ export interface Feature {
   names: string[] | null;
   clusterOfDrawn: number[];
   byLabel: LabelCounts[];
+  actual: (number | null)[] | null;
   clusters: Cluster[];
   highlighted: number;
 }
 
-/** `values` is [level across, level up], in units of `unit`. */
+/** `values` is [level across, level up], measured from `origin` in units of `unit`. */
 export interface Heatmap {
   across: Scale;
   up: Scale;
   values: DataView;
+  origin: number;
   unit: number;
   occupied: DataView;
   h: number;
@@ -166,6 +170,7 @@ export interface Data {
   classes: string[];
   labels: (string | number | boolean)[];
   label: number;
+  width: number;
   drawn: Drawing;
   body: Features | Feature | Pairs | Pair | Ask | Empty;
 }

@@ -1,3 +1,4 @@
+import type { Domain } from "../../charts";
 import { formatCount, listed, plural } from "../../format";
 import { Button, Pager, Segmented } from "../../ui";
 import {
@@ -23,6 +24,14 @@ const MATCHES = [
   { value: false, label: "Exactly these" },
   { value: true, label: "At least these" },
 ];
+const COVERAGE = { key: "coverage", what: "Coverage" } as const;
+const LABEL_COLUMNS = [COVERAGE, { key: "performance", what: "Accuracy" }] as const;
+const QUANTITY_COLUMNS = [
+  COVERAGE,
+  { key: "performance", what: "RMSE" },
+  { key: "residual", what: "Mean residual" },
+] as const;
+const SHARES: Domain = [0, 1];
 const MOST_BLOCKS = 12;
 const STEP = 16; // pixels between the columns of dots, and between the lines of their names
 
@@ -79,7 +88,13 @@ function Patterns(tab: Props) {
     1,
     ...patterns.map((each) => (each.features.length || data.atLeast ? each.atLeast : each.exactly)),
   );
-  const accuracy = domainOfSpreads(patterns.map((each) => each.scores?.acc.spread));
+  const { quantity } = data.about;
+  const columns = (quantity ? QUANTITY_COLUMNS : LABEL_COLUMNS).map(({ key, what }) => ({
+    key,
+    what,
+    amount: quantity && key !== "coverage",
+    domain: key === "coverage" ? SHARES : domainOfSpreads(patterns.map((each) => each.scores?.[key]?.spread)),
+  }));
   const focusOn = (focus: string[]) => setParams({ focus, page: 0 });
   const drawn = blocks.flatMap((block) => block.features);
 
@@ -130,8 +145,9 @@ function Patterns(tab: Props) {
             <tr>
               <th aria-label="Pattern" />
               <th data-number>Rows</th>
-              <th>Coverage</th>
-              <th>Accuracy</th>
+              {columns.map(({ key, what }) => (
+                <th key={key}>{what}</th>
+              ))}
               <BestHeading {...data} />
             </tr>
           </thead>
@@ -173,23 +189,29 @@ function Patterns(tab: Props) {
                   </td>
                   {scores ? (
                     <>
-                      {(["coverage", "acc"] as const).map((score) => (
-                        <td key={score}>
-                          <SpreadCell
-                            what={score === "acc" ? "Accuracy" : "Coverage"}
-                            spread={scores[score].spread}
-                            domain={score === "acc" ? accuracy : [0, 1]}
-                          >
-                            <PlotMenu tab={tab} column={scores[score].column} />
-                          </SpreadCell>
-                        </td>
-                      ))}
+                      {columns.map(({ key, ...column }) => {
+                        const score = scores[key];
+                        return (
+                          <td key={key}>
+                            {score?.spread && (
+                              <SpreadCell {...column} spread={score.spread}>
+                                <PlotMenu tab={tab} column={score.column} />
+                              </SpreadCell>
+                            )}
+                            {key === "performance" && scores.refusing > 0 && (
+                              <span class="vw-note">No answer from {plural(scores.refusing, "model")}</span>
+                            )}
+                          </td>
+                        );
+                      })}
                       <td data-number>
-                        <Best tab={tab} best={scores.best} label={`Best when missing ${name}`} />
+                        {scores.performance.spread && (
+                          <Best tab={tab} best={scores.best} label={`Best when missing ${name}`} />
+                        )}
                       </td>
                     </>
                   ) : (
-                    <td colSpan={3} class="vw-muted">
+                    <td colSpan={columns.length + 1} class="vw-muted">
                       No row misses {data.atLeast ? "all of" : "exactly"} these.
                     </td>
                   )}
@@ -202,7 +224,10 @@ function Patterns(tab: Props) {
       <div class="vw-row">
         <p class="vw-note vw-grow">
           Range, middle half and median over the models. A model covers a row if it decides without a value
-          that the row lacks; accuracy counts every row.
+          that the row lacks;{" "}
+          {quantity
+            ? "errors count every row. A residual is the actual less the predicted value."
+            : "accuracy counts every row."}
           {!data.atLeast && " A pale bar takes in the rows that miss more."}
         </p>
         <Pager paging={data.paging} disabled={!live} onPage={(page) => setParams({ page })} />

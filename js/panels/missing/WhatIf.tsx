@@ -6,11 +6,11 @@ import { Best, BestHeading } from "./Best";
 import type { Props } from "./Missing";
 import type { Changes, FateRow, WhatIf as Found } from "./messages";
 
-const FATES: Record<FateRow["fate"], string> = {
-  unchanged: "Change no decision",
-  changed: "Change some decisions",
+const fatesOf = (answer: string): Record<FateRow["fate"], string> => ({
+  unchanged: `Change no ${answer}`,
+  changed: `Change some ${answer}s`,
   refusing: "Give no answer",
-};
+});
 
 export function WhatIf(tab: Props) {
   const { data, params, setParams, live } = tab;
@@ -33,8 +33,8 @@ export function WhatIf(tab: Props) {
       {whatIf?.changes && <Flips tab={tab} changes={whatIf.changes} />}
       {whatIf && (
         <p class="vw-note">
-          Each model decides every row again with these features blank, by its own rule for a missing value.
-          None is refitted.
+          Each model {data.about.quantity ? "predicts" : "decides"} every row again with these features blank,
+          by its own rule for a missing value. None is refitted.
         </p>
       )}
     </section>
@@ -43,6 +43,8 @@ export function WhatIf(tab: Props) {
 
 function Fates({ tab, found }: { tab: Props; found: Found }) {
   const fates = found.fates.filter((each) => each.models > 0 || each.fate !== "refusing");
+  const amount = tab.data.about.quantity;
+  const [score, names] = amount ? ["RMSE", fatesOf("prediction")] : ["Accuracy", fatesOf("decision")];
   const domain = domainOfSpreads(fates.flatMap((each) => [each.scores?.before, each.scores?.after]));
   return (
     <div class="vw-scroll">
@@ -51,9 +53,9 @@ function Fates({ tab, found }: { tab: Props; found: Found }) {
           <tr>
             <th />
             <th data-number>Models</th>
-            <th>Accuracy with them</th>
+            <th>{score} with them</th>
             <th>
-              Accuracy without <PlotMenu tab={tab} column={found.column} />
+              {score} without <PlotMenu tab={tab} column={found.column} />
             </th>
             <BestHeading {...tab.data} />
             <th />
@@ -62,22 +64,36 @@ function Fates({ tab, found }: { tab: Props; found: Found }) {
         <tbody>
           {fates.map(({ fate, models, scores }) => (
             <tr key={fate}>
-              <th scope="row">{FATES[fate]}</th>
+              <th scope="row">{names[fate]}</th>
               <td>
                 <CountCell count={models} most={tab.data.about.count} />
               </td>
               <td>
-                {scores && <SpreadCell what="Accuracy with them" spread={scores.before} domain={domain} />}
+                {scores?.before && (
+                  <SpreadCell
+                    amount={amount}
+                    what={`${score} with them`}
+                    spread={scores.before}
+                    domain={domain}
+                  />
+                )}
               </td>
               <td>
-                {scores && <SpreadCell what="Accuracy without" spread={scores.after} domain={domain} />}
+                {scores?.after && (
+                  <SpreadCell
+                    amount={amount}
+                    what={`${score} without`}
+                    spread={scores.after}
+                    domain={domain}
+                  />
+                )}
               </td>
               <td data-number>
-                {scores && <Best tab={tab} best={scores.best} label={`${FATES[fate]}, best`} />}
+                {scores?.after && <Best tab={tab} best={scores.best} label={`${names[fate]}, best`} />}
               </td>
               <SelectCell
                 live={tab.live}
-                that={FATES[fate].toLowerCase()}
+                that={names[fate].toLowerCase()}
                 count={models}
                 onSelect={() => tab.act("select_fate", { fate })}
               />
@@ -90,20 +106,25 @@ function Fates({ tab, found }: { tab: Props; found: Found }) {
 }
 
 function Flips({ tab, changes }: { tab: Props; changes: Changes }) {
-  const { rows, weighted } = tab.data.about;
-  const { models, flipped, flips, coverage } = changes;
+  const { rows, weighted, quantity } = tab.data.about;
+  const { models, flipped, flips, shift, coverage } = changes;
   const lines = [
-    { what: "Decisions that flip", spread: flipped, part: false },
+    ...(flipped ? [{ what: "Decisions that flip", spread: flipped, part: false }] : []),
     ...flips.map(({ label, spread }) => ({ what: `to ${label}`, spread, part: true })),
   ];
-  const domain: Domain = [0, Math.max(flipped.max, coverage.spread.max)];
+  const domain: Domain = [0, Math.max(flipped?.max ?? 0, coverage.spread?.max ?? 0)];
   return (
     <div class="vw-scroll">
-      <table class="vw-table vw-flips" aria-label="Decisions that flip">
+      <table
+        class="vw-table vw-flips"
+        aria-label={quantity ? "Predictions that change" : "Decisions that flip"}
+      >
         <thead>
           <tr>
             <th>In the {models === 1 ? "model that changes" : `${plural(models, "model")} that change`}</th>
-            <th>{weighted ? "Weighted share of the rows" : "Share of the rows"}</th>
+            <th>
+              {quantity ? "Over the models" : weighted ? "Weighted share of the rows" : "Share of the rows"}
+            </th>
             {!weighted && <th data-number>Rows, median</th>}
           </tr>
         </thead>
@@ -119,14 +140,31 @@ function Flips({ tab, changes }: { tab: Props; changes: Changes }) {
               {!weighted && <td data-number>{formatCount(spread.median * rows)}</td>}
             </tr>
           ))}
+          {shift && (
+            <tr>
+              <th scope="row">Change in the mean prediction</th>
+              <td>
+                <SpreadCell
+                  amount
+                  what="Change in the mean prediction"
+                  spread={shift}
+                  domain={[Math.min(0, shift.min), Math.max(0, shift.max)]}
+                />
+              </td>
+              {!weighted && <td />}
+            </tr>
+          )}
           <tr>
             <th scope="row">
-              Decided without needing a missing value <PlotMenu tab={tab} column={coverage.column} />
+              {quantity ? "Rows predicted" : "Decided"} without needing a missing value{" "}
+              <PlotMenu tab={tab} column={coverage.column} />
             </th>
             <td>
-              <SpreadCell what="Coverage" spread={coverage.spread} domain={domain} />
+              {coverage.spread && <SpreadCell what="Coverage" spread={coverage.spread} domain={domain} />}
             </td>
-            {!weighted && <td data-number>{formatCount(coverage.spread.median * rows)}</td>}
+            {!weighted && (
+              <td data-number>{formatCount(coverage.spread && coverage.spread.median * rows)}</td>
+            )}
           </tr>
         </tbody>
       </table>

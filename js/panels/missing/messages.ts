@@ -16,7 +16,7 @@ export interface Spread {
 }
 
 export interface Score {
-  spread: Spread;
+  spread: Spread | null;
   column: string;
 }
 
@@ -27,7 +27,9 @@ export interface Best {
 
 export interface Scores {
   coverage: Score;
-  acc: Score;
+  performance: Score;
+  residual: Score | null;
+  refusing: number;
   best: Best;
 }
 
@@ -46,8 +48,8 @@ export interface Unread {
 }
 
 export interface FateScores {
-  before: Spread;
-  after: Spread;
+  before: Spread | null;
+  after: Spread | null;
   best: Best;
 }
 
@@ -66,7 +68,8 @@ export interface Flip {
 /** Over the models that change some decision. */
 export interface Changes {
   models: number;
-  flipped: Spread;
+  flipped: Spread | null;
+  shift: Spread | null;
   flips: Flip[];
   coverage: Score;
 }

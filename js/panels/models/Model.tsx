@@ -10,6 +10,7 @@ import { Outlook, rowsName } from "../common";
 import type { PanelProps } from "../types";
 import { FORMATS } from "./formats";
 import type { Actions, Confusion, Details } from "./messages";
+import { AgainstActual, ResidualHistogram } from "./Residuals";
 import { formatCell } from "./Table";
 
 interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "copyFrom" | "live"> {
@@ -24,17 +25,25 @@ interface Props extends Pick<PanelProps<unknown, unknown, Actions>, "act" | "cop
   other?: number;
 }
 
+const FITS: Record<string, typeof AgainstActual> = {
+  "Predicted against actual": AgainstActual,
+  Residuals: ResidualHistogram,
+};
+
 export function Model(props: Props) {
   const { details, starred, recommended, unlisted, note, other, act, copyFrom, live } = props;
   const store = useStore();
-  const { model, name, kind, tree, scorecard, rules, exports, facts, confusion, outlook } = details;
+  const { model, name, kind, tree, scorecard, rules, exports, facts, confusion, residuals, outlook } =
+    details;
   const benchmark = outlook?.benchmark;
   const [wanted, setView] = useState("");
   const views = [
     ...(tree ? ["Tree", "Rules"] : scorecard ? ["Scorecard"] : [kind ? "Parameters" : "Metrics"]),
     ...(confusion.length ? ["Confusion"] : []),
+    ...(residuals.length ? Object.keys(FITS) : []),
   ];
   const view = views.includes(wanted) ? wanted : views[0];
+  const Fit = FITS[view];
 
   const items = (toClipboard: boolean) =>
     FORMATS.filter(({ args }) => live || !args.dialect).map(({ label, hint, args }) => ({
@@ -107,13 +116,20 @@ export function Model(props: Props) {
               </div>
             ))}
           </dl>
-          {!facts.length && <p class="vw-empty">This classifier lists no parameters.</p>}
+          {!facts.length && <p class="vw-empty">This model lists no parameters.</p>}
         </div>
       )}
       {view === "Confusion" && (
         <div class="vw-model-matrices">
           {confusion.map((each) => (
             <Matrix key={each.data} {...each} />
+          ))}
+        </div>
+      )}
+      {Fit && (
+        <div class="vw-model-fits">
+          {residuals.map((each) => (
+            <Fit key={each.data} found={each} />
           ))}
         </div>
       )}

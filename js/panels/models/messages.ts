@@ -19,6 +19,19 @@ export interface Confusion {
   counts: number[][];
 }
 
+/** One model of a quantity on one set of rows, as weights of rows in bins of equal width. */
+export interface Residuals {
+  data: string;
+  weighted: boolean;
+  refused: number;
+  rmse: number;
+  mean: number;
+  span: [number, number];
+  cells: [number, number, number][];
+  reach: number;
+  counts: number[];
+}
+
 export interface Details {
   model: number;
   name: string | null;
@@ -29,6 +42,7 @@ export interface Details {
   exports: Record<string, string> | null;
   facts: ([string, number | string | null])[] | null;
   confusion: Confusion[];
+  residuals: Residuals[];
   outlook: Outlook | null;
 }
 

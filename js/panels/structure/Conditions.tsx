@@ -47,24 +47,34 @@ export function Conditions({ shared, tab }: { shared: SharedLines; tab: Tab }) {
             </span>
             <span class="vw-conditions-chips">
               {conditions.map((each) => (
-                <Condition key={each.cut} condition={each} among={shared.models} tab={tab} />
+                <Condition key={each.cut} condition={each} shared={shared} tab={tab} />
               ))}
             </span>
           </li>
         ))}
       </ul>
       <p class="vw-note">
-        Percentages are of these scorecards. Orange conditions raise the risk of {shared.label}, green ones
-        lower it, and grey ones do either.{live && " Click one to select the scorecards that have it."}
+        Percentages are of these scorecards. Orange conditions raise the{" "}
+        {shared.label === null ? "prediction" : `risk of ${shared.label}`}, green ones lower it, and grey ones
+        do either.{live && " Click one to select the scorecards that have it."}
       </p>
     </section>
   );
 }
 
-function Condition({ condition, among, tab }: { condition: SharedCondition; among: number; tab: Tab }) {
+function Condition({
+  condition,
+  shared,
+  tab,
+}: {
+  condition: SharedCondition;
+  shared: SharedLines;
+  tab: Tab;
+}) {
   const { cut, text, exact, models, low, high } = condition;
+  const among = shared.models;
   const points = [...new Set([low, high])].map((each) => formatPoints(each)).join(" to ");
-  const about = `${exact}: ${points} points, in ${plural(models, "scorecard")}`;
+  const about = `${exact}: ${points}${shared.label === null ? "" : " points"}, in ${plural(models, "scorecard")}`;
   return (
     <button
       type="button"

@@ -75,7 +75,7 @@ export interface SharedFeature {
 
 export interface SharedLines {
   models: number;
-  label: string;
+  label: string | null;
   features: SharedFeature[];
   paging: Paging;
 }

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis.catalog import ON_SUBSETS, scores
+from var_widget.analysis.catalog import ON_SUBSETS, Score, scores
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
 from var_widget.arrays import Array, BoolArray, IntArray, ratio
@@ -25,6 +25,8 @@ from var_widget.names import unknown
 
 EXACTLY, AT_LEAST, WITHOUT = "missing=", "missing>=", "without="
 NOTHING = "none"
+ERRORS = ("rmse", "mean_residual")
+NO_MODEL = -1  # is best on a pattern whose rows every model refuses
 LISTED_PATTERNS = 8  # the commonest have their columns listed; the others' appear when asked for
 
 
@@ -129,23 +131,37 @@ def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]
 
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:
-    """One row a pattern. `best_model` is a position."""
+    """One row a pattern. `best_model` is a position, or `NO_MODEL`."""
     rows, some, found = whole.rows, ModelSubset.of(family, positions), patterns(family, whole.rows)
     subsets = _rows_by_pattern(family.missing(rows))
     if at_least:
         subsets = _rows_missing_at_least(family.missing(rows), subsets)
-    is_class, sizes = whole.is_class(family), np.array([len(subset) for subset in subsets])
+    sizes = np.array([len(subset) for subset in subsets])
     table: dict[str, Any] = {"features": [pattern.features for pattern in found], "rows": sizes}
     totals = sizes if rows.weight is None else np.array([rows.weight[subset].sum() for subset in subsets])
-    for name, hits, covered in (("coverage", np.ones_like(is_class), True), ("acc", is_class, False)):
+    questions = [("coverage", np.ones((len(family.classes), len(rows)), bool), True)]
+    questions += [] if family.is_quantity else [("acc", whole.is_class(family), False)]
+    for name, hits, covered in questions:
         tallies = map(some.pick, some.family.tally_subsets(rows, hits, subsets, covered=covered))
         low, total, high, best = np.array([_summary(counts) for counts in tallies]).T
         for end, weight in (("min", low), ("mean", total / len(some)), ("max", high)):
             table[f"{name}_{end}"] = ratio(weight, totals)
+    if family.is_quantity:
+        errors = pd.DataFrame([_errors(some, whole, subset) for subset in subsets])
+        best = errors.pop("best").to_numpy()
+        table |= {name: errors[name].to_numpy() for name in errors}
     best = best.astype(np.int64)
-    table["best_model"] = best if positions is None else positions[best]
+    table["best_model"] = best if positions is None else np.where(best < 0, NO_MODEL, positions[best])
     names = [pattern.subset(AT_LEAST if at_least else EXACTLY) for pattern in found]
     return pd.DataFrame(table, index=pd.Index(names, name="pattern"))
+
+
+def _errors(some: ModelSubset, whole: Scorer, subset: IntArray) -> dict[str, float]:
+    """For a quantity: the errors on some rows of those models that answer them, and the best one's place."""
+    scorer = replace(whole, mask=np.bincount(subset, minlength=len(whole.rows)) > 0)
+    found = {name: pd.Series(some.pick(Score(name, scorer).compute(some.family))) for name in ERRORS}
+    ends = {f"{name}_{end}": found[name].agg(end) for name in ERRORS for end in ("min", "mean", "max")}
+    return ends | {"best": found["rmse"].idxmin() if found["rmse"].count() else NO_MODEL}
 
 
 def _summary(counts: Array) -> tuple[float, float, float, int]:

@@ -45,5 +45,14 @@ def spread_of(values: FloatArray) -> Spread:
     return Spread(low, q1, median, q3, high, float(values.mean()), best)
 
 
+def spread_of_defined(values: FloatArray) -> Spread | None:
+    """Of the values that are not NaN, if there are any."""
+    defined = np.flatnonzero(~np.isnan(values))
+    if not len(defined):
+        return None
+    found = spread_of(values[defined])
+    return replace(found, best=int(defined[found.best]))
+
+
 def _quartile_ranks(size: int) -> IntArray:
     return np.maximum(np.ceil(np.linspace(0, 1, 5) * size), 1).astype(np.int64)

@@ -53,8 +53,6 @@ def differences(family: Family, rows: Rows, index: int) -> Array:
 def vote_table(family: Family, rows: Rows, positions: IntArray | None) -> pd.DataFrame:
     """By row, the share of some models that predict each label, or the range of their values."""
     if family.is_quantity:
-        if positions is not None and not len(positions):
-            raise ValueError("There are no models to ask. Pass at least one in models=.")
         found = family.value_range(rows, positions)
         return pd.DataFrame({"mean": found.mean, "min": found.low, "max": found.high}, rows.table.index)
     shares = family.votes(rows, positions) / len(family if positions is None else positions)

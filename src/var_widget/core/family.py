@@ -204,7 +204,7 @@ class Family(ABC):
         for index in self.indices_at(None):
             model = self.model(int(index))
             if self.is_quantity:
-                yield np.reshape(model.predict(rows.table), (-1, 1))
+                yield _as_scores(model, rows.table)
                 continue
             yield model.predict_proba(rows.table) if hasattr(model, "predict_proba") else None
 
@@ -271,7 +271,8 @@ class Family(ABC):
         view = self.describe(index)
         model, label = view.model, view.label
         classify = partial(_classify, model, self.classes, label)
-        return Predictor((self, index), label, classify, getattr(model, "predict_proba", None))
+        scores = partial(_as_scores, model) if self.is_quantity else getattr(model, "predict_proba", None)
+        return Predictor((self, index), label, classify, scores)
 
     def extremes(
         self, rows: Rows, features: Sequence[Collection[str] | Conditional], by_ratio: bool
@@ -294,6 +295,10 @@ class Family(ABC):
     def scorecards(self) -> HeldCards:
         """If it `has_scorecards`: the lines of the scorecards among the models held."""
         raise NotImplementedError
+
+
+def _as_scores(model: Any, table: pd.DataFrame) -> FloatArray:
+    return np.reshape(model.predict(table), (-1, 1))
 
 
 def _classify(model: Any, classes: Array, label: str, table: pd.DataFrame) -> IntArray:

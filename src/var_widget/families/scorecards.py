@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
@@ -223,7 +224,9 @@ class ScorecardFamily(CutFamily):
     def effects(self, rows: Rows, positions: IntArray | None, target: Target) -> EffectsBackend:
         asked = self if positions is None else self.take(positions)
         if self.is_quantity:
-            return ByAmounts(asked.cards, self.schema, rows, self.feature_of(rows))
+            cards, units = asked.cards, target.units
+            cards = replace(cards, intercept=units.height(cards.intercept), slope=cards.slope / units.size)
+            return ByAmounts(cards, self.schema, rows, self.feature_of(rows))
         if target.proba:
             response = asked.cards.scores(self.positive)[..., target.label]
         else:

@@ -43,12 +43,12 @@ class ByLeaves(EffectsBackend):
             self.held, holders = np.flatnonzero(holders), holders[holders > 0]
         response = self._response(self.held)
         # Only the leaves that add something to a line.
-        self.live, self.response = self.held[response > 0], response[response > 0]
-        self.weights = holders[response > 0] * self.response
+        self.live, self.response = self.held[response != 0], response[response != 0]
+        self.weights = holders[response != 0] * self.response
 
     def _response(self, leaves: IntArray) -> FloatArray:
         if self.target.proba:
-            return self.family.leaf_scores[leaves, self.target.label]
+            return self.target.response(self.family.leaf_scores[leaves])
         return (self.family.leaves.label[leaves] == self.target.label).astype(np.float64)
 
     @cached_property
@@ -122,7 +122,9 @@ class ByLeaves(EffectsBackend):
         table = self._spread(admitted * self.weights[moving], rest)
         own = self._spread(self.weights[None, moving], self.family.leaves.literals[self.live[moving]])
         table += self._votes - own
-        return Lines.of(table.clip(0, self.n_models), self.n_models).some(self.family.kinds(self.rows).of_row)
+        ends = self.response.min(initial=0), self.response.max(initial=0)
+        table = table.clip(*np.multiply(ends, self.n_models))
+        return Lines.of(table, self.n_models).some(self.family.kinds(self.rows).of_row)
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
         halves, (cuts, settings) = self.halves, level_passes(self.family.schema, self.rows, axis)

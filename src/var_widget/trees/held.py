@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from var_widget.arrays import Array, IntArray, offsets
+from var_widget.arrays import Array, FloatArray, IntArray, offsets
+from var_widget.data.quantity import is_quantity
 from var_widget.data.schema import Schema, joined_schema
 from var_widget.trees.folding import Folding, fold_some
-from var_widget.trees.forest import Forest, open_graph
+from var_widget.trees.forest import Forest, open_graph, open_scored
 from var_widget.trees.graph import LEAF, Graph
 
 
 @dataclass(frozen=True, eq=False)
 class HeldTrees:
-    forest: Forest  # its leaves have the labels that the trees now predict
+    forest: Forest  # its leaves have the labels that the trees now predict, or as scores a quantity's values
     schema: Schema
     classes: Array
     indices: IntArray | None  # of the trees held, ascending; None for all
@@ -26,17 +27,33 @@ class HeldTrees:
     def literal_feature(self) -> IntArray:
         return self.forest.leaves.features(self.schema.feature_of_cut)
 
+    @property
+    def values(self) -> FloatArray | None:
+        """For a quantity, what each leaf predicts."""
+        scores = self.forest.leaves.scores
+        return scores[:, 0] if scores is not None and is_quantity(self.classes) else None
+
     @classmethod
     def join(cls, parts: Sequence["HeldTrees"], positions: IntArray) -> "HeldTrees":
         """The parts' trees end to end, in one forest, so that they share their tests and leaves."""
         schema = joined_schema([part.schema for part in parts])
         number = {cut: position for position, cut in enumerate(schema.cuts)}
         forests = [part.forest for part in parts]
-        forest = open_graph(_graph(forests, [[number[cut] for cut in part.schema.cuts] for part in parts]))
+        graph = _graph(forests, [[number[cut] for cut in part.schema.cuts] for part in parts])
+        forest = open_scored(graph, _scores(forests)) if is_quantity(parts[0].classes) else open_graph(graph)
         starts = offsets(np.array([each.size for each in forests]))
         held = (np.arange(part.forest.size) if part.indices is None else part.indices for part in parts)
         indices = np.concatenate([start + own for start, own in zip(starts[:-1], held, strict=True)])
         return cls(forest, schema, parts[0].classes, indices, fold_some(forest, indices), positions)
+
+
+def _scores(forests: Sequence[Forest]) -> FloatArray:
+    """[option, class], in the order of `_graph`. Only those of leaves mean anything."""
+    found = []
+    for forest in forests:
+        assert forest.leaves.scores is not None
+        found += [forest.leaves.scores[layer.yes * (layer.cut == LEAF)] for layer in forest.layers]
+    return np.concatenate(found)
 
 
 def _graph(forests: Sequence[Forest], cut_numbers: Sequence[Sequence[int]]) -> Graph:

@@ -57,7 +57,9 @@ class Paths:
             counts += np.bincount(items[part][chosen[part]], minlength=len(counts))
         weights = self._down_to(1).unfold(chosen)[:-1] if self.depth else np.empty(0)
         held = np.flatnonzero(weights)
-        return Fork(self, (), np.flatnonzero(counts), counts[counts > 0], held, weights[held])
+        ending = np.flatnonzero(chosen[self.steps[0].leaf_slots])
+        leaves = self.steps[0].leaves[ending]
+        return Fork(self, (), np.flatnonzero(counts), counts[counts > 0], held, weights[held], leaves)
 
     def containing(self, path: Sequence[int], first: int, last: int) -> BoolArray:
         """The trees that have this path, with one of the items from `first` to `last` at its end."""
@@ -148,14 +150,19 @@ class Fork:
     # The subtrees here, as slots of the forest; at the root, those under it, as slots of the folding.
     slots: IntArray
     weights: FloatArray  # the number of trees that have each
+    leaves: IntArray  # those of the forest in which the path ends
 
     def then(self, turn: int) -> "Fork":
         depth, paths = len(self.path), self.paths
         held, slots = paths.follow(depth, self.slots, turn) if depth else paths.branches(self.slots, turn)
         slots, weights = _merged(slots, self.weights[held])
-        items, counts = _merged(paths.items_at(depth + 1, slots), weights)
+        found = paths.items_at(depth + 1, slots)
+        items, counts = _merged(found, weights)
+        leaves = paths.forest.layers[depth + 1].yes[
+            paths.forest.options_at(depth + 1, slots[found >= len(paths.tests)])
+        ]
         return Fork(
-            paths, (*self.path, turn), items.astype(np.int64), counts.astype(np.int64), slots, weights
+            paths, (*self.path, turn), items.astype(np.int64), counts.astype(np.int64), slots, weights, leaves
         )
 
 

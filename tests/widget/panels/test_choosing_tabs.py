@@ -158,11 +158,11 @@ def test_patterns_and_their_relatives_have_the_selections_scores(seed, at_least)
         assert (pattern["scores"] is None) == (not rows.any())
         if rows.any():
             accuracy = right[chosen][:, rows].mean(axis=1)
-            assert_spread(pattern["scores"]["acc"]["spread"], accuracy)
+            assert_spread(pattern["scores"]["performance"]["spread"], accuracy)
             assert_spread(pattern["scores"]["coverage"]["spread"], covered[chosen][:, rows].mean(axis=1))
             best = None
             if rows.sum() >= 20:
-                best = str(tab.w.models.recommend(pattern["scores"]["acc"]["column"], models=chosen))
+                best = str(tab.w.models.recommend(pattern["scores"]["performance"]["column"], models=chosen))
             assert pattern["scores"]["best"]["index"] == best
 
 

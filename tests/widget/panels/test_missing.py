@@ -41,7 +41,7 @@ def test_flips_are_the_decisions_that_a_blank_feature_changes(kind, n_classes, w
     assert (before != after).any()
     for label, flips in zip(table.family.classes, found.flips, strict=True):
         assert_allclose(flips, ((before != label) & (after == label)) @ w, atol=1e-9)
-    assert_allclose(found.right, (after == y.to_numpy()) @ w)
+    assert_allclose(found.after, (after == y.to_numpy()) @ w)
 
 
 def test_a_pipeline_with_an_imputer_is_scored_and_one_without_gives_no_answer():
@@ -74,7 +74,7 @@ def test_patterns_are_scored_with_the_weights_of_the_chosen_rows():
     rs, (X, y, w) = case.open(), case.train
     right = decisions(rs, X, rs.index) == y.to_numpy()
     for pattern in Tab("missing", rs).data(data="train", at_least=True)["patterns"]:
-        rows, score = X[pattern["features"]].isna().all(axis=1), pattern["scores"]["acc"]
+        rows, score = X[pattern["features"]].isna().all(axis=1), pattern["scores"]["performance"]
         accuracy = np.average(right[:, rows], axis=1, weights=w[rows])
         assert pattern["atLeast"] == rows.sum()
         assert_spread(score["spread"], accuracy)

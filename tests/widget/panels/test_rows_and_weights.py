@@ -68,7 +68,7 @@ def test_the_summary_of_votes_and_a_card_are_weighted(data):
     X, y, w = getattr(case, data)
     found, scores = tab.data(data=data, model="1"), accuracies(tab, X, y, w)
     summary, said = found["found"]["summary"], predictions(tab, X)
-    assert_allclose([summary["bestAcc"], summary["meanAcc"]], [scores.max(), scores.mean()])
+    assert_allclose([summary["together"]["best"], summary["together"]["mean"]], [scores.max(), scores.mean()])
     differs = said != said[int(summary["reference"])]
     assert summary["ambiguity"] == pytest.approx(np.average(differs.any(axis=0), weights=w))
     assert summary["contested"] == differs.any(axis=0).sum()

@@ -20,6 +20,10 @@ BAND_COLUMNS = pd.Index(["mean", "min", "max"])
 
 def class_of(family: Family, positive: int | None, label: Any) -> int:
     """Above two classes none is assumed, since the table would not say which."""
+    if family.is_quantity:
+        if label is not None:
+            raise ValueError("These models predict a quantity, which has no labels. Leave out label=.")
+        return 0
     if label is None and positive is None:
         labels = listing(family.classes.tolist())
         raise ValueError(f"These models have {len(family.classes)} classes. Pass label= one of {labels}.")
@@ -42,7 +46,7 @@ def partial_dependence(
     names = [_read_by_models(family, each) for each in given]
     if not 1 <= len(set(names)) == len(names) <= 2:
         raise ValueError(f"Partial dependence is on one feature or two different ones, not {feature!r}.")
-    target = Target(label, one_of("response", response, ("label", "proba")) == "proba")
+    target = Target.on(rows, label, one_of("response", response, ("label", "proba")) == "proba")
     individual = one_of("kind", kind, ("average", "individual")) == "individual"
     if individual and len(names) == 2:
         raise ValueError('kind="individual" is for one feature, not a pair.')
@@ -51,12 +55,14 @@ def partial_dependence(
     first, *second = axes = [answers.axis(name) for name in names]
     index, levels = first.index.rename(first.feature), first.level_of_value
     if individual:
-        return pd.DataFrame(answers.row_lines(first).values()[levels].T, answers.rows.table.index, index)
+        lines = target.units.value(answers.row_lines(first).values())
+        return pd.DataFrame(lines[levels].T, answers.rows.table.index, index)
     for other in second:
         index = pd.MultiIndex.from_product([index, other.index], names=names)
         levels = np.add.outer(levels * len(other), other.level_of_value).ravel()
     found = band(answers.model_lines(axes))
-    return pd.DataFrame(np.column_stack([found.mean, found.low, found.high])[levels], index, BAND_COLUMNS)
+    values = target.units.value(np.column_stack([found.mean, found.low, found.high]))
+    return pd.DataFrame(values[levels], index, BAND_COLUMNS)
 
 
 def monotonicity_column(
@@ -65,7 +71,7 @@ def monotonicity_column(
     name = _read_by_models(family, feature)
     rising = one_of("direction", direction, ("increasing", "decreasing")) == "increasing"
     each_row = one_of("value for on=", on, ("rows", "average")) == "rows"
-    by_score = one_of("response", response, ("label", "proba")) == "proba"
+    by_score = one_of("response", response, ("label", "proba")) == "proba" or family.is_quantity
     axis = effects_of(family, rows, np.arange(1), Target(label)).axis(name)
     if not axis.n_ordered:
         raise ValueError(f"The values of {name!r} have no order, so nothing can rise or fall with them.")
@@ -90,7 +96,8 @@ class Monotonicity(ColumnSpec):
         shown, rising = self.classes[self.label], self.rising
         if self.by_score:
             whose = "every training row's" if self.each_row else "the training rows' mean"
-            meaning = f"1 if {whose} score for {shown!r} never {'falls' if rising else 'rises'}"
+            what = f"score for {shown!r}" if self.rows.target is None else "prediction"
+            meaning = f"1 if {whose} {what} never {'falls' if rising else 'rises'}"
         elif self.each_row:
             meaning = f"1 if no training row {'loses' if rising else 'gains'} the prediction {shown!r}"
         else:
@@ -108,7 +115,8 @@ class Monotonicity(ColumnSpec):
         )
 
     def compute(self, family: Family) -> BoolArray:
-        answers = effects_of(family, self.rows, None, Target(self.label, self.by_score, or_label=True))
+        target = Target.on(self.rows, self.label, self.by_score, or_label=True)
+        answers = effects_of(family, self.rows, None, target)
         axis = answers.axis(self.feature)
         if self.each_row:
             return ~answers.ever_falls(axis, self.rising)

@@ -37,8 +37,9 @@ def separating(study: Study, kind: Kind, feature: str) -> list[list[Mark]]:
         members = [np.flatnonzero(clusters.of_line == each) for each in range(len(clusters.sizes))]
         found = [_by_models(study, other, members) for other in study.features]
     marks = [[each[cluster] for each in found] for cluster in range(len(clusters.sizes))]
+    least = LEAST_GAP[kind] * (study.units.size if kind == "models" else 1)
     return [
-        sorted((mark for mark in own if _gap(mark) >= LEAST_GAP[kind]), key=_gap, reverse=True)[:MOST_MARKS]
+        sorted((mark for mark in own if _gap(mark) >= least), key=_gap, reverse=True)[:MOST_MARKS]
         for own in marks
     ]
 
@@ -79,6 +80,5 @@ def _by_models(study: Study, feature: str, members: Sequence[IntArray]) -> list[
     sizes = np.array([len(each) for each in members])
     variances = np.array([summarise(lines.some(each), axis).importance ** 2 for each in members])
     outside = np.maximum(sizes @ variances - sizes * variances, 0) / (sizes.sum() - sizes)
-    return [
-        Mark(feature, "", a**0.5, b**0.5) for a, b in zip(variances.tolist(), outside.tolist(), strict=True)
-    ]
+    importances = study.units.size * np.sqrt(np.column_stack([variances, outside]))
+    return [Mark(feature, "", *both) for both in importances.tolist()]

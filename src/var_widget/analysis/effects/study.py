@@ -11,6 +11,7 @@ from var_widget.cache import Cache
 from var_widget.core.effects.axes import Axis
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines, Summary, summarise
+from var_widget.core.effects.units import SHARES, Units
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.names import one_of
@@ -31,8 +32,8 @@ def effects_of(family: Family, rows: Rows, positions: IntArray | None, target: T
 
 
 class Study:
-    def __init__(self, answers: EffectsBackend) -> None:
-        self.answers, self.features = answers, answers.features
+    def __init__(self, answers: EffectsBackend, units: Units = SHARES) -> None:
+        self.answers, self.features, self.units = answers, answers.features, units
         self._cache = Cache()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

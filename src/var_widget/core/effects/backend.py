@@ -8,6 +8,7 @@ from var_widget.arrays import BoolArray, FloatArray
 from var_widget.core.effects.axes import Axis
 from var_widget.core.effects.cut_axes import cut_axis
 from var_widget.core.effects.lines import Lines
+from var_widget.core.effects.units import SHARES, Units
 from var_widget.core.effects.value_axes import value_axis
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -21,6 +22,16 @@ class Target:
     label: int
     proba: bool = False
     or_label: bool = False  # a model that has no score then answers with its label, instead of refusing
+    units: Units = SHARES
+
+    @classmethod
+    def on(cls, rows: Rows, label: int, proba: bool, or_label: bool = False) -> "Target":
+        """For a quantity, a line always measures the score, which is the predicted value."""
+        return cls(label, proba or rows.target is not None, or_label, Units.of(rows))
+
+    def response(self, scores: FloatArray) -> FloatArray:
+        """From [..., class] scores, the height of a line."""
+        return self.units.height(scores[..., self.label])
 
 
 class EffectsBackend(ABC):

@@ -119,7 +119,7 @@ def _responses(
         for parts, model in zip(found, models, strict=True):
             # A copy, since a step such as StandardScaler(copy=False) writes into what it is given.
             if target.proba and model.predict_proba is not None:
-                response = model.predict_proba(altered.copy())[:, target.label]
+                response = target.response(model.predict_proba(altered.copy()))
             else:
                 response = model.classify(altered.copy()) == target.label
             response = response.reshape(-1, n_rows)

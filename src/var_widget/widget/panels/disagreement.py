@@ -1,5 +1,7 @@
 """The Disagreement tab: how far models differ, on which rows, and what they predict for one."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
@@ -7,10 +9,12 @@ import numpy as np
 
 from var_widget.analysis import profiles, votes
 from var_widget.analysis.metrics import row_noun
-from var_widget.arrays import IntArray
+from var_widget.arrays import FloatArray, IntArray, ratio
 from var_widget.core.family import MOST_ASKED
+from var_widget.core.value_range import ValueRange
 from var_widget.data.rows import Rows
 from var_widget.data.tables import as_text
+from var_widget.trees.describe import value_text
 from var_widget.widget.panel import Context, Panel, Params, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
@@ -25,9 +29,11 @@ from var_widget.widget.panels.disagreement_messages import (
     Data,
     NumberArgs,
     Opened,
+    Range,
     Scores,
     Summary,
     SwitchArgs,
+    Together,
 )
 
 PAGE = 8
@@ -36,11 +42,20 @@ MOST_COLUMNS = 30  # of the rows, in the list; the profile has them all
 SIMPLEST = "simplest"
 
 
+@dataclass(frozen=True)
+class Survey:
+    summary: Summary
+    votes: IntArray  # [class, row]; for a quantity, the models that answer each row
+    values: ValueRange | None  # for a quantity
+    contested: IntArray  # a row of each contested kind, most contested first
+    alike: IntArray  # the sizes of those kinds
+
+
 def compute(context: Context, params: Choices) -> Data:
     family, about = family_of(context), choosing.about(context)
     data: Data = {
         "about": about,
-        "classes": [as_text(label) for label in family.classes],
+        "classes": [] if family.is_quantity else [as_text(label) for label in family.classes],
         "simplest": context.view.range_of(SIMPLEST)[0] == 1,
         "card": choosing.card(context, params["model"]),
         "modelNames": {},
@@ -48,10 +63,14 @@ def compute(context: Context, params: Choices) -> Data:
     }
     if not about["count"]:
         return data
-    summary, counts, contested, alike = for_scope(context, "votes", partial(_survey, context))
+    survey = for_scope(context, "votes", partial(_survey, context))
+    summary, contested = survey.summary, survey.contested
     page, paging = page_of(range(len(contested)), params["page"], PAGE)
     listed = [
-        Contested(row=contested[i], alike=alike[i], votes=counts[:, contested[i]], opened=None) for i in page
+        Contested(
+            row=row, alike=alike, votes=survey.votes[:, row], range=_range(survey.values, row), opened=None
+        )
+        for row, alike in ((contested[i], survey.alike[i]) for i in page)
     ]
     # A saved notebook keeps this data, so rows' values come only when the user asks to see them.
     for each in listed if params["values"] else []:
@@ -68,8 +87,13 @@ def compute(context: Context, params: Choices) -> Data:
     return data | {"modelNames": choosing.model_names(context.table, [summary["reference"]])}
 
 
-def _survey(context: Context) -> tuple[Summary, IntArray, IntArray, IntArray]:
-    """The summary; the votes; a row of each contested kind, most contested first; and the kinds' sizes."""
+def _range(values: ValueRange | None, row: int) -> Range | None:
+    if values is None or not values.models[row]:
+        return None
+    return Range(min=values.low[row], mean=values.mean[row], max=values.high[row])
+
+
+def _survey(context: Context) -> Survey:
     some, family, whole = choosing.scope(context), family_of(context), context.dataset.whole
     rows, cache = whole.rows, context.cache
     # The reference is the same model whichever rows are described.
@@ -80,30 +104,42 @@ def _survey(context: Context) -> tuple[Summary, IntArray, IntArray, IntArray]:
         ("kinds", whole.data),
         lambda: np.unique(profiles.kinds(family, rows), return_index=True, return_counts=True),
     )
-    counts, right = some.family.votes(rows, some.positions), some.pick(whole.right(some.family))
-    dissent = (counts.sum(axis=0) - counts.max(axis=0))[first]
+    counts, values = some.family.votes(rows, some.positions), None
+    if family.is_quantity:
+        values = some.family.value_range(rows, some.positions)
+        figures, widths = votes.about_values(some, values, rows, reference), values.high - values.low
+        dissent = np.where(widths > votes.same_value(rows), widths, 0)[first]
+        together = _together(figures["ensemble_rmse"], some.pick(whole.rmse(some.family)), np.min)
+    else:
+        figures = votes.about_votes(some, counts, rows, reference)
+        dissent = (counts.sum(axis=0) - counts.max(axis=0))[first]
+        together = _together(figures["majority_acc"], some.pick(whole.accuracy(some.family)), np.max)
     order = np.lexsort([first, -dissent])[: np.count_nonzero(dissent)]
-    shares = votes.about_votes(some, counts, rows, reference)
     summary: Summary = {
-        "ambiguity": shares["ambiguity"],
-        "discrepancy": shares["discrepancy"],
-        "majority_acc": shares["majority_acc"],
+        "ambiguity": figures["ambiguity"],
+        "discrepancy": figures["discrepancy"],
+        "together": together,
         "reference": str(reference),
         "referenceBy": votes.reference_rule(family),
         "referenceAmong": reference in context.table
         and context.table.positions(reference)[0] in context.scope,
-        "bestAcc": right.max() / rows.total,
-        "meanAcc": right.mean() / rows.total,
         "contested": sizes[order].sum(),
     }
-    return summary, counts, first[order], sizes[order]
+    return Survey(summary, counts, values, first[order], sizes[order])
+
+
+def _together(score: float, own: FloatArray, best: Callable[[FloatArray], float]) -> Together:
+    return Together(score=score, mean=own.mean(), best=best(own))
 
 
 def _opened(context: Context, position: int) -> Opened:
-    family, row = family_of(context), profiles.one_row(context.dataset.rows, position)
+    family, rows = family_of(context), context.dataset.rows
+    row = profiles.one_row(rows, position)
     values = list(profiles.values(family, row, context.table.missing_codes).items())[:MOST_COLUMNS]
     return {
-        "label": as_text(family.classes[row.y[0]]),
+        "label": as_text(family.classes[row.y[0]])
+        if rows.target is None
+        else value_text(rows.target[position], rows.variance() ** 0.5),
         "values": [(name, text) for name, (text, _) in values],
     }
 
@@ -162,9 +198,11 @@ def _case(context: Context) -> CaseData:
     counts = some.family.votes(row, some.positions)[:, 0]
     label = int(counts.argmax()) if context.table.positive is None else context.table.positive
     scores: Scores | None = None
+    spread = some.family.value_range(row, some.positions) if some.family.is_quantity else None
     if (found := some.family.row_scores(row, label, some.positions)) is not None and len(found[0]):
         values, models = found
-        histogram = np.histogram(values, SCORE_BINS, (0, 1), weights=models)[0]
+        places = values if spread is None else ratio(values - values.min(), np.ptp(values), undefined=0.5)
+        histogram = np.histogram(places, SCORE_BINS, (0, 1), weights=models)[0]
         scores = {
             "label": label,
             "min": values.min(),
@@ -177,6 +215,7 @@ def _case(context: Context) -> CaseData:
         "number": _number(context),
         "column": _column(_name(context)),
         "votes": counts,
+        "range": _range(spread, 0),
         "scores": scores,
         "scoresUpTo": MOST_ASKED if found is None else None,
     }
@@ -186,7 +225,7 @@ def edit(context: Context, _: NoArgs) -> None:
     """Start a profile from the picked row, or else from the most contested one."""
     position = context.params["row"]
     if position is None:
-        contested = for_scope(context, "votes", partial(_survey, context))[2]
+        contested = for_scope(context, "votes", partial(_survey, context)).contested
         position = int(contested[0]) if len(contested) else 0
     values = profiles.values(
         family_of(context), profiles.one_row(context.dataset.rows, position), context.table.missing_codes
@@ -212,6 +251,8 @@ def reopen(context: Context, args: NumberArgs) -> None:
 
 
 def select_class(context: Context, args: ClassArgs) -> None:
+    if family_of(context).is_quantity:
+        raise ValueError("These models predict a quantity. Colour by the prediction, and filter on it.")
     _take_case(context, args)
     some = choosing.scope(context)
     context.select(context.scope[some.pick(profiles.predicted(_row(context), some.family)) == args["label"]])

@@ -8,27 +8,44 @@ from var_widget.widget.messages import Paging
 from var_widget.widget.panels.common_messages import About, Card, CardActions, ModelNames, NoArgs
 
 
+class Together(TypedDict):
+    """The accuracy of the models' vote, or the RMSE of their mean prediction, beside the models' own."""
+
+    score: float
+    mean: float
+    best: float
+
+
 class Summary(TypedDict):
+    """Shares of the rows for labels, and distances for a quantity."""
+
     ambiguity: float
     discrepancy: float
-    majority_acc: float
+    together: Together
     reference: str
     referenceBy: str
     referenceAmong: bool
-    bestAcc: float
-    meanAcc: float
     contested: int
 
 
 class Opened(TypedDict):
-    label: str
+    label: str  # or the actual value of a quantity
     values: list[tuple[str, str]]
+
+
+class Range(TypedDict):
+    """What the models predict for one row of a quantity."""
+
+    min: float
+    mean: float
+    max: float
 
 
 class Contested(TypedDict):
     row: int
     alike: int  # how many rows, this one included, no model can tell apart
     votes: Array
+    range: Range | None
     opened: Opened | None  # only once the user has asked for the rows' values
 
 
@@ -59,7 +76,8 @@ class CaseData(TypedDict):
     number: int | None  # a profile has one once it has coloured the plot
     column: str
     votes: Array
-    scores: Scores | None
+    range: Range | None
+    scores: Scores | None  # for a quantity, the values, counted from the least to the greatest
     scoresUpTo: int | None  # set where there are too many classifiers to ask each for its score
 
 
@@ -74,7 +92,7 @@ class Found(TypedDict):
 
 class Data(TypedDict):
     about: About
-    classes: list[str]
+    classes: list[str]  # none for a quantity
     simplest: bool
     modelNames: ModelNames
     card: Card | None

@@ -71,13 +71,14 @@ class Effects:
         self.family = context.table.require_family("Effects")
         self.kind: Kind = self.params["lines"]
         label = choose_class(self.family.classes, context.table.positive, self.params["label"])
-        self.target = Target(label, self.params["response"] == "proba")
+        self.target = Target.on(self.dataset.rows, label, self.params["response"] == "proba")
         detail = self.params["detail"] or []
         self.detail = [one_of("feature", str(each), self.family.features) for each in one_or_many(detail)]
         if len(self.detail) > 2 or len(set(self.detail)) < len(self.detail):
             raise ValueError(f"The detail is of one feature or two different ones, not {detail!r}.")
         self.one_way = len(self.detail) == 1 if self.detail else self.params["view"] == "one-way"
-        self.classes = [as_text(each) for each in self.family.classes.tolist()]
+        self.labels = [] if self.family.is_quantity else self.family.classes.tolist()
+        self.classes = [as_text(each) for each in self.labels]
         self.marked = self.memory.marked(self.kind)
         # A brush on model lines selects some of them, and the others stay in view.
         brush = self.memory.models if self.one_way and self.kind == "models" else None
@@ -124,8 +125,9 @@ class Effects:
             leftOut=len(rows) - answered,
             features=list(self.family.features),
             classes=self.classes,
-            labels=self.family.classes.tolist(),
+            labels=self.labels,
             label=self.target.label,
+            width=self.target.units.size,
             drawn=Drawing(
                 lines=self.kind, style=params["style"], response=params["response"], color=params["color"]
             ),
@@ -175,17 +177,20 @@ class Effects:
         most = min(MOST_LINES, MOST_POINTS // max(1, sum(len(study.axis(name)) for name in names)))
         summaries = [study.summary(kind, name) for name in scores]
         bands = [each.standard if style == "standard" else each.centred for each in summaries]
+        units = plots.units_of(study, style != "standard")
+        # Histograms differ by a share, and everything else by a height.
+        size = 1 if sort == "histogram" else units.size
         return {
             **paging,
             "kind": "features",
             "sort": sort,
             "sorts": list(sorts),
             "extent": (
-                min((b.low.min() for b in bands), default=0),
-                max((b.high.max() for b in bands), default=1),
+                units.value(min((b.low.min() for b in bands), default=0.0)),
+                units.value(max((b.high.max() for b in bands), default=1.0)),
             ),
             "plots": [
-                plots.plot(study, kind, name, style, most, self.marked, scores[name]) for name in names
+                plots.plot(study, kind, name, style, most, self.marked, size * scores[name]) for name in names
             ],
             "names": self.line_names(most),
             "highlighted": len(self.marked.members) if self.marked else 0,
@@ -199,6 +204,7 @@ class Effects:
             "names": self.line_names(MOST_LINES),
             "clusterOfDrawn": study.clusters(kind, name).of_line[sample(study.count(kind), MOST_LINES)],
             "byLabel": plots.label_counts(study, name, self.classes, self.target.label),
+            "actual": plots.actual_means(study, name),
             "clusters": plots.clusters(study, kind, name, MOST_LINES),
             "highlighted": len(self.marked.members) if self.marked else 0,
         }
@@ -217,10 +223,12 @@ class Effects:
         largest = max((each.prediction.size for each in found.values()), default=1)
         shown, paging = page_of(order, self.params["page"], min(PER_PAGE, max(1, MOST_POINTS // largest)))
         values = [getattr(each, color) for each in found.values()]
+        low, high = min(map(np.min, values), default=0.0), max(map(np.max, values), default=0.0)
+        units = plots.units_of(study, color == "interaction")
         return {
             **paging,
             "kind": "pairs",
-            "extent": (min(map(np.min, values), default=0), max(map(np.max, values), default=0)),
+            "extent": (units.value(low), units.value(high)),
             "heatmaps": [plots.heatmap(study, pair, color) for pair in shown],
         }
 
@@ -257,7 +265,8 @@ def brush(context: Context, box: Box) -> int:
     tab.require_ready()
     (x0, x1), (y0, y1) = (sorted(map(float, side)) for side in (box["x"], box["y"]))
     lines, centred = tab.study.lines(tab.kind, feature), tab.params["style"] != "standard"
-    touched = touching(lines, tab.study.ruler(feature), (x0, x1), (y0, y1), centred)
+    height = plots.units_of(tab.study, centred).height
+    touched = touching(lines, tab.study.ruler(feature), (x0, x1), (height(y0), height(y1)), centred)
     tab.highlight(touched)
     return int(touched.sum())
 
@@ -271,7 +280,7 @@ def pick_cluster(context: Context, which: ClusterArgs) -> None:
 def require(context: Context, what: RequireArgs) -> Requirement:
     """Add a monotonicity column for a feature, and filter on it unless that would hide every model."""
     tab, table = Effects(context), context.table
-    label = tab.family.classes[tab.target.label]
+    label = None if tab.family.is_quantity else tab.family.classes[tab.target.label]
     column = context.rs.add_monotonicity(what["feature"], what["direction"], on=what["on"], label=label)
     meets = table.numbers(column) == 1
     shown, selected = (

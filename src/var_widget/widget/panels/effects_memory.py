@@ -34,7 +34,7 @@ def study_of(context: Context, rows: Rows, target: Target, scope: IntArray) -> S
     for of_rows, of_target, of_scope, study in recent:
         if of_rows is rows and of_target == target and np.array_equal(of_scope, scope):
             return study
-    study = Study(effects_of(context.table.require_family("Effects"), rows, scope, target))
+    study = Study(effects_of(context.table.require_family("Effects"), rows, scope, target), target.units)
     recent[:] = [(rows, target, scope, study), *recent[:1]]
     return study
 

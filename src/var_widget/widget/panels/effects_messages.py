@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, TypedDict
 
 from var_widget.analysis.effects.study import Kind
-from var_widget.arrays import IntArray
+from var_widget.arrays import FloatArray, IntArray
 from var_widget.widget.messages import Paging
 from var_widget.widget.panels.common_messages import About, NoArgs
 from var_widget.widget.panels.effects_plots import Cluster, Heatmap, LabelCounts, Plot
@@ -53,6 +53,7 @@ class Feature(TypedDict):
     names: Names
     clusterOfDrawn: IntArray
     byLabel: list[LabelCounts]
+    actual: Annotated[FloatArray, list[float | None]] | None  # for a quantity, the mean of each bar's rows
     clusters: list[Cluster]
     highlighted: int
 
@@ -91,6 +92,7 @@ class Data(TypedDict):
     classes: list[str]
     labels: list[Label]
     label: int
+    width: float  # about how far a quantity varies, by which its digits are chosen
     drawn: Drawing
     body: Body
 

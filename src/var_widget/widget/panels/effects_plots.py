@@ -1,6 +1,9 @@
-"""What the browser needs to draw each effect. Positions across a plot run from 0 to 1."""
+"""What the browser needs to draw each effect. Positions across a plot run from 0 to 1.
 
-from dataclasses import dataclass
+Heights are shares, scores or values in the quantity's own units.
+"""
+
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -8,15 +11,16 @@ import numpy as np
 from var_widget.analysis.effects.ruler import Span
 from var_widget.analysis.effects.separating import Mark, separating
 from var_widget.analysis.effects.study import Kind, Study
-from var_widget.arrays import FloatArray, IntArray
+from var_widget.arrays import FloatArray, IntArray, ratio
 from var_widget.core.effects.lines import Band, Lines, Summary, sample, summarise, trend
+from var_widget.core.effects.units import Units
 from var_widget.widget.encode import LONGEST_TEXT
 
 STEPS = 30_000  # to a share of 1, so that a value from -1 to 1 fits two bytes
 MOST_CLASSES = 6
 
 
-def packed(values: FloatArray, unit: float = 1.0) -> bytes:
+def packed(values: FloatArray, unit: float) -> bytes:
     return np.rint(values * (STEPS / unit)).astype("<i2").tobytes()
 
 
@@ -59,18 +63,30 @@ def scale(study: Study, feature: str) -> Scale:
 
 @dataclass(frozen=True)
 class Bundle:
-    """Some lines: a sample of them as [line, level], and the exact band of them all."""
+    """Some lines: a sample of them as [line, level], and the exact band of them all.
+
+    The sample is measured from `origin`, in units of `unit`.
+    """
 
     count: int
     drawn: bytes
+    origin: float
+    unit: float
     band: Band
 
 
-def bundle(lines: Lines, summary: Summary, centred: bool, most: int) -> Bundle:
+def units_of(study: Study, relative: bool) -> Units:
+    """Centred lines and interactions are relative: they are differences between values."""
+    return replace(study.units, origin=0.0) if relative else study.units
+
+
+def bundle(study: Study, lines: Lines, summary: Summary, centred: bool, most: int) -> Bundle:
     drawn = lines.values(sample(lines.count, most))
     band = summary.centred if centred else summary.standard
-    short = Band(*(each.round(6) for each in (band.mean, band.low, band.high)))
-    return Bundle(lines.count, packed((drawn - drawn[0] if centred else drawn).T), short)
+    units, reach = units_of(study, centred), float(max(1, -band.low.min(), band.high.max()))
+    short = Band(*(units.value(each.round(6)) for each in (band.mean, band.low, band.high)))
+    sent = packed((drawn - drawn[0] if centred else drawn).T, reach)
+    return Bundle(lines.count, sent, units.origin, units.size * reach, short)
 
 
 @dataclass(frozen=True)
@@ -119,16 +135,19 @@ def plot(
     grouping = highlighted = counts = None
     if style == "clustered":
         found = study.clusters(kind, feature)
-        grouping = Grouping(found.of_line[sample(lines.count, most)], found.sizes, found.means.round(6))
+        means = study.units.size * found.means.round(6)
+        grouping = Grouping(found.of_line[sample(lines.count, most)], found.sizes, means)
     if marked:
-        highlighted = bundle(lines.some(marked.members), marked.summary(study, kind, feature), centred, most)
+        highlighted = bundle(
+            study, lines.some(marked.members), marked.summary(study, kind, feature), centred, most
+        )
         counts = study.ruler(feature).histogram(marked.members) if kind == "rows" else None
     shape = trend(summary.standard.mean, study.axis(feature))
     return Plot(
         scale(study, feature),
         shape,
         score,
-        bundle(lines, summary, centred, most),
+        bundle(study, lines, summary, centred, most),
         grouping,
         highlighted,
         counts,
@@ -152,11 +171,20 @@ def clusters(study: Study, kind: Kind, feature: str, most: int) -> list[Cluster]
         lines, found = study.lines(kind, feature), study.clusters(kind, feature)
         parts = (lines.some(np.flatnonzero(found.of_line == each)) for each in range(len(found.sizes)))
         return [
-            Cluster(bundle(part, summarise(part, study.axis(feature)), True, most), marks)
+            Cluster(bundle(study, part, summarise(part, study.axis(feature)), True, most), marks)
             for part, marks in zip(parts, separating(study, kind, feature), strict=True)
         ]
 
     return study.once(("described", kind, feature), describe)
+
+
+def actual_means(study: Study, feature: str) -> FloatArray | None:
+    """For a quantity, the mean of the rows in each bar of the histogram."""
+    target, on = study.answers.rows.target, study.ruler(feature)
+    if target is None:
+        return None
+    sums = np.bincount(on.bar_of_row, study.units.height(target), on.bars.shape[1])
+    return study.units.value(ratio(sums, on.histogram()))
 
 
 def label_counts(study: Study, feature: str, classes: list[str], label: int) -> list[LabelCounts]:
@@ -173,11 +201,12 @@ def label_counts(study: Study, feature: str, classes: list[str], label: int) -> 
 
 @dataclass(frozen=True)
 class Heatmap:
-    """`values` is [level across, level up], in units of `unit`."""
+    """`values` is [level across, level up], measured from `origin` in units of `unit`."""
 
     across: Scale
     up: Scale
     values: bytes
+    origin: float
     unit: float
     occupied: bytes
     h: float
@@ -189,6 +218,6 @@ def heatmap(study: Study, features: tuple[str, str], color: str) -> Heatmap:
     values = found.interaction if color == "interaction" else found.prediction
     unit = float(np.abs(values).max()) or 1.0
     across, up = (scale(study, feature) for feature in features)
-    return Heatmap(
-        across, up, packed(values, unit), unit, (found.counts > 0).tobytes(), found.h, found.deviation
-    )
+    units, occupied = units_of(study, color == "interaction"), (found.counts > 0).tobytes()
+    sent, deviation = packed(values, unit), units.size * found.deviation
+    return Heatmap(across, up, sent, units.origin, units.size * unit, occupied, found.h, deviation)

@@ -10,8 +10,9 @@ from var_widget import estimates
 from var_widget.analysis import catalog, missing, what_if
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import read_features
-from var_widget.analysis.spread import spread
+from var_widget.analysis.spread import Spread, spread, spread_of_defined
 from var_widget.arrays import Array, BoolArray
+from var_widget.core.subset import ModelSubset
 from var_widget.data.tables import as_text
 from var_widget.names import one_of
 from var_widget.widget.panel import Context, Panel, page_of
@@ -71,7 +72,7 @@ def compute(context: Context, params: Choices) -> Data:
         "names": family.features,
         "unread": Unread(columns=unread, completeRows=complete),
         "leastRows": estimates.HANDFUL,
-        "expected": estimates.find(context.table, _accuracy(context.dataset.whole)) is not None,
+        "expected": estimates.find(context.table, _column(context.dataset.whole)) is not None,
         "whatIf": supposed,
         "modelNames": choosing.model_names(
             context.table, (each["best"]["index"] for some in scores for each in some if each)
@@ -92,23 +93,34 @@ def _features(context: Context, given: Sequence[str]) -> Features:
     return tuple(name for name in family_of(context).features if name in wanted)
 
 
-def _score(metric: str, scorer: Scorer, tallies: Array) -> Score:
-    return Score(spread=spread(tallies, scorer.total), column=catalog.Score(metric, scorer).info.name)
+def _coverage(scorer: Scorer, covered: Array) -> Score:
+    return Score(spread=spread(covered, scorer.total), column=catalog.Score("coverage", scorer).info.name)
 
 
-def _accuracy(scorer: Scorer) -> str:
-    return catalog.Score("acc", scorer).info.name
+def _column(scorer: Scorer) -> str:
+    """The column of `what_if.performance`."""
+    return catalog.Score("acc" if scorer.rows.target is None else "rmse", scorer).info.name
 
 
-def _best(context: Context, scorer: Scorer, right: Array, among: BoolArray | slice = slice(None)) -> Best:
-    """Of some models in scope, whose tallies are `right`. A handful of rows names none."""
-    table, column, index = context.table, _accuracy(scorer), None
-    if scorer.effective_rows < estimates.HANDFUL:
+def _spread(scorer: Scorer, performance: Array) -> Spread | None:
+    return spread(performance, scorer.total) if scorer.rows.target is None else spread_of_defined(performance)
+
+
+def _residual(some: ModelSubset, scorer: Scorer) -> Score:
+    column = catalog.Score("mean_residual", scorer)
+    return Score(spread=spread_of_defined(some.pick(column.compute(some.family))), column=column.info.name)
+
+
+def _best(context: Context, scorer: Scorer, found: Array, among: BoolArray | slice = slice(None)) -> Best:
+    """Of some models in scope, whose performance is `found`. A handful of rows names none."""
+    table, column, index = context.table, _column(scorer), None
+    if scorer.effective_rows < estimates.HANDFUL or np.isnan(found).all():
         return Best(index=None, pending=False)
     if estimates.find(table, column) is None:
-        index = int(table.indices(context.scope[among][[right.argmax()]])[0])
+        place = found.argmax() if scorer.rows.target is None else np.nanargmin(found)
+        index = int(table.indices(context.scope[among][[place]])[0])
     elif len(table) <= MOST_RANKED_UNASKED or context.params["find_best"]:
-        index = estimates.best(table, column, None if len(right) == len(table) else context.scope[among])
+        index = estimates.best(table, column, None if len(found) == len(table) else context.scope[among])
     else:
         return Best(index=None, pending=True)
     return Best(index=None if index is None else str(index), pending=False)
@@ -118,11 +130,13 @@ def _pattern(context: Context, kind: str, pattern: missing.Pattern) -> PatternRo
     some, whole = choosing.scope(context), context.dataset.whole
     scorer, scores = missing.scorer_for(some.family, whole, kind, pattern.features), None
     if scorer.total:
-        covered, right = (some.pick(count(some.family)) for count in (scorer.covered, scorer.right))
+        found = what_if.performance(some, scorer)
         scores = Scores(
-            coverage=_score("coverage", scorer, covered),
-            acc=_score("acc", scorer, right),
-            best=_best(context, scorer, right),
+            coverage=_coverage(scorer, some.pick(scorer.covered(some.family))),
+            performance=Score(spread=_spread(scorer, found), column=_column(scorer)),
+            residual=_residual(some, scorer) if some.family.is_quantity else None,
+            refusing=int(np.count_nonzero(np.isnan(found))),
+            best=_best(context, scorer, found),
         )
     return PatternRow(
         features=pattern.features,
@@ -140,7 +154,7 @@ def _what_if(context: Context, features: Features) -> tuple[WhatIf, list[BoolArr
         outcome = what_if.without(choosing.scope(context), context.dataset.whole, features)
         fates = outcome.fates
         sent = WhatIf(
-            column=_accuracy(outcome.scorer),
+            column=_column(outcome.scorer),
             fates=[_fate(context, outcome, fate, mask) for fate, mask in fates.items()],
             changes=_changes(context, outcome, fates["changed"]),
         )
@@ -152,11 +166,11 @@ def _what_if(context: Context, features: Features) -> tuple[WhatIf, list[BoolArr
 def _fate(context: Context, outcome: what_if.Outcome, fate: what_if.Fate, mask: BoolArray) -> FateRow:
     scores, scorer = None, outcome.scorer
     if mask.any() and fate != "refusing":
-        right = outcome.right[mask]
+        after = outcome.after[mask]
         scores = FateScores(
-            before=spread(outcome.right_before[mask], scorer.total),
-            after=spread(right, scorer.total),
-            best=_best(context, scorer, right, mask),
+            before=_spread(scorer, outcome.before[mask]),
+            after=_spread(scorer, after),
+            best=_best(context, scorer, after, mask),
         )
     return FateRow(fate=fate, models=int(np.count_nonzero(mask)), scores=scores)
 
@@ -166,13 +180,14 @@ def _changes(context: Context, outcome: what_if.Outcome, mask: BoolArray) -> Cha
         return None
     flips, total = [each[mask] for each in outcome.flips], outcome.scorer.total
     return Changes(
-        models=len(flips[0]),
-        flipped=spread(np.sum(flips, axis=0, dtype=flips[0].dtype), total),
+        models=int(np.count_nonzero(mask)),
+        flipped=spread(np.sum(flips, axis=0, dtype=flips[0].dtype), total) if flips else None,
+        shift=None if outcome.shift is None else spread_of_defined(outcome.shift[mask]),
         flips=[
-            Flip(label=as_text(label), spread=spread(each, total))
-            for label, each in zip(family_of(context).classes, flips, strict=True)
+            Flip(label=as_text(family_of(context).classes[label]), spread=spread(each, total))
+            for label, each in enumerate(flips)
         ],
-        coverage=_score("coverage", outcome.scorer, outcome.covered[mask]),
+        coverage=_coverage(outcome.scorer, outcome.covered[mask]),
     )
 
 

@@ -10,7 +10,7 @@ from var_widget.widget.panels.common_messages import About, Card, CardActions, M
 
 
 class Score(TypedDict):
-    spread: Spread
+    spread: Spread | None  # None for a quantity where every model refuses some row
     column: str
 
 
@@ -21,7 +21,9 @@ class Best(TypedDict):
 
 class Scores(TypedDict):
     coverage: Score
-    acc: Score
+    performance: Score  # accuracy, or for a quantity RMSE
+    residual: Score | None  # for a quantity
+    refusing: int  # models that have no RMSE, since they refuse some row
     best: Best
 
 
@@ -41,8 +43,8 @@ class Unread(TypedDict):
 
 
 class FateScores(TypedDict):
-    before: Spread
-    after: Spread
+    before: Spread | None
+    after: Spread | None
     best: Best
 
 
@@ -63,13 +65,14 @@ class Changes(TypedDict):
     """Over the models that change some decision."""
 
     models: int
-    flipped: Spread
+    flipped: Spread | None  # for labels
+    shift: Spread | None  # for a quantity, of the mean prediction
     flips: list[Flip]
     coverage: Score
 
 
 class WhatIf(TypedDict):
-    column: str  # of the accuracy without the features
+    column: str  # of the accuracy or the RMSE without the features
     fates: list[FateRow]
     changes: Changes | None
 
@@ -83,7 +86,7 @@ class Data(TypedDict):
     names: tuple[str, ...]
     unread: Unread
     leastRows: int  # from which a best model is named
-    expected: bool  # whether best models go by expected accuracy, which training rows cannot give
+    expected: bool  # whether best models go by expected values, which training rows cannot give
     whatIf: WhatIf | None
     modelNames: ModelNames
     card: Card | None

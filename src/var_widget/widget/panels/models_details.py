@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from var_widget.arrays import FloatArray
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS
@@ -13,7 +14,7 @@ from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.readable import ReadableModel
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download
 from var_widget.widget.panels.common_messages import Outlook
-from var_widget.widget.panels.models_messages import Cell, Confusion, Details, ExportArgs
+from var_widget.widget.panels.models_messages import Cell, Confusion, Details, ExportArgs, Residuals
 from var_widget.widget.panels.models_table import LONGEST_CELL, cell
 
 # By file extension: the method, and the media type.
@@ -27,6 +28,7 @@ MOST_SENT_EXPORTS = 100_000  # characters; larger ones are made on request
 MOST_RULES = 200
 MOST_FACTS = 300
 MOST_CLASSES = 40
+BINS = 31  # odd, so that a residual of 0 is in the middle of a bin
 
 
 def details(table: ModelTable, index: int, outlook: Outlook | None) -> Details:
@@ -43,6 +45,7 @@ def details(table: ModelTable, index: int, outlook: Outlook | None) -> Details:
         exports=None,
         facts=None,
         confusion=[],
+        residuals=[],
         outlook=outlook,
     )
     if table.family is None:
@@ -56,8 +59,11 @@ def details(table: ModelTable, index: int, outlook: Outlook | None) -> Details:
         found |= {"kind": view.kind, "scorecard": scorecard_data(card), "exports": _exports(card)}
     else:
         found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
-    if len(table.family.classes) <= MOST_CLASSES:
-        test_first = sorted(table.splits.items(), key=lambda each: each[0] != "test")
+    test_first = sorted(table.splits.items(), key=lambda each: each[0] != "test")
+    if table.family.is_quantity:
+        answers = ((data, rows, table.family.values(rows, index)) for data, rows in test_first)
+        found["residuals"] = [each for answer in answers if (each := _residuals(*answer))]
+    elif len(table.family.classes) <= MOST_CLASSES:
         found["confusion"] = [_confusion(table.family, data, rows, index) for data, rows in test_first]
     return found
 
@@ -83,6 +89,30 @@ def _confusion(family: Family, data: str, rows: Rows, index: int) -> Confusion:
         "weighted": rows.weight is not None,
         "labels": [str(label)[:LONGEST_CELL] for label in family.classes],
         "counts": counts if counts[:, -1].any() else counts[:, :-1],
+    }
+
+
+def _residuals(data: str, rows: Rows, values: FloatArray) -> Residuals | None:
+    """None if the model answers none of the rows."""
+    assert rows.target is not None
+    if not (kept := ~np.isnan(values) & (rows.weights() > 0)).any():
+        return None
+    both, weight = np.array([rows.target, values])[:, kept], rows.weights()[kept]
+    residuals, low, high = both[0] - both[1], both.min(), both.max()
+    if low == high:
+        low, high = low - (abs(low) or 1), high + (abs(low) or 1)
+    reach = np.abs(residuals).max() or high - low
+    grid = np.histogramdd((both.T - low) / (high - low), BINS, [(0, 1)] * 2, weights=weight)[0]
+    return {
+        "data": data,
+        "weighted": rows.weight is not None,
+        "refused": int(np.isnan(values).sum()),
+        "rmse": np.average(residuals**2, weights=weight) ** 0.5,
+        "mean": np.average(residuals, weights=weight),
+        "span": (low, high),
+        "cells": [(across, up, grid[across, up]) for across, up in np.argwhere(grid).tolist()],
+        "reach": reach,
+        "counts": np.histogram(residuals / reach, BINS, (-1, 1), weights=weight)[0],
     }
 
 

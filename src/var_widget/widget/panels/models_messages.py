@@ -27,6 +27,20 @@ class Confusion(TypedDict):
     counts: Annotated[Array, list[list[float]]]
 
 
+class Residuals(TypedDict):
+    """One model of a quantity on one set of rows, as weights of rows in bins of equal width."""
+
+    data: str
+    weighted: bool
+    refused: int  # rows that get no prediction, and are in no bin
+    rmse: float
+    mean: float  # of the residuals
+    span: tuple[float, float]  # of the actual and the predicted values
+    cells: list[tuple[int, int, float]]  # the bin of the actual value, that of the predicted, and the weight
+    reach: float  # the residuals' bins run from -reach to reach
+    counts: Array  # one for each bin; the cells have as many on each side
+
+
 class Details(TypedDict):
     model: int
     name: str | None
@@ -37,6 +51,7 @@ class Details(TypedDict):
     exports: dict[str, str] | None
     facts: list[tuple[str, Cell]] | None
     confusion: list[Confusion]
+    residuals: list[Residuals]
     outlook: Outlook | None
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from var_widget.arrays import BoolArray, IntArray
+from var_widget.arrays import BoolArray, FloatArray, IntArray
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of, whole_number
 from var_widget.trees.describe import conditions
@@ -62,13 +62,17 @@ class Scope:
         return self.trees.paths.root(self.chosen)
 
     @cached_property
+    def holders(self) -> FloatArray:
+        """How many of the chosen trees have each leaf."""
+        return self.trees.paths.trees.folding.unfold(self.chosen)
+
+    @cached_property
     def ranked_rules(self) -> tuple[IntArray, IntArray]:
         """A leaf for each rule in scope, the most shared first, and the number of trees that have it."""
         rule = self.trees.rule
         if not self.chosen.any():
             return rule[:0], rule[:0]
-        weights = self.trees.paths.trees.folding.unfold(self.chosen)
-        counts = np.bincount(rule, weights).astype(np.int64)
+        counts = np.bincount(rule, self.holders).astype(np.int64)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         return np.unique(rule, return_index=True)[1][order], counts[order]
 
@@ -105,11 +109,13 @@ def _tree_paths(context: Context, params: Choices) -> TreePaths:
         "testing": scope.testing(depth),
         "zoom": {
             "path": list(fork.path),
-            "tests": [words(paths, np.array([turn // 2]))[0] for turn in fork.path],
-            "text": words(paths, zoomed_items)[0] if last - first < len(paths.feature_of) - 1 else None,
+            "tests": [words(paths, np.array([turn // 2]), fork.leaves)[0] for turn in fork.path],
+            "text": words(paths, zoomed_items, fork.leaves)[0]
+            if last - first < len(paths.feature_of) - 1
+            else None,
         },
         "parts": drawn,
-        "rules": [_rule(context.table, paths, int(leaves[i]), int(counts[i])) for i in listed],
+        "rules": [_rule(context.table, scope, int(leaves[i]), int(counts[i])) for i in listed],
         "rulePage": paging,
     }
 
@@ -135,7 +141,8 @@ def _select(context: Context, having: BoolArray) -> None:
     select(context, mask)
 
 
-def _rule(table: ModelTable, paths: Paths, leaf: int, models: int) -> Rule:
+def _rule(table: ModelTable, scope: Scope, leaf: int, models: int) -> Rule:
+    paths, rule = scope.trees.paths, scope.trees.rule
     leaves, cuts = paths.forest.leaves, paths.trees.schema.cuts
     steps = [(cuts[each // 2], bool(each % 2)) for each in leaves.literals[leaf] if each != ALWAYS]
     tested = replace(paths.trees.schema, cuts=tuple(cut for cut, _ in steps))
@@ -144,7 +151,9 @@ def _rule(table: ModelTable, paths: Paths, leaf: int, models: int) -> Rule:
         "leaf": leaf,
         "conditions": conditions(steps, complete, rounded=True),
         "exact": conditions(steps, complete),
-        "outcome": prediction(paths, leaves.label[leaf]),
+        "outcome": prediction(
+            paths, leaves.label[leaf], np.flatnonzero((rule == rule[leaf]) & (scope.holders > 0))
+        ),
         "models": models,
     }
 

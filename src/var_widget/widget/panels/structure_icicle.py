@@ -8,7 +8,7 @@ import numpy as np
 
 from var_widget.arrays import BoolArray, FloatArray, IntArray, offsets
 from var_widget.names import counted, listing
-from var_widget.trees.describe import cut_text, printable
+from var_widget.trees.describe import cut_text, printable, value_text
 from var_widget.trees.paths import NO_FEATURE, Fork, Paths
 from var_widget.widget.panels.structure_messages import Part
 
@@ -35,7 +35,19 @@ def _parts(fork: Fork, among: BoolArray | slice, top: float, height: float, colu
         feature, shade = _colour(paths, first, last)
         more = first < len(paths.tests) and not opened
         models = int(before[stop] - before[start])
-        yield Part(fork.path, first, last, kind, *words(paths, held), feature, shade, models, at, size, more)
+        yield Part(
+            fork.path,
+            first,
+            last,
+            kind,
+            *words(paths, held, fork.leaves),
+            feature,
+            shade,
+            models,
+            at,
+            size,
+            more,
+        )
         if opened:
             for turn, side_top in ((2 * first + 1, at), (2 * first, at + size / 2)):
                 yield from _parts(fork.then(turn), slice(None), side_top, size / 2, columns - 1)
@@ -61,18 +73,18 @@ def _colour(paths: Paths, first: int, last: int) -> tuple[int, float]:
     return feature, ((first + last) / 2 - start) / (stop - start - 1) if stop - start > 1 else 0.5
 
 
-def words(paths: Paths, items: IntArray) -> tuple[str, str]:
-    """A label for one item or a lump of them, and a longer text."""
+def words(paths: Paths, items: IntArray, leaves: IntArray) -> tuple[str, str]:
+    """A label for one item or a lump of them, and a longer text. `leaves` are those of their fork."""
     if len(items) == 1:
         if (label := items[0] - len(paths.tests)) >= 0:
-            return (prediction(paths, label),) * 2
+            return (prediction(paths, label, leaves),) * 2
         cut = paths.tests[items[0]]
         # A label has little room, so only the longer text says where missing values go.
         return cut_text(cut, [cut.column], rounded=True), cut_text(cut)
     of_tests = paths.feature_of[items[items < len(paths.tests)]]
     names = [paths.features[each] for each in np.unique(of_tests)]
     if len(names) == 1 and len(of_tests) == len(items):
-        ends = words(paths, items[:1])[0], words(paths, items[-1:])[0]
+        ends = words(paths, items[:1], leaves)[0], words(paths, items[-1:], leaves)[0]
         return f"{names[0]}: {len(items):,} tests", f"{len(items):,} tests, from {ends[0]} to {ends[1]}"
     n_tests, n_leaves = len(of_tests), len(items) - len(of_tests)
     held = [f"{counted(n_tests, 'test')} of {listing(names, 4, str)}"] if n_tests else []
@@ -80,5 +92,9 @@ def words(paths: Paths, items: IntArray) -> tuple[str, str]:
     return f"{len(items):,} others", "; ".join(held)
 
 
-def prediction(paths: Paths, label: int) -> str:
-    return f"predict {printable(paths.trees.classes[label])}"
+def prediction(paths: Paths, label: int, leaves: IntArray) -> str:
+    """A label, or for a quantity the least and the greatest value of these leaves."""
+    if (values := paths.trees.values) is None:
+        return f"predict {printable(paths.trees.classes[label])}"
+    ends = (value_text(float(end(values[leaves])), float(np.ptp(values))) for end in (np.min, np.max))
+    return f"predict {' to '.join(dict.fromkeys(ends))}"

@@ -67,8 +67,8 @@ class SharedCondition(TypedDict):
     text: str  # without its feature's name
     exact: str
     models: int
-    low: int  # the fewest and the most points that a card gives it
-    high: int
+    low: float  # the fewest and the most points that a card gives it, or amounts of a quantity
+    high: float
 
 
 class SharedFeature(TypedDict):
@@ -80,7 +80,7 @@ class SharedFeature(TypedDict):
 
 class SharedLines(TypedDict):
     models: int  # the scorecards in scope
-    label: str  # the class that points count towards
+    label: str | None  # the class that points count towards; None for a quantity
     features: list[SharedFeature]  # the most used first
     paging: Paging
 

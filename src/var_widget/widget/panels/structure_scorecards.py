@@ -44,7 +44,7 @@ def shared_lines(context: Context, page: int) -> SharedLines | None:
         )
         for feature in listed
     ]
-    label = printable(family.classes[held.positive])
+    label = None if family.is_quantity else printable(family.classes[held.positive])
     return SharedLines(models=lines["card"].nunique(), label=label, features=features, paging=paging)
 
 
@@ -88,8 +88,8 @@ def _conditions(context: Context, held: HeldCards, lines: pd.DataFrame) -> list[
                 text=text.removeprefix(f"{printable(cut.feature)} ") if cut.column == cut.feature else text,
                 exact=cut_text(cut, complete),
                 models=own["card"].nunique(),
-                low=int(own["points"].min()),
-                high=int(own["points"].max()),
+                low=own["points"].min().item(),
+                high=own["points"].max().item(),
             )
         )
     return found
