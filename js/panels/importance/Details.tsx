@@ -63,7 +63,7 @@ export function Details({ tab, row, found }: { tab: Props; row: Feature; found: 
                 </Button>
               ) : cost.cost ? (
                 `The best ${model}’s objective rises by ${formatNumber(cost.cost, 2)}, ` +
-                `${cost.withinBound ? "within" : "more than"} the ${formatNumber(cost.slack, 2)} that the bound allows`
+                `${cost.withinBound ? "within" : "more than"} the ${formatNumber(cost.slack, 2)} that still counts as good`
               ) : (
                 `None: a ${model} without it is as good as the best`
               )}

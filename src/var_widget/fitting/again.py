@@ -169,13 +169,15 @@ class Searcher:
 
     @cached_property
     def slack(self) -> float:
-        """How far above the lowest objective the set's bound lies."""
+        """How far above the lowest objective a model still counts as good."""
         if (trees := self.recipe.trees) is None:
             return self._constant_loss * slack_for(int(np.count_nonzero(self.rows.weights())))
         # The bound counts from the best of all trees, monotone or not.
         free = self._graph(Bound(ADDER, 0.0)).objective
         assert free is not None
-        return max(0.0, Bound(trees.bound_name, trees.bound_value).given(float(free[0])) - self.best[0])
+        limit = Bound(trees.bound_name, trees.bound_value).given(float(free[0]))
+        # A bound that was narrowed only to keep the set small would make near-duplicates look needed.
+        return max(trees.equally_good, limit - self.best[0])
 
     def cost(self, features: Collection[str]) -> float:
         """The rise in the lowest objective without these features. It is 0 where they can be made up for."""

@@ -105,8 +105,9 @@ class TreeSearch:
             self.settings.bound.name if self.settings.bound else "rashomon_bound_adder",
         )
         skipped = tuple(cut.name for at, cut in enumerate(self.tests.schema.cuts) if at not in self.used)
+        value, equally_good = self.chosen[name][0], 0.0 if self.settings.bound else widest_adder(problem)
         return TreeRecipe(
-            problem.loss, problem.depth_budget, problem.regularization, name, self.chosen[name][0], skipped
+            problem.loss, problem.depth_budget, problem.regularization, name, value, skipped, equally_good
         )
 
     def _within(self, bound: Bound) -> tuple[Graph, bool]:

@@ -11,6 +11,7 @@ class TreeRecipe:
     bound_name: str  # one of treefarms' three
     bound_value: float
     skipped: tuple[str, ...] = ()  # the names of the set's tests that the trees were not offered
+    equally_good: float = 0.0  # where `fit` chose the bound: the adder before it was narrowed to a handy size
 
 
 @dataclass(frozen=True)

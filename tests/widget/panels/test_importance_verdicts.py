@@ -17,6 +17,10 @@ def test_a_table_with_a_known_answer_gets_it(name):
     assert TABLES[name](np.random.default_rng(0))
 
 
+def test_a_bound_that_fit_narrowed_for_size_does_not_make_a_near_duplicate_needed():
+    assert TABLES["Two near-duplicates"](np.random.default_rng(6))
+
+
 def rows(n_rows=600):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(n_rows, 2)), columns=["score", "noise"])
