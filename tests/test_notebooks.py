@@ -12,6 +12,7 @@ NAMES = sorted(path.stem for path in FOLDER.glob("*.ipynb"))
 # What each case study must print: the sizes are those of treefarms' own sets of the same settings.
 PRINTS = {
     "compas": "The paper reports 32 trees. Its settings give 1,476 here.",
+    "diabetes": "R² on fresh patients",
     "fico": "The paper reports 152 trees. Its settings give 156 here.",
     "fair_and_simple": "Over all 6,061,396 trees",
     "missing_data": "points of coverage",

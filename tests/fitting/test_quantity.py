@@ -11,7 +11,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from sklearn.tree import DecisionTreeRegressor
 
 from tests.quantities import priced_rows
-from var_widget import RashomonSet, Scorecard, Tree
+from var_widget import RashomonSet, Scorecard, Tree, VARWidget
 from var_widget.core.effects.backend import Target
 from var_widget.widget.headline import headline
 
@@ -38,7 +38,8 @@ def test_the_defaults_give_trees_scorecards_references_and_a_view_of_r2_against_
     rs = RashomonSet.fit(X, Y, holdout=0.1, progress=False)
     assert isinstance(rs[0], Tree)
     assert isinstance(rs[len(rs) - 1], Scorecard)
-    assert rs._table.default_view() == ("test_r2_all", "test_mae_all", "n_tests")
+    w = VARWidget(rs)
+    assert (w.x, w.y, w.color) == ("test_r2_all", "test_mae_all", "n_tests")
     assert rs.report.settings.at["task", "value"] == "regression"
     assert (headline(rs._table)["target"], headline(rs._table)["rows"]) == ("price", "270 rows")
     r2 = rs.references["test_r2_all"]
@@ -66,7 +67,7 @@ def test_the_best_tree_is_as_good_as_a_cart_and_the_best_card_as_least_squares_o
     met = card.explain(whole).reset_index().pivot(index="row", columns="condition", values="points")
     met = met.reindex(whole.index).notna()
     exact = LinearRegression().fit(met, Y, WEIGHT).score(met, Y, WEIGHT)
-    assert card.score(whole, Y, WEIGHT) == pytest.approx(exact, abs=1e-3)
+    assert exact - 0.01 < card.score(whole, Y, WEIGHT) < exact  # its amounts are shrunk a little
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1e9, 0), (1e-15, 0), (1, 1e12)])
@@ -89,6 +90,16 @@ def test_a_rare_huge_amount_does_not_round_away_the_small_ones():
     y = 1e5 * table["rare"] + 70 * table["common"] + np.random.default_rng(0).normal(size=400)
     card = fit(y, table, models="scorecards", test_size=0)[0]
     assert card.points["points"].tolist() == pytest.approx([1e5, 70], abs=1)
+
+
+def test_noisy_amounts_are_shrunk_and_never_shared_between_two_copies_of_a_column():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.random((100, 2)) < 0.5, columns=["a", "b"]).assign(twin=lambda t: ~t["a"])
+    y = 1.0 * table["a"] + 1.0 * table["b"] + rng.normal(size=100)
+    cards = list(fit(y, table, models="scorecards", test_size=0))
+    assert not any({"a", "twin"} <= set(card.points["feature"]) for card in cards)
+    exact = LinearRegression().fit(table[["a", "b"]], y).coef_
+    assert 0.2 < cards[0].points["points"].abs().sum() / exact.sum() < 0.8
 
 
 def test_every_model_is_monotone_where_asked():

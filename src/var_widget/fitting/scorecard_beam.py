@@ -4,7 +4,7 @@ All that it needs of the rows is one Gram matrix, so its own cost does not grow 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Moments:
     tests: FloatArray  # [test, test]
     with_target: FloatArray
     target: float
+    ridge: float = 0.0  # the penalty on a squared coefficient, which the diagonal of `tests` includes
 
     @classmethod
     def of(
@@ -45,6 +46,16 @@ class Moments:
         mean = np.diag(products)  # since a test is its own square
         return cls(products - np.outer(mean, mean), with_target, variance)
 
+    def with_ridge(self, ridge: float) -> "Moments":
+        tests = self.tests + (ridge - self.ridge) * np.eye(len(self.tests))
+        return replace(self, tests=tests, ridge=ridge)
+
+    def twins(self) -> BoolArray:
+        """[test, test]: whether two tests part the rows alike."""
+        plain = self.with_ridge(0).tests
+        own = np.diag(plain)
+        return plain**2 >= np.outer(own, own) * (1 - DEPENDENT)
+
 
 def propose(
     moments: Moments, feature: IntArray, signs: IntArray, most: int, width: int, slack: float
@@ -63,8 +74,10 @@ def propose(
     # Each test's variance, and its covariance with the target, once the set is regressed out.
     variance, covariance = np.diag(gram)[None], moments.with_target[None]
     used, used_key = np.zeros((1, feature.max() + 1), bool), np.zeros(1, np.int64)
+    twins = moments.twins()  # a ridge would reward sharing one coefficient between two of them
     for _ in range(most):
-        parent, test = np.nonzero((variance > DEPENDENT) & (covariance * signs >= 0))
+        is_new = (variance > DEPENDENT) & ~twins[sets].any(axis=1)
+        parent, test = np.nonzero(is_new & (covariance * signs >= 0))
         errors = (error[parent] - covariance[parent, test] ** 2 / variance[parent, test]).clip(min=0)
         if signs.any():
             sound = _keeps_signs(moments, sets, signs, covariance / variance.clip(DEPENDENT))

@@ -11,7 +11,7 @@ from var_widget.data.quantity import Unit
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.families.scorecards import ScorecardFamily
-from var_widget.fitting.scorecard_amounts import with_amounts
+from var_widget.fitting.scorecard_amounts import shrinking, with_amounts
 from var_widget.fitting.scorecard_beam import Moments, propose
 from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, cells_of, whole_points
 from var_widget.scorecards.cards import Cards
@@ -88,6 +88,8 @@ def search(
     """
     tick = partial(progress, "Scorecards: comparing the tests")
     moments = Moments.of(passes, sums[0], sums[1], variance, tick)
+    if isinstance(link, Unit):
+        moments = shrinking(moments, sums[0].sum())
     width = min(MOST_OF_A_SIZE, WANTED // max(1, max_tests - FEWEST_TESTS + 1))
     slack = slack_for(sums[0].sum())
     proposed, fewest = propose(moments, feature, signs, max_tests, width, slack), min(FEWEST_TESTS, max_tests)

@@ -46,7 +46,8 @@ def _cost(table: ModelTable, column: str, shown: BoolArray) -> str | None:
 def _standing(table: ModelTable, main: str) -> tuple[str | None, str | None]:
     """Where the model of best expected score stands, and a caution if that is nowhere good."""
     # AUC, where the models have one, since no threshold and no rare class can flatter it.
-    bests = ((column, estimates.best(table, column)) for column in ("test_auc_all", main))
+    columns = [column for column in ("test_auc_all", main) if column in table.columns]
+    bests = ((column, estimates.best(table, column)) for column in columns)
     column, best = next((each for each in bests if each[1] is not None), (main, None))
     if best is None:
         return None, None
@@ -74,7 +75,7 @@ def _standing(table: ModelTable, main: str) -> tuple[str | None, str | None]:
 
 
 _LARGER = "Try larger models, or more tests to choose from (max_tests=, depth_budget= or thresholds= of fit)."
-_MORE_DATA = "Check the labels, and try more rows or other features."
+_MORE_DATA = "Check the target, and try more rows or other features."
 
 
 def _lead(lead: float, what: str, name: str) -> str:
@@ -85,6 +86,8 @@ def _lead(lead: float, what: str, name: str) -> str:
 
 def _only_label(table: ModelTable, index: int) -> str | None:
     family = table.require_family("A prediction")
+    if family.is_quantity:
+        return None
     said = family.predictions(table.rows, index)
     return as_text(family.classes[said[0]]) if (said == said[0]).all() else None
 
