@@ -42,12 +42,16 @@ export function Popover({ label, face, kind = "button", title, disabled, childre
       const above = bottom + height + GAP > innerHeight && top > height;
       place(element, left + width > edge ? right - width : left, above ? top - height - GAP : bottom + GAP);
     };
+    const enter = () =>
+      element.querySelector<HTMLElement>("input, button:enabled")?.focus({ preventScroll: true });
     const leave = (event: Event) => {
-      if (!event.composedPath().some((node) => node === element || node === anchor)) setOpen(false);
+      // The widget takes the focus when a click removes its own button, which is not leaving the box.
+      if (event.type === "focusin" && event.composedPath()[0] === anchor.closest(".vw")) enter();
+      else if (!event.composedPath().some((node) => node === element || node === anchor)) setOpen(false);
     };
     element.showPopover();
     follow();
-    element.querySelector<HTMLElement>("input, button:enabled")?.focus({ preventScroll: true });
+    enter();
     const stop = new AbortController();
     const options = { capture: true, signal: stop.signal };
     addEventListener("scroll", follow, options);
