@@ -60,7 +60,8 @@ export function formatAmount(value: Value, width = 0): string {
   const size = Math.abs(value);
   // Anything smaller is only rounding.
   if (size <= 1e-9 * width) return "0";
-  const digits = Math.min(16, width > 0 ? 3 + Math.max(0, Math.floor(Math.log10(size / width) + 1)) : 4);
+  const above = Math.floor(Math.log10(size)) - Math.floor(Math.log10(width));
+  const digits = width > 0 ? Math.min(16, 3 + Math.max(0, above)) : 4;
   return size >= 10 ** (digits + 5) ? format(`.${digits - 1}~e`)(value) : formatNumber(value, digits);
 }
 

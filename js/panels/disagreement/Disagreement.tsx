@@ -89,8 +89,8 @@ const LABEL_WORDS = {
 const QUANTITY_WORDS = {
   ambiguity: "on average, a row’s farthest prediction is this far from that of",
   discrepancy: "the most that one model differs from it, on average over the rows",
-  together: "Mean prediction",
-  score: "RMSE",
+  together: "Error of their mean prediction",
+  score: "as RMSE",
 };
 
 function Summary({ tab, summary }: SummaryProps) {

@@ -147,9 +147,9 @@ def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_
         for end, weight in (("min", low), ("mean", total / len(some)), ("max", high)):
             table[f"{name}_{end}"] = ratio(weight, totals)
     if family.is_quantity:
-        errors = pd.DataFrame([_errors(some, whole, subset) for subset in subsets])
-        best = errors.pop("best").to_numpy()
-        table |= {name: errors[name].to_numpy() for name in errors}
+        errors = [_errors(some, whole, subset) for subset in subsets]
+        table |= {name: np.array([each[name] for each in errors]) for name in errors[0]}
+        best = table.pop("best")
     best = best.astype(np.int64)
     table["best_model"] = best if positions is None else np.where(best < 0, NO_MODEL, positions[best])
     names = [pattern.subset(AT_LEAST if at_least else EXACTLY) for pattern in found]
@@ -161,7 +161,7 @@ def _errors(some: ModelSubset, whole: Scorer, subset: IntArray) -> dict[str, flo
     scorer = replace(whole, mask=np.bincount(subset, minlength=len(whole.rows)) > 0)
     found = {name: pd.Series(some.pick(Score(name, scorer).compute(some.family))) for name in ERRORS}
     ends = {f"{name}_{end}": found[name].agg(end) for name in ERRORS for end in ("min", "mean", "max")}
-    return ends | {"best": found["rmse"].idxmin() if found["rmse"].count() else NO_MODEL}
+    return ends | {"best": int(found["rmse"].argmin()) if found["rmse"].count() else NO_MODEL}
 
 
 def _summary(counts: Array) -> tuple[float, float, float, int]:

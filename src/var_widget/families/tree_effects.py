@@ -175,7 +175,7 @@ class ByLeaves(EffectsBackend):
             return found
 
         folding = family.folding if self.positions is None else family.take(self.positions).folding
-        return has_pair(folding, family.tests([axis.feature]).any(axis=1), fall)
+        return has_pair(folding, np.asarray(family.tests([axis.feature]).any(axis=1)), fall)
 
 
 def _leaves_of(forest: Forest, index: int) -> IntArray:
