@@ -9,6 +9,7 @@ from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.verdicts import Verdicts
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
+from var_widget.analysis.gaps import measures_for
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
 from var_widget.core.one_model import remembering
@@ -17,7 +18,7 @@ from var_widget.model_table import ModelTable
 from var_widget.references import References
 from var_widget.references.adding import read_alone
 
-COMPARED_GAPS = ("parity_gap", "odds_gap")
+COMPARED_GAPS = ("parity_gap", "odds_gap", "residual_gap", "mae_gap")
 
 
 def contender(table: ModelTable, key: Any) -> Contender:
@@ -41,15 +42,19 @@ def studied(table: ModelTable, spec: ColumnSpec) -> Expected:
 
 
 def verdicts(table: ModelTable, pair: Pair) -> Verdicts:
-    """On accuracy, on AUC and, unless the rows are a subset, on the main gaps of each grouping."""
+    """On the main scores and, unless the rows are a subset, on the main gaps of each grouping."""
     scorer, specs = pair.scorer, dict[str, ColumnSpec]()
     answered = scorer
     if not pair.answered.all():
         answered = replace(scorer, mask=scorer.included.copy())
         answered.included[scorer.included] = pair.answered
-    specs |= {"acc": Score("acc", scorer), "auc": Score("auc", answered)}
+    if scorer.rows.target is None:
+        specs |= {"acc": Score("acc", scorer), "auc": Score("auc", answered)}
+    else:
+        specs |= {metric: Score(metric, answered) for metric in ("rmse", "mae")}
+    compared = [gap for gap in measures_for(scorer) if gap in COMPARED_GAPS]
     for grouping, groups in table.dataset(scorer.data).groupings.items() if scorer.mask is None else ():
-        for gap in COMPARED_GAPS if grouping is not None else ():
+        for gap in compared if grouping is not None else ():
             specs[f"{grouping}_{gap}"] = gap_column(table, gap, groups)
     columns = {name: studied(table, spec) for name, spec in specs.items()}
     a, b = (contender(table, side.key) for side in (pair.a, pair.b))

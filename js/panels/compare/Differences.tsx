@@ -1,10 +1,39 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatCount, formatNumber, formatPercent, plural } from "../../format";
 import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { TreeDiagram } from "../../tree/TreeDiagram";
 import { useHost } from "../common/host";
-import { Block, Count, Letter, Note } from "./parts";
+import type { View } from "./messages";
+import { amountsOf, Block, Count, Letter, Note } from "./parts";
 import type { ViewProps } from "./types";
+
+/** The table of rules after its first two columns: the headings, and each rule's cells. */
+function columnsOf(view: View): [string[], ComponentChildren[][]] {
+  if (view.task === "regression") {
+    const { amount } = amountsOf(view);
+    const error = (own: number, other: number) => (own < other ? <strong>{amount(own)}</strong> : amount(own));
+    return [
+      ["A predicts", "B predicts", "Actual", "MAE of A", "MAE of B"],
+      view.rules.shown.map(({ a_says, b_says, actual, a_mae, b_mae }) => [
+        ...[a_says, b_says, actual].map(amount),
+        error(a_mae, b_mae),
+        error(b_mae, a_mae),
+      ]),
+    ];
+  }
+  const { shown, exact } = view.rules;
+  return [
+    [...(exact ? [] : ["Disagree"]), "A says", "B says", "A right", "B right"],
+    shown.map((each) => [
+      ...(exact ? [] : [formatNumber(each.disagree)]),
+      each.a_says,
+      each.b_says,
+      <Count key="a" value={each.a_right} other={each.b_right} />,
+      <Count key="b" value={each.b_right} other={each.a_right} />,
+    ]),
+  ];
+}
 
 export function Differences({ view, calls }: ViewProps) {
   const host = useHost();
@@ -15,7 +44,8 @@ export function Differences({ view, calls }: ViewProps) {
   const title = disagree
     ? `They disagree on ${formatCount(disagree)} of ${view.about} (${formatPercent(share)})`
     : `They predict the same on all ${view.about}`;
-  const headings = ["Rows", ...(exact ? [] : ["Disagree"]), "A says", "B says", "A right", "B right"];
+  const [headings, cells] = columnsOf(view);
+  const quantity = view.task === "regression";
   return (
     <div class="vw-stack">
       {drawn && (
@@ -44,7 +74,10 @@ export function Differences({ view, calls }: ViewProps) {
       {view.models.some((model) => model.scorecard && model.marked.length > 0) && (
         <Note>Outlined: conditions that the other scorecard lacks.</Note>
       )}
-      {view.models.some((model) => model.tree && model.marked.length > 0) && (
+      {quantity && view.models.some((model) => model.tree && model.marked.length > 0) && (
+        <Note>Outlined: tests that the other tree never makes. A leaf’s counts are of training rows.</Note>
+      )}
+      {!quantity && view.models.some((model) => model.tree && model.marked.length > 0) && (
         <Note>
           Outlined: {exact && "tests that the other tree never makes, and "}leaves with rows on which the
           other model predicts otherwise. A leaf’s counts are of training rows.
@@ -61,7 +94,7 @@ export function Differences({ view, calls }: ViewProps) {
                 <thead>
                   <tr>
                     <th scope="col">Rule</th>
-                    {headings.map((name) => (
+                    {["Rows", ...headings].map((name) => (
                       <th key={name} scope="col">
                         {name}
                       </th>
@@ -69,7 +102,7 @@ export function Differences({ view, calls }: ViewProps) {
                   </tr>
                 </thead>
                 <tbody onPointerLeave={() => setPointed(null)}>
-                  {shown.map((each) => (
+                  {shown.map((each, row) => (
                     <tr
                       key={each.rule}
                       tabIndex={0}
@@ -81,15 +114,9 @@ export function Differences({ view, calls }: ViewProps) {
                         <span class="vw-muted">{each.rule}.</span> {each.conditions}
                       </th>
                       <td>{formatNumber(each.rows)}</td>
-                      {!exact && <td>{formatNumber(each.disagree)}</td>}
-                      <td>{each.a_says}</td>
-                      <td>{each.b_says}</td>
-                      <td>
-                        <Count value={each.a_right} other={each.b_right} />
-                      </td>
-                      <td>
-                        <Count value={each.b_right} other={each.a_right} />
-                      </td>
+                      {cells[row].map((cell, column) => (
+                        <td key={column}>{cell}</td>
+                      ))}
                     </tr>
                   ))}
                 </tbody>
@@ -97,8 +124,9 @@ export function Differences({ view, calls }: ViewProps) {
             </div>
             <Note>
               {count > shown.length && `These are the largest ${shown.length} of ${plural(count, "rule")}. `}
-              {!exact &&
-                "The rules are learnt from these rows. The last four columns are about those on which they disagree. "}
+              {!exact && "The rules are learnt from these rows. "}
+              {!exact && !quantity && "The last four columns are about those on which they disagree. "}
+              {quantity && "Each value is a mean over the rule’s rows. The rules that part the models most come first. "}
               {host === "notebook" && (
                 <>
                   The rows, as a DataFrame: <code>{calls.plain}.disagreeing_rows()</code>

@@ -2,7 +2,7 @@ import { domainOf } from "../../charts";
 import { Select } from "../../ui";
 import { useHost } from "../common/host";
 import type { View } from "./messages";
-import { Block, BOTH, countRows, Note } from "./parts";
+import { amountsOf, Block, BOTH, countRows, Note } from "./parts";
 import { RateChart } from "./RateChart";
 import type { ViewProps } from "./types";
 
@@ -28,7 +28,7 @@ export function OverTime({ view, setParams, live, calls }: ViewProps) {
         </div>
       )}
       {series?.x.length ? (
-        <Periods series={series} label={view.classes[view.klass]} />
+        <Periods series={series} view={view} />
       ) : (
         <div class="vw-empty">{error ? <p>{error}</p> : <NeedsTimes code={calls.timed} />}</div>
       )}
@@ -37,28 +37,30 @@ export function OverTime({ view, setParams, live, calls }: ViewProps) {
   );
 }
 
-function Periods({ series, label }: { series: NonNullable<View["time"]["series"]>; label: string }) {
+function Periods({ series, view }: { series: NonNullable<View["time"]["series"]>; view: View }) {
   const { x, names, rows, actual } = series;
+  const amount = view.task === "regression" ? amountsOf(view).amount : undefined;
+  const measure = amount ? "Mean absolute error" : "Accuracy";
   const shared = {
-    ...{ x, rows },
+    ...{ x, rows, amount },
     axis: { ticks: x, format: (place: number) => names[x.indexOf(place)] },
     describe: (at: number) => names[at],
   };
   const both = (a: number[], b: number[]) => [a, b].map((values, side) => ({ ...BOTH[side], values }));
   return (
     <div class="vw-compare-grid">
-      <Block title="Accuracy in each period" aside={<span class="vw-muted">higher is better</span>}>
+      <Block title={`${measure} in each period`} aside={<span class="vw-muted">{amount ? "lower" : "higher"} is better</span>}>
         <RateChart
-          label="Accuracy over time"
-          measure="Accuracy"
-          domain={domainOf([series.a_acc, series.b_acc])}
-          scores={both(series.a_acc, series.b_acc)}
+          label={`${measure} over time`}
+          measure={measure}
+          domain={domainOf([series.a_fit, series.b_fit])}
+          scores={both(series.a_fit, series.b_fit)}
           {...shared}
         />
       </Block>
       <Block
-        title={`Mean score for class ${label}`}
-        aside={<span class="vw-muted">shows calibration, not accuracy</span>}
+        title={view.task === "regression" ? "Mean prediction" : `Mean score for class ${view.classes[view.klass]}`}
+        aside={<span class="vw-muted">{amount ? "shows bias, not error" : "shows calibration, not accuracy"}</span>}
       >
         <RateChart
           label="Predicted and actual over time"

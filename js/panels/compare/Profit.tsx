@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Chart, domainOf, Legend, Line, Rule, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatTrimmed } from "../../format";
 import { Button, NumberField } from "../../ui";
-import type { Payoffs, Side } from "./messages";
+import type { LabelSide, LabelView, Payoffs } from "./messages";
 import { Block, BOTH, Dot, LETTERS, Note, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
@@ -19,16 +19,16 @@ const CELLS: [keyof Payoffs, string][][] = [
 ];
 
 /** A threshold's profit holds down to the next threshold. */
-function stairs({ threshold, profit }: Side["curve"]) {
+function stairs({ threshold, profit }: LabelSide["curve"]) {
   return {
     x: threshold.flatMap((at, i) => [at ?? BEYOND, threshold[i + 1] ?? 0]),
     y: profit.flatMap((value) => [value, value]),
   };
 }
 
-export function Profit(props: ViewProps) {
+export function Profit(props: ViewProps<LabelView>) {
   const { models, classes, klass } = props.view;
-  const row = (name: string, cell: (best: Side["best"]) => string): [string, ...string[]] => [
+  const row = (name: string, cell: (best: LabelSide["best"]) => string): [string, ...string[]] => [
     name,
     ...models.map((model) => cell(model.best)),
   ];
@@ -95,7 +95,7 @@ export function Profit(props: ViewProps) {
   );
 }
 
-function Matrix({ view: { classes, klass }, params: { payoff }, setParams, live }: ViewProps) {
+function Matrix({ view: { classes, klass }, params: { payoff }, setParams, live }: ViewProps<LabelView>) {
   const names = [classes[klass], classes.length === 2 ? classes[1 - klass] : "another"];
   return (
     <table class="vw-table vw-numbers vw-compare-table vw-compare-payoff" aria-label="Payoff matrix">
@@ -132,7 +132,7 @@ function Matrix({ view: { classes, klass }, params: { payoff }, setParams, live 
   );
 }
 
-function ApplyThreshold({ view, applyThreshold, live }: ViewProps) {
+function ApplyThreshold({ view, applyThreshold, live }: ViewProps<LabelView>) {
   if (!applyThreshold) return null;
   return (
     <div class="vw-row">
@@ -150,7 +150,7 @@ function ApplyThreshold({ view, applyThreshold, live }: ViewProps) {
   );
 }
 
-function AddColumn({ addPayoff, live }: ViewProps) {
+function AddColumn({ addPayoff, live }: ViewProps<LabelView>) {
   const [name, setName] = useState("payoff");
   if (!addPayoff) return null;
   return (

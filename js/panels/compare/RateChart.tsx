@@ -1,7 +1,7 @@
 import { bisectCenter, max, min, pairs } from "d3-array";
-import { type Axis, Band, Bars, Chart, type Domain, Legend, Line } from "../../charts";
+import { type Axis, Band, Bars, Chart, type Domain, Legend, Line, Rule } from "../../charts";
 import { formatBrief, formatFixed } from "../../format";
-import { ACTUAL, countRows } from "./parts";
+import { ACTUAL, amountAxis, countRows } from "./parts";
 
 interface Props {
   label: string;
@@ -13,6 +13,10 @@ interface Props {
   /** One line, or two with the gap between them shaded. */
   scores: { label: string; color: string; values: number[] }[];
   actual?: number[];
+  /** The ends of a shaded range around the one line, which is then read against zero. */
+  band?: { label: string; low: number[]; high: number[] };
+  /** Writes the values, where they are in a quantity's units. */
+  amount?(value: number): string;
   rows: number[];
   /** What the bin or period at a position in `x` holds. */
   describe(at: number): string;
@@ -27,7 +31,9 @@ export function RateChart(props: Props) {
     x,
     axis,
     domain,
-    measure = "Mean score, actual rate",
+    amount,
+    measure = amount ? "Mean value" : "Mean score, actual rate",
+    band,
     scores,
     actual,
     rows,
@@ -37,24 +43,29 @@ export function RateChart(props: Props) {
   const across: Domain = [x[0] - 0.6 * step, x[x.length - 1] + 0.6 * step];
   const lines = actual ? [...scores, { label: "Actual", color: ACTUAL, values: actual }] : scores;
   const most = max(rows) ?? 1;
+  const { y, left } = amount ? amountAxis(domain) : { y: { domain }, left: LEFT };
+  const write = amount ?? formatFixed;
   const tip = (place: number) => {
     const at = bisectCenter(x, place);
-    const values = lines.map((line) => `${line.label}  ${formatFixed(line.values[at])}`);
+    const values = lines.map((line) => `${line.label}  ${write(line.values[at])}`);
+    if (band) values.push(`${band.label}  ${write(band.low[at])} to ${write(band.high[at])}`);
     return [describe(at), countRows(rows[at]), ...values].join("\n");
   };
   return (
     <div>
-      <Legend items={lines.map((line) => ({ ...line, kind: line.color === ACTUAL ? "dashed" : "line" }))} />
+      <Legend items={[...lines.map((line) => ({ ...line, kind: line.color === ACTUAL ? ("dashed" as const) : ("line" as const) })), ...(band ? [{ label: band.label, color: scores[0].color, kind: "area" as const }] : [])]} />
       <Chart
         label={label}
         height={190}
-        left={LEFT}
+        left={left}
         x={{ domain: across, ticks: [] }}
-        y={{ domain, label: measure }}
+        y={{ ...y, label: measure }}
         tip={tip}
       >
         {(frame) => (
           <>
+            {band && <Band {...{ frame, x }} low={band.low} high={band.high} color={scores[0].color} />}
+            {band && <Rule frame={frame} y={0} />}
             {scores.length > 1 && (
               <Band
                 frame={frame}
@@ -81,7 +92,7 @@ export function RateChart(props: Props) {
       <Chart
         label={`${label}: rows`}
         height={axis.label ? 84 : 68}
-        left={LEFT}
+        left={left}
         x={{ ...axis, domain: across }}
         y={{
           domain: [0, most * 1.05],

@@ -3,6 +3,7 @@ import { Chart, Legend, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber } from "../../format";
 import { Slider } from "../../ui";
 import type { AtThresholds } from "./messages";
+import type { LabelView } from "./messages";
 import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
@@ -10,7 +11,7 @@ type Statistic = keyof AtThresholds;
 
 const RATES: Statistic[] = ["acc", "f1", "precision", "recall", "fpr"];
 
-export function Roc({ view }: ViewProps) {
+export function Roc({ view }: ViewProps<LabelView>) {
   const [percent, setPercent] = useState(50);
   const { models } = view;
   const label = view.classes[view.klass];

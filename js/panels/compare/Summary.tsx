@@ -1,17 +1,18 @@
-import { maxIndex } from "d3-array";
+import { maxIndex, minIndex } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { Chart, domainOf, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
 import type { MetricRow, View } from "./messages";
-import { ACTUAL, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
+import { ACTUAL, amountAxis, amountsOf, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 
 export function Summary({ view }: ViewProps) {
   return (
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
-        <SideBySide label="Metrics" more={["B − A", "Ahead"]} rows={view.metrics.map(metricRow)} />
-        {view.classes.length > 2 && (
+        <SideBySide label="Metrics" more={["B − A", "Ahead"]} rows={view.metrics.map((row) => metricRow(row, view))} />
+        {view.task === "regression" && <Note>A residual is the actual value less the predicted one.</Note>}
+        {view.task === "classification" && view.classes.length > 2 && (
           <Note>From F1 to average precision, each is a mean over the classes.</Note>
         )}
       </Block>
@@ -23,7 +24,7 @@ export function Summary({ view }: ViewProps) {
   );
 }
 
-function metricRow({ metric, a, b, difference, better }: MetricRow): [string, ...ComponentChildren[]] {
+function metricRow({ metric, a, b, difference, better }: MetricRow, view: View): [string, ...ComponentChildren[]] {
   if (metric === "predict_seconds") {
     // Timings wobble, so a winner needs a clear lead.
     const [first, second] = [1000 * (a ?? 0), 1000 * (b ?? 0)];
@@ -31,14 +32,20 @@ function metricRow({ metric, a, b, difference, better }: MetricRow): [string, ..
     const cells = [formatFixed(first, 2), formatFixed(second, 2), formatSigned(second - first, 2)];
     return [`${METRICS[metric]} (ms)`, ...cells, clear && <Letter side={Number(second < first)} />];
   }
-  const winner = difference && Math.abs(difference) > 1e-12 && (
-    <Letter side={Number(difference > 0 === (better === "higher"))} />
-  );
-  return [METRICS[metric], formatFixed(a, 4), formatFixed(b, 4), formatSigned(difference, 4), winner || null];
+  const rise = better === "nearer zero" ? Math.abs(b ?? 0) - Math.abs(a ?? 0) : (difference ?? 0);
+  const winner = <Letter side={Number(rise > 0 === (better === "higher"))} />;
+  if (view.task === "regression" && metric !== "r2") {
+    const { amount, signed } = amountsOf(view);
+    return [METRICS[metric], amount(a), amount(b), signed(difference), amount(rise) !== "0" && winner];
+  }
+  return [METRICS[metric], formatFixed(a, 4), formatFixed(b, 4), formatSigned(difference, 4), Math.abs(rise) > 1e-12 && winner];
 }
 
-function Noise({ view: { gap, verdicts, training } }: { view: View }) {
-  const reach = Math.max(...verdicts.flatMap(({ low, high }) => [-low, high]));
+function Noise({ view }: { view: View }) {
+  const { gap, verdicts, training } = view;
+  const quantity = view.task === "regression";
+  const write = quantity ? amountsOf(view).signed : points;
+  const reach = Math.max(...verdicts.flatMap(({ low, high }) => [-low, high])) || 1;
   const at = (value: number) => 50 + (48 * value) / reach;
   return (
     <Block title={gap.verdict}>
@@ -47,7 +54,7 @@ function Noise({ view: { gap, verdicts, training } }: { view: View }) {
           <tr>
             <td />
             <th scope="col" colSpan={2}>
-              B − A in points, with its 95% interval
+              B − A{!quantity && " in points"}, with its 95% interval
             </th>
             <th scope="col">Better</th>
           </tr>
@@ -70,8 +77,8 @@ function Noise({ view: { gap, verdicts, training } }: { view: View }) {
                   </svg>
                 </td>
                 <td>
-                  {points(difference)}{" "}
-                  <span class="vw-muted">{`(${points(low)}\u00a0to\u00a0${points(high)})`}</span>
+                  {write(difference)}{" "}
+                  <span class="vw-muted">{`(${write(low)}\u00a0to\u00a0${write(high)})`}</span>
                 </td>
                 <td>{winner ? <Letter side={side} /> : <span class="vw-muted">unclear</span>}</td>
               </tr>
@@ -80,7 +87,7 @@ function Noise({ view: { gap, verdicts, training } }: { view: View }) {
         </tbody>
       </table>
       <Note>
-        Only A is right on {countRows(gap.only_a)}, only B on {formatNumber(gap.only_b)}.{" "}
+        {quantity ? `A is closer on ${countRows(gap.only_a)}, B` : `Only A is right on ${countRows(gap.only_a)}, only B`} on {formatNumber(gap.only_b)}.{" "}
         {training
           ? "Both were fitted on these rows, so this says little about new ones."
           : "The intervals hold even if you picked the two for their scores."}
@@ -92,40 +99,45 @@ function Noise({ view: { gap, verdicts, training } }: { view: View }) {
 const points = (share: number) => formatSigned(100 * share, 1);
 
 function Blend({ view }: { view: View }) {
-  const { weight_b: weights, acc } = view.blend;
-  const [best, last] = [maxIndex(acc), acc.length - 1];
-  const helps = acc[best] > Math.max(acc[0], acc[last]);
+  const { weight_b: weights, fit } = view.blend;
+  const quantity = view.task === "regression";
+  const [best, last] = [(quantity ? minIndex : maxIndex)(fit), fit.length - 1];
+  const helps = [fit[0], fit[last]].every((end) => Math.abs(fit[best] - end) > 1e-12 * end);
+  const measure = quantity ? "RMSE" : "Accuracy";
+  const write = quantity ? amountsOf(view).amount : (share: number) => formatFixed(share, 4);
+  const domain = domainOf([fit], 0.2);
+  const { y, left } = quantity ? amountAxis(domain) : { y: { domain }, left: 44 };
   const mix = (at: number) => `${formatPercent(weights[at], 0)} B`;
-  const outcome = helps ? `best ${formatFixed(acc[best], 4)} at ${mix(best)}` : "no blend beats both";
+  const outcome = helps ? `best ${write(fit[best])} at ${mix(best)}` : "no blend beats both";
   return (
     <Block
       title="Blended"
       aside={
         <span class="vw-muted">
-          accuracy {formatFixed(acc[last / 2], 4)} at half each; {outcome}
+          {quantity ? measure : "accuracy"} {write(fit[last / 2])} at half each; {outcome}
         </span>
       }
     >
       <Chart
-        label="Accuracy of the two blended"
+        label={`${measure} of the two blended`}
         height={128}
-        left={44}
+        left={left}
         x={{
           domain: [-0.02, 1.02],
           ticks: [0, 0.25, 0.5, 0.75, 1],
           format: (weight) => ({ 0: "Only A", 1: "Only B" })[weight] ?? `${formatPercent(weight, 0)} B`,
         }}
-        y={{ domain: domainOf([acc], 0.2) }}
+        y={y}
         tip={(weight) => {
           const at = Math.max(0, Math.min(last, Math.round(weight * last)));
-          return `${mix(at)}\nAccuracy ${formatFixed(acc[at], 4)}`;
+          return `${mix(at)}\n${measure} ${write(fit[at])}`;
         }}
       >
         {(frame) => (
           <>
-            <Line frame={frame} x={weights} y={acc} color={ACTUAL} width={1.25} dots />
-            <Dot frame={frame} x={0} y={acc[0]} color={SERIES[0]} />
-            <Dot frame={frame} x={1} y={acc[last]} color={SERIES[1]} />
+            <Line frame={frame} x={weights} y={fit} color={ACTUAL} width={1.25} dots />
+            <Dot frame={frame} x={0} y={fit[0]} color={SERIES[0]} />
+            <Dot frame={frame} x={1} y={fit[last]} color={SERIES[1]} />
           </>
         )}
       </Chart>

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Segmented, Select } from "../../ui";
 import { Differences } from "./Differences";
-import { Lift } from "./Lift";
+import { Lift, Residuals } from "./Lift";
 import { OverTime } from "./OverTime";
 import { Profit } from "./Profit";
 import { Note } from "./parts";
@@ -11,20 +11,30 @@ import { Summary } from "./Summary";
 import type { ViewProps } from "./types";
 import "./compare.css";
 
-const VIEWS = [
-  { label: "Summary", Show: Summary, byClass: false },
-  { label: "Differences", Show: Differences, byClass: false },
-  { label: "Lift", Show: Lift, byClass: true },
-  { label: "ROC", Show: Roc, byClass: true },
-  { label: "Profit", Show: Profit, byClass: true },
-  { label: "Over time", Show: OverTime, byClass: true },
-];
+function viewsOf({ view, ...rest }: ViewProps) {
+  const own =
+    view.task === "regression"
+      ? [{ label: "Residuals", shown: <Residuals {...{ ...rest, view }} />, byClass: false }]
+      : [
+          { label: "ROC", shown: <Roc {...{ ...rest, view }} />, byClass: true },
+          { label: "Profit", shown: <Profit {...{ ...rest, view }} />, byClass: true },
+        ];
+  const props = { ...rest, view };
+  return [
+    { label: "Summary", shown: <Summary {...props} />, byClass: false },
+    { label: "Differences", shown: <Differences {...props} />, byClass: false },
+    { label: "Lift", shown: <Lift {...props} />, byClass: true },
+    ...own,
+    { label: "Over time", shown: <OverTime {...props} />, byClass: true },
+  ];
+}
 
 /** A comparison, in the tab or alone in a cell. Every view is at hand, so all open without Python. */
 export function Views({ children, ...props }: ViewProps & { children: ComponentChildren }) {
   const { view, params, setParams, live } = props;
   const [open, setOpen] = useState(0);
-  const { Show, byClass } = VIEWS[open];
+  const views = viewsOf(props);
+  const { shown, byClass } = views[open] ?? views[0];
   return (
     <div class="vw-compare vw-stack">
       {children}
@@ -32,10 +42,10 @@ export function Views({ children, ...props }: ViewProps & { children: ComponentC
         <Segmented
           label="View of the comparison"
           value={open}
-          options={VIEWS.map(({ label }, value) => ({ label, value }))}
+          options={views.map(({ label }, value) => ({ label, value }))}
           onChange={setOpen}
         />
-        {byClass && (
+        {byClass && view.task === "classification" && (
           <span class="vw-row">
             <span class="vw-muted">Class</span>
             <Select
@@ -48,7 +58,7 @@ export function Views({ children, ...props }: ViewProps & { children: ComponentC
           </span>
         )}
       </div>
-      <Show {...props} />
+      {shown}
       {view.notes.map((note) => (
         <Note key={note}>{note}</Note>
       ))}

@@ -63,6 +63,37 @@ export interface Side {
   index: number | string;
   name: string;
   lift: LiftBins;
+}
+
+export interface ResidualBins {
+  low: number[];
+  high: number[];
+  rows: number[];
+  predicted: number[];
+  mean: number[];
+  p10: number[];
+  p90: number[];
+}
+
+export interface QuantitySide {
+  kind: string;
+  tree: TreeData | null;
+  scorecard: ScorecardData | null;
+  marked: number[];
+  index: number | string;
+  name: string;
+  lift: LiftBins;
+  residuals: ResidualBins;
+}
+
+export interface LabelSide {
+  kind: string;
+  tree: TreeData | null;
+  scorecard: ScorecardData | null;
+  marked: number[];
+  index: number | string;
+  name: string;
+  lift: LiftBins;
   curve: Curves;
   auc: number | null;
   thresholds: AtThresholds;
@@ -74,7 +105,7 @@ export interface MetricRow {
   a: number | null;
   b: number | null;
   difference: number | null;
-  better: "higher" | "lower";
+  better: "higher" | "lower" | "nearer zero";
 }
 
 export interface PairedGap {
@@ -96,20 +127,54 @@ export interface RuleRow {
   rule: number;
   conditions: string;
   rows: number;
+  leaves: [number, number] | null;
+}
+
+export interface QuantityRule {
+  rule: number;
+  conditions: string;
+  rows: number;
+  leaves: [number, number] | null;
+  a_says: number;
+  b_says: number;
+  actual: number;
+  a_mae: number;
+  b_mae: number;
+}
+
+export interface LabelRule {
+  rule: number;
+  conditions: string;
+  rows: number;
+  leaves: [number, number] | null;
   disagree: number;
   a_says: string;
   b_says: string;
   a_right: number;
   b_right: number;
-  leaves: [number, number] | null;
 }
 
 export interface Disagreements {
-  shown: RuleRow[];
   count: number;
   disagree: number;
   share: number;
   exact: boolean;
+}
+
+export interface LabelRules {
+  count: number;
+  disagree: number;
+  share: number;
+  exact: boolean;
+  shown: LabelRule[];
+}
+
+export interface QuantityRules {
+  count: number;
+  disagree: number;
+  share: number;
+  exact: boolean;
+  shown: QuantityRule[];
 }
 
 export interface Rates {
@@ -133,8 +198,8 @@ export interface Periods {
   a: number[];
   b: number[];
   actual: number[];
-  a_acc: number[];
-  b_acc: number[];
+  a_fit: number[];
+  b_fit: number[];
   x: number[];
   names: string[];
   undated: number;
@@ -150,25 +215,57 @@ export interface Timeline {
 
 export interface Blend {
   weight_b: number[];
-  acc: number[];
+  fit: number[];
 }
 
-export interface View {
-  models: [Side, Side];
+export interface AnyView {
   rows: number;
   notes: string[];
   about: string;
   training: boolean;
-  classes: string[];
-  klass: number;
   metrics: MetricRow[];
   gap: PairedGap;
   verdicts: Verdict[];
-  rules: Disagreements;
   dual: DualLift;
   time: Timeline;
   blend: Blend;
 }
+
+export interface LabelView {
+  rows: number;
+  notes: string[];
+  about: string;
+  training: boolean;
+  metrics: MetricRow[];
+  gap: PairedGap;
+  verdicts: Verdict[];
+  dual: DualLift;
+  time: Timeline;
+  blend: Blend;
+  task: "classification";
+  models: [LabelSide, LabelSide];
+  rules: LabelRules;
+  classes: string[];
+  klass: number;
+}
+
+export interface QuantityView {
+  rows: number;
+  notes: string[];
+  about: string;
+  training: boolean;
+  metrics: MetricRow[];
+  gap: PairedGap;
+  verdicts: Verdict[];
+  dual: DualLift;
+  time: Timeline;
+  blend: Blend;
+  task: "regression";
+  models: [QuantitySide, QuantitySide];
+  rules: QuantityRules;
+}
+
+export type View = LabelView | QuantityView;
 
 /** The Python that gives this comparison, as it is and with a time for each row. */
 export interface Calls {
@@ -185,7 +282,7 @@ export interface ViewChoices {
 
 /** A comparison alone in a cell. */
 export interface Shown {
-  view: View;
+  view: LabelView | QuantityView;
   calls: Calls;
   params: ViewChoices;
 }
@@ -197,7 +294,7 @@ export interface RowsOffered {
 }
 
 export interface Data {
-  view: View;
+  view: LabelView | QuantityView;
   calls: Calls;
   selected: number;
   shown: number;

@@ -1,8 +1,10 @@
 /** What the views of a comparison share. */
 
+import { ticks as niceTicks } from "d3-array";
 import type { ComponentChildren } from "preact";
-import { type Frame, Line, SERIES } from "../../charts";
-import { formatNumber } from "../../format";
+import { type Domain, type Frame, Line, SERIES } from "../../charts";
+import { formatAmount, formatNumber } from "../../format";
+import type { View } from "./messages";
 
 export const LETTERS = ["A", "B"];
 export const ACTUAL = "var(--vw-text)";
@@ -91,8 +93,28 @@ export const METRICS: Record<string, string> = {
   average_precision: "Average precision",
   brier: "Brier score",
   log_loss: "Log loss",
+  r2: "R²",
+  rmse: "RMSE",
+  mae: "MAE",
+  mean_residual: "Mean residual",
   predict_seconds: "Prediction time",
 };
+
+/** Writes a quantity's values with the digits that matter beside the two models' errors. */
+export function amountsOf(view: View) {
+  const rmse = view.metrics.find(({ metric }) => metric === "rmse");
+  const width = Math.max(rmse?.a ?? 0, rmse?.b ?? 0) / 2;
+  const amount = (value: number | null) => formatAmount(value, width);
+  const signed = (value: number | null) => ((value ?? 0) > 0 && amount(value) !== "0" ? "+" : "") + amount(value);
+  return { amount, signed };
+}
+
+/** The vertical axis of a quantity, and the margin that its labels need. */
+export function amountAxis(domain: Domain) {
+  const [width, ticks] = [domain[1] - domain[0], niceTicks(...domain, 4)];
+  const format = (value: number) => formatAmount(value, width).replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, "");
+  return { y: { domain, ticks, format }, left: 26 + 6.5 * Math.max(4, ...ticks.map((tick) => format(tick).length)) };
+}
 
 /** "12 rows". Weighted rows need not be a whole number. */
 export const countRows = (rows: number) => `${formatNumber(rows)} ${rows === 1 ? "row" : "rows"}`;

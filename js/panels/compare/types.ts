@@ -1,7 +1,7 @@
 import type { Calls, View, ViewChoices, WhichSide } from "./messages";
 
-export interface ViewProps {
-  view: View;
+export interface ViewProps<V extends View = View> {
+  view: V;
   params: ViewChoices;
   setParams(changes: Partial<ViewChoices>): void;
   live: boolean;

@@ -1,16 +1,16 @@
 /** The lenders' question: is there a less discriminatory model of about the same accuracy? */
 
-import { formatPercent, formatSigned } from "../../format";
+import { formatAmount, formatSigned } from "../../format";
 import { Button, NumberField, Select } from "../../ui";
 import { ModelLink } from "../common";
 import type { Found } from "./messages";
-import { GAPS, type PartProps } from "./parts";
+import { formatValue, GAPS, type PartProps } from "./parts";
 
 const points = (share: number) => formatSigned(100 * share, 1);
 
 export function Alternative({ tab, comparing }: PartProps) {
   const { params, setParams, act, live } = tab;
-  const { focus, found, gaps, score, references } = comparing;
+  const { focus, found, gap, gaps, score, references } = comparing;
   if (!live && !found) return null;
   if (focus === null) {
     return (
@@ -31,7 +31,7 @@ export function Alternative({ tab, comparing }: PartProps) {
           <span class="vw-muted">By</span>
           <Select
             label="Gap to improve"
-            value={params.gap}
+            value={gap}
             options={gaps.map(({ name }) => ({ value: name, label: GAPS[name].title }))}
             disabled={!live}
             onChange={(gap) => setParams({ gap })}
@@ -54,9 +54,10 @@ export function Alternative({ tab, comparing }: PartProps) {
   );
 }
 
-function Differences({ tab, comparing: { focus, score }, found }: PartProps & { found: Found }) {
+function Differences({ tab, comparing: { focus, gap, score }, found }: PartProps & { found: Found }) {
   if (found.model === null) return null;
-  const names = [GAPS[tab.params.gap].title, score[0].toUpperCase() + score.slice(1)];
+  const { quantity } = tab.data.about;
+  const names = [GAPS[gap].title, score[0].toUpperCase() + score.slice(1)];
   return (
     <>
       <div class="vw-scroll">
@@ -70,20 +71,23 @@ function Differences({ tab, comparing: { focus, score }, found }: PartProps & { 
                   {tab.data.modelNames[found.model] ?? `Model ${found.model}`}
                 </ModelLink>
               </th>
-              <th>Change in points</th>
+              <th>{quantity ? "Change" : "Change in points"}</th>
               <th>95% interval</th>
             </tr>
           </thead>
           <tbody>
-            {found.differences.map(({ a, b, difference, low, high }, i) => (
+            {found.differences.map(({ a, b, difference, low, high }, i) => {
+              const amount = quantity && i === 0;
+              const change = amount ? (value: number) => (value > 0 ? "+" : "") + formatAmount(value, high - low) : points;
+              return (
               <tr key={names[i]}>
                 <th scope="row">{names[i]}</th>
-                <td>{formatPercent(a)}</td>
-                <td>{formatPercent(b)}</td>
-                <td>{points(difference)}</td>
-                <td>{`${points(low)} to ${points(high)}`}</td>
-              </tr>
-            ))}
+                <td>{formatValue(a, amount)}</td>
+                <td>{formatValue(b, amount)}</td>
+                <td>{change(difference) + (quantity && !amount ? " points" : "")}</td>
+                <td>{`${change(low)} to ${change(high)}`}</td>
+              </tr>);
+            })}
           </tbody>
         </table>
       </div>

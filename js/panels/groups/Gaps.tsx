@@ -1,13 +1,14 @@
 import type { Domain } from "../../charts";
-import { formatPercent } from "../../format";
+import { formatFixed, formatPercent } from "../../format";
 import { Button } from "../../ui";
 import { PlotMenu, SpreadCell } from "../common";
 import type { GapRow } from "./messages";
-import { formatInterval, GAPS, IntervalCell, isBetterHigher, type PartProps } from "./parts";
+import { formatInterval, formatValue, GAPS, IntervalCell, isBetterHigher, type PartProps } from "./parts";
 
 export function Gaps({ tab, comparing }: PartProps) {
   const { gaps, focus } = comparing;
   const [one, fresh] = [focus !== null, tab.data.about.data !== "train"];
+  const amount = tab.data.about.quantity;
   const tops = gaps.map((gap) => (isBetterHigher(gap.name) ? 0 : (gap.spread?.max ?? gap.own?.high ?? 0)));
   const domain = (name: string): Domain => [0, isBetterHigher(name) ? 1 : Math.max(...tops)];
   return (
@@ -27,7 +28,7 @@ export function Gaps({ tab, comparing }: PartProps) {
           <tbody>
             {gaps.map((gap) => {
               const { name, column, spread, own } = gap;
-              const cell = { what: GAPS[name].title, domain: domain(name) };
+              const cell = { what: GAPS[name].title, domain: domain(name), amount };
               const menu = <PlotMenu tab={tab} column={column} />;
               if (!spread && !own) {
                 return (
@@ -44,12 +45,12 @@ export function Gaps({ tab, comparing }: PartProps) {
                   <th scope="row">{cell.what}</th>
                   {own && (
                     <td data-number data-name="measured">
-                      {formatPercent(own.value)}
+                      {formatValue(own.value, amount)}
                     </td>
                   )}
                   {own && fresh && (
                     <td data-number data-name="expected">
-                      <strong>{formatPercent(gap.expected)}</strong>
+                      <strong>{formatValue(gap.expected, amount)}</strong>
                     </td>
                   )}
                   <td class="vw-gap-chart">
@@ -59,7 +60,7 @@ export function Gaps({ tab, comparing }: PartProps) {
                       </SpreadCell>
                     )}
                     {own && (
-                      <IntervalCell {...cell} own={own} face={formatInterval(own)}>
+                      <IntervalCell {...cell} own={own} face={formatInterval(own, amount)}>
                         {menu}
                       </IntervalCell>
                     )}
@@ -112,7 +113,7 @@ function Cause({ tab, gap: { name, behind } }: { tab: PartProps["tab"]; gap: Gap
 }
 
 function Links({ tab, gap: { name, column }, best }: { tab: PartProps["tab"]; gap: GapRow; best: boolean }) {
-  const face = name === "worst_acc" ? "Best model" : "Fairest model";
+  const face = name === "worst_acc" || name === "worst_mae" ? "Best model" : "Fairest model";
   if (!tab.live) return null;
   return (
     <span class="vw-row vw-gap-links">
@@ -127,7 +128,7 @@ function Links({ tab, gap: { name, column }, best }: { tab: PartProps["tab"]; ga
       )}
       <Button
         kind="link"
-        label={`Plot accuracy against ${column}, with the Pareto front`}
+        label={`Plot ${tab.data.about.quantity ? "R²" : "accuracy"} against ${column}, with the Pareto front`}
         onClick={() => tab.act("trade_off", { column })}
       >
         Trade-off
@@ -137,13 +138,14 @@ function Links({ tab, gap: { name, column }, best }: { tab: PartProps["tab"]; ga
 }
 
 export function References({ tab, comparing: { references, gaps } }: PartProps) {
+  const amount = tab.data.about.quantity;
   return (
     <div class="vw-scroll">
       <table class="vw-table vw-numbers vw-group-references" aria-label="Gaps of the references">
         <thead>
           <tr>
             <th>Reference model</th>
-            <th>Accuracy</th>
+            <th>{amount ? "R²" : "Accuracy"}</th>
             {gaps.map(({ name }) => (
               <th key={name} title={GAPS[name].title}>
                 {GAPS[name].brief}
@@ -152,7 +154,7 @@ export function References({ tab, comparing: { references, gaps } }: PartProps) 
           </tr>
         </thead>
         <tbody>
-          {references.map(({ name, accuracy, gaps: values }) => (
+          {references.map(({ name, score, gaps: values }) => (
             <tr key={name}>
               <th scope="row" class="vw-clip">
                 ◆{" "}
@@ -168,8 +170,9 @@ export function References({ tab, comparing: { references, gaps } }: PartProps) 
                   name
                 )}
               </th>
-              {[accuracy, ...values].map((value, i) => (
-                <td key={i}>{formatPercent(value)}</td>
+              <td>{amount ? formatFixed(score) : formatPercent(score)}</td>
+              {values.map((value, i) => (
+                <td key={i}>{formatValue(value, amount)}</td>
               ))}
             </tr>
           ))}

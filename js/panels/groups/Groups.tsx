@@ -102,7 +102,7 @@ function Controls({ tab, comparing }: PartProps) {
           </Button>
         )}
       </span>
-      {classes.length > 0 && (
+      {classes.length > 0 && label !== null && (
         <span class="vw-row">
           <span class="vw-muted">Class</span>
           <Select

@@ -45,7 +45,7 @@ export interface GapRow {
 
 export interface ReferenceRow {
   name: string;
-  accuracy: number | null;
+  score: number | null;
   gaps: (number | null)[];
 }
 
@@ -69,12 +69,13 @@ export interface Comparing {
   minSize: number;
   referenceGroup: string | null;
   classes: string[];
-  label: string;
+  label: string | null;
   focus: string | null;
   groups: Group[];
   gaps: GapRow[];
   references: ReferenceRow[];
   score: string;
+  gap: string;
   found: Found | null;
 }
 
@@ -96,7 +97,7 @@ export interface Choices {
   model: string | null;
   reference: string | null;
   searching: boolean;
-  gap: string;
+  gap: string | null;
   tolerance: number;
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,12 +12,18 @@ from numpy.typing import DTypeLike
 from var_widget.analysis.metrics import Confusion, Scorer, Subset, Tallying, tidy
 from var_widget.arrays import Array, BoolArray, FloatArray, chunks
 from var_widget.core.family import Family
+from var_widget.data.quantity import Residual
 
 MIN_GROUP_SIZE = 20
 COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
 
 IMPACT_RATIO = "impact_ratio"
-WORST_ACCURACY = "worst_acc"
+WORST_ACCURACY, WORST_ERROR = "worst_acc", "worst_mae"
+WORST = (WORST_ACCURACY, WORST_ERROR)  # each is one group's own rate, and no gap
+BETTER_HIGHER = (IMPACT_RATIO, WORST_ACCURACY)
+
+# The rates of a quantity, each of which is the mean of some residual.
+ERRORS: dict[str, Residual] = {"mae": "absolute", "mean_residual": "signed"}
 
 # The rates that each measure compares, by the names that both have in columns.
 MEASURES = {
@@ -26,8 +33,22 @@ MEASURES = {
     "fpr_gap": ("fpr",),
     IMPACT_RATIO: ("positive_rate",),
     WORST_ACCURACY: ("acc",),
+    "residual_gap": ("mean_residual",),
+    "mae_gap": ("mae",),
+    WORST_ERROR: ("mae",),
 }
-GAPS = [name for name in MEASURES if name not in (IMPACT_RATIO, WORST_ACCURACY)]  # these are better lower
+
+
+def measures_for(group: Scorer) -> list[str]:
+    """Those of `MEASURES` that suit the rows' target."""
+    return [
+        name for name, rates in MEASURES.items() if (rates[0] in ERRORS) == (group.rows.target is not None)
+    ]
+
+
+def main_gap(group: Scorer) -> str:
+    """The gap that sums a grouping up."""
+    return "odds_gap" if group.rows.target is None else "residual_gap"
 
 
 @dataclass(frozen=True)
@@ -52,10 +73,10 @@ def group_of(scorer: Scorer) -> Group:
 
 @dataclass(frozen=True)
 class Rate:
-    """A share of some of a group's rows, such as the true positive rate for one class."""
+    """A share of some of a group's rows, such as the true positive rate for one class, or a mean error."""
 
-    name: str  # "acc", "positive_rate", "recall" or "fpr"
-    label: int | None = None  # the class that is set against the rest; None for accuracy
+    name: str  # "acc", "positive_rate", "recall", "fpr" or one of `ERRORS`
+    label: int | None = None  # the class that is set against the rest; None for accuracy and for errors
 
     def base(self, group: Scorer) -> BoolArray:
         """The rows that the rate is a share of."""
@@ -94,6 +115,9 @@ class Tallies:
         return len(self._models if self._positions is None else self._positions)
 
     def of(self, rate: Rate, group: Scorer) -> Array:
+        if rate.name in ERRORS:
+            models = cast(Family, self._models)
+            return self._picked(models.residual_sum(group.rows, ERRORS[rate.name], group.included))
         label = group.positive if rate.label is None else rate.label
         if label is None:
             return self._picked(group.right(self._models))
@@ -136,6 +160,8 @@ class Contrast:
         if name == WORST_ACCURACY:
             return least
         most = reduce(np.maximum, rates)
+        if name == WORST_ERROR:
+            return most
         own = None if self.reference is None else rates[self.reference]
         if name != IMPACT_RATIO:
             return most - least if own is None else np.maximum(most - own, own - least)
@@ -145,14 +171,16 @@ class Contrast:
 
 def rates_in(name: str, group: Scorer, n_classes: int) -> list[Rate]:
     """The rates behind one of `MEASURES`. Above two classes, each class has its own."""
-    if name == WORST_ACCURACY:
-        return [Rate("acc")]
+    if name in WORST or group.rows.target is not None:
+        return [Rate(rate) for rate in MEASURES[name]]
     labels = range(n_classes) if group.positive is None else [group.positive]
     return [Rate(rate, label) for label in labels for rate in MEASURES[name]]
 
 
 def rates_by_class(group: Scorer, n_classes: int) -> dict[int | None, list[Rate]]:
     """Every rate behind the measures, under the class whose confusion gives it."""
+    if group.rows.target is not None:
+        return {None: [Rate(name) for name in ERRORS]}
     found: dict[int | None, list[Rate]] = {}
     for name in (WORST_ACCURACY, "parity_gap", "odds_gap"):
         for rate in rates_in(name, group, n_classes):
@@ -170,7 +198,7 @@ def contrasts(name: str, groups: Sequence[Scorer], n_classes: int) -> list[Contr
     for rate in rates_in(name, groups[0], n_classes):
         counted = tuple(group for group in groups if is_counted(rate, group))
         values = [group_of(group).value for group in counted]
-        if name == WORST_ACCURACY:
+        if name in WORST:
             found += [Contrast(rate, counted, None)] if counted else []
         elif len(counted) >= 2 and (reference is None or reference in values):
             found.append(Contrast(rate, counted, None if reference is None else values.index(reference)))
@@ -179,7 +207,7 @@ def contrasts(name: str, groups: Sequence[Scorer], n_classes: int) -> list[Contr
 
 def worse(name: str) -> np.ufunc:
     """Gives the less fair of two values of a measure, and passes over NaN."""
-    return np.fmax if name in GAPS else np.fmin
+    return np.fmin if name in BETTER_HIGHER else np.fmax
 
 
 def from_rates(name: str, rates: Mapping[Contrast, Array]) -> Array:
@@ -189,7 +217,7 @@ def from_rates(name: str, rates: Mapping[Contrast, Array]) -> Array:
 
 @dataclass(frozen=True)
 class Cause:
-    """The rate and the two groups that decide a measure. The worst accuracy has only a `lower` group."""
+    """The rate and the two groups that decide a measure. One of `WORST` has only `lower`, the worst group."""
 
     rate: Rate
     higher: Scorer | None
@@ -202,16 +230,16 @@ def cause(name: str, rates: Mapping[Contrast, Sequence[float] | Array]) -> Cause
     values = np.array([contrast.measure(name, each) for contrast, each in own.items()])
     if np.isnan(values).all():
         return None
-    contrast = list(own)[np.nanargmax(values) if name in GAPS else np.nanargmin(values)]
+    contrast = list(own)[np.nanargmin(values) if name in BETTER_HIGHER else np.nanargmax(values)]
     order = np.argsort(own[contrast], kind="stable")
     low, high, reference = order[0], order[-1], contrast.reference
+    if name in WORST:
+        return Cause(contrast.rate, None, contrast.groups[low if name in BETTER_HIGHER else high])
     if reference is not None and reference not in (low, high):
         whole = replace(contrast, reference=None)
         below, above = (whole.measure(name, own[contrast][[end, reference]]) for end in (low, high))
         low, high = (low, reference) if worse(name)(below, above) == below else (reference, high)
-    return Cause(
-        contrast.rate, None if name == WORST_ACCURACY else contrast.groups[high], contrast.groups[low]
-    )
+    return Cause(contrast.rate, contrast.groups[high], contrast.groups[low])
 
 
 def measure(name: str, compared: Sequence[Contrast], family: Family) -> FloatArray:
@@ -221,7 +249,8 @@ def measure(name: str, compared: Sequence[Contrast], family: Family) -> FloatArr
         parts = (family.take(np.arange(part.start, part.stop)) for part in chunks(len(family), most))
         return np.hstack([measure(name, compared, part) for part in parts])
     values = measures({name: compared}, Tallies(family))[name]
-    return values if name == WORST_ACCURACY else tidy(values)
+    # A quantity's gaps are in its own units, which may be smaller than what `tidy` drops.
+    return values if name in WORST or family.is_quantity else tidy(values)
 
 
 def measures(

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from var_widget.analysis import gaps
-from var_widget.analysis.gaps import MEASURES, Cause, Rate, Tallies
+from var_widget.analysis.gaps import Cause, Rate, Tallies
 from var_widget.analysis.metrics import Confusion, Scorer
 from var_widget.analysis.spread import Spread, spread, spread_of, spread_of_counted
-from var_widget.arrays import CHUNK, IntArray, by_chunks, count_codes
+from var_widget.arrays import CHUNK, Array, IntArray, by_chunks, count_codes
 from var_widget.core.subset import ModelSubset
 
 
@@ -30,17 +30,21 @@ def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
             ).items():
                 rates.setdefault(rate, {})[group] = found
     compared = {
-        name: contrasts for name in MEASURES if (contrasts := gaps.contrasts(name, groups, n_classes))
+        name: contrasts
+        for name in gaps.measures_for(groups[0])
+        if (contrasts := gaps.contrasts(name, groups, n_classes))
     }
     # Seven digits are more than a chart shows, and they halve the time that millions of models take.
-    values = gaps.measures(compared, tallies, np.float32 if len(some) > CHUNK else np.float64)
+    brief = len(some) > CHUNK and not some.family.is_quantity
+    values = gaps.measures(compared, tallies, np.float32 if brief else np.float64)
     causes = {
         name: gaps.cause(
             name, {each: [rates[each.rate][group].mean for group in each.groups] for each in own}
         )
         for name, own in compared.items()
+        if all(group in rates.get(each.rate, ()) for each in own for group in each.groups)
     }
-    known = {name: each[~np.isnan(each)] if np.isnan(each.min()) else each for name, each in values.items()}
+    known = {name: _known(each) for name, each in values.items()}
     return Survey(
         rates,
         {name: spread_of(each) for name, each in known.items() if len(each)},
@@ -48,10 +52,16 @@ def survey(groups: Sequence[Scorer], some: ModelSubset) -> Survey:
     )
 
 
+def _known(values: Array) -> Array:
+    return values[~np.isnan(values)] if np.isnan(values.min()) else values
+
+
 def _spreads(rates: list[Rate], label: int | None, group: Scorer, tallies: Tallies) -> dict[Rate, Spread]:
     distinct = None if label is None else _distinct(tallies.confusion(group, label))
     if distinct is None:
-        return {rate: spread(tallies.of(rate, group), rate.total(group)) for rate in rates}
+        # A model of a quantity has no error on a group of which it refuses a row.
+        sums = {rate: _known(tallies.of(rate, group)) for rate in rates}
+        return {rate: spread(each, rate.total(group)) for rate, each in sums.items() if len(each)}
     counts, models = distinct
     return {
         rate: spread_of_counted(rate.count(counts, np.int64) / rate.total(group), models) for rate in rates

@@ -10,7 +10,16 @@ import pandas as pd
 from var_widget.analysis import gaps
 from var_widget.analysis.catalog import ON_SUBSETS, scores
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.gaps import GAPS, IMPACT_RATIO, MEASURES, WORST_ACCURACY, Contrast, Group, group_of
+from var_widget.analysis.gaps import (
+    BETTER_HIGHER,
+    IMPACT_RATIO,
+    WORST,
+    WORST_ACCURACY,
+    WORST_ERROR,
+    Contrast,
+    Group,
+    group_of,
+)
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import BoolArray, FloatArray
 from var_widget.core.family import Family
@@ -27,6 +36,10 @@ MEANINGS = {
     "tpr_gap": "Largest gap in the true positive rate",
     "fpr_gap": "Largest gap in the false positive rate",
     IMPACT_RATIO: "Lowest ratio of the shares predicted positive",
+    WORST_ACCURACY: "Accuracy",
+    "residual_gap": "Largest gap in the mean of the actual less the predicted value",
+    "mae_gap": "Largest gap in the mean absolute error",
+    WORST_ERROR: "Mean absolute error",
 }
 
 
@@ -103,7 +116,7 @@ def named_groupings(groups: Any, rows: Rows) -> Mapping[str, Any]:
 
 def gap_columns(groups: tuple[Scorer, ...], main_data: str) -> list[ColumnSpec]:
     """On any data but `main_data`, their names start with that data's."""
-    return [Gap(gap, groups, prefixed=groups[0].data != main_data) for gap in MEASURES]
+    return [Gap(gap, groups, prefixed=groups[0].data != main_data) for gap in gaps.measures_for(groups[0])]
 
 
 def group_columns(groups: tuple[Scorer, ...], main_data: str) -> Iterator[ColumnSpec]:
@@ -116,7 +129,7 @@ def group_columns(groups: tuple[Scorer, ...], main_data: str) -> Iterator[Column
 
 @dataclass(frozen=True)
 class Gap(ColumnSpec):
-    """One of `MEASURES`: a gap, the impact ratio, or the accuracy on the worst group."""
+    """One of `MEASURES`: a gap, the impact ratio, or the score on the worst group."""
 
     gap: str
     groups: tuple[Scorer, ...]
@@ -127,19 +140,18 @@ class Gap(ColumnSpec):
         first, grouping = self.groups[0], self.grouping
         terms, rows = group_of(first), f"the {first.rows.what}"
         name, heading = f"{first.data}_" * self.prefixed + f"{grouping}_{self.gap}", f"Groups by {grouping}"
-        if self.gap == WORST_ACCURACY:
-            meaning = f"Accuracy on the worst group of {grouping} in {rows}"
+        if self.gap in WORST:
+            meaning = f"{MEANINGS[self.gap]} on the worst group of {grouping} in {rows}"
         else:
             between = "the" if terms.reference is None else f"{terms.reference} and the other"
             which = "least fair class" if first.positive is None else f"label {first.label!r}"
-            meaning = (
-                f"{MEANINGS[self.gap]} between {between} groups of {grouping} on {rows}, for the {which}"
-            )
+            meaning = f"{MEANINGS[self.gap]} between {between} groups of {grouping} on {rows}"
+            meaning += f", for the {which}" * (first.rows.target is None)
         if terms.min_size > 1:
             meaning += (
                 f". A group counts only where its rate rests on {counted(terms.min_size, 'row')} or more"
             )
-        return ColumnInfo(name, heading, meaning, "lower" if self.gap in GAPS else "higher")
+        return ColumnInfo(name, heading, meaning, "higher" if self.gap in BETTER_HIGHER else "lower")
 
     @property
     def origin(self) -> Hashable:

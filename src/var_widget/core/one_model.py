@@ -17,7 +17,7 @@ def remembering(family: Family) -> Family:
 
 
 class _Remembering:
-    cells = Family.cells
+    cells, residual_sum = Family.cells, Family.residual_sum
 
     def __init__(self, family: Family) -> None:
         self._family, self._cache = family, Cache()

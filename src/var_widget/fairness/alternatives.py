@@ -5,7 +5,7 @@ without a look at the rows that then judge them, so those few get narrow interva
 by expected values, and get the wider intervals that hold for any pick.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 from numbers import Real
 from typing import Any, Literal, NamedTuple
@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis import gaps
-from var_widget.analysis.catalog import Score
-from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points
+from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points, number_format
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.groups import Gap
@@ -30,7 +30,7 @@ from var_widget.model_table import ModelTable
 from var_widget.names import one_of
 from var_widget.references import References
 
-SCORES = {"acc": "accuracy", "balanced_acc": "balanced accuracy", "auc": "AUC"}
+SCORES = {"acc": "accuracy", "balanced_acc": "balanced accuracy", "auc": "AUC", "r2": "R²"}
 TOLERANCE = 0.01
 RARE = 0.2  # a class's share, under which a model that never predicts it is about as accurate as any
 FEW = 20  # models, up to which picking among them all costs little
@@ -66,13 +66,14 @@ class Alternative:
     model: int | None
     differences: pd.DataFrame
     verdict: str
+    _number: str = field(default="{:.4f}", repr=False)
 
     def __repr__(self) -> str:
-        table = self.differences.to_string(float_format="{:.4f}".format, index_names=False)
+        table = self.differences.to_string(float_format=self._number.format, index_names=False)
         return self.verdict if self.model is None else f"{self.verdict}\n\n{table}"
 
     def _repr_html_(self) -> str:
-        table = "" if self.model is None else self.differences.to_html(float_format="{:.4f}".format)
+        table = "" if self.model is None else self.differences.to_html(float_format=self._number.format)
         return f"<p>{escape(self.verdict)}</p>{table}"
 
 
@@ -115,7 +116,8 @@ def less_discriminatory(
     """Among the models at these ascending positions, or all."""
     family, spec = table.require_family("less_discriminatory"), _read_gap(table, column)
     whole, risk = table.dataset(spec.data).whole, 1 - read_confidence(confidence)
-    metric = default_score(whole) if metric is None else one_of("score", metric, SCORES)
+    offered = [name for name in SCORES if METRICS[name].suits(whole)]
+    metric = default_score(whole) if metric is None else one_of("score", metric, offered)
     if not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 1:
         raise ValueError(f"tolerance= must be a share, such as 0.01 for one point, not {tolerance!r}.")
     gap, score, tolerance = studied(table, spec), studied(table, Score(metric, whole)), float(tolerance)
@@ -151,20 +153,25 @@ def less_discriminatory(
     index = int(table.indices(np.array([best.position]))[0])
     verdict = _verdict(best, tolerance, References(table).entrant(index).name, within)
     differences = as_frame(dict(zip(names, (best.gap, best.score), strict=True)))
-    return Alternative("yes" if _is_shown(best, tolerance) else "cannot tell", index, differences, verdict)
+    answer: Answer = "yes" if _is_shown(best, tolerance) else "cannot tell"
+    return Alternative(answer, index, differences, verdict, number_format(family.is_quantity))
 
 
 def default_score(whole: Scorer) -> str:
+    if whole.rows.target is not None:
+        return "r2"
     shares = np.bincount(whole.rows.y, whole.rows.weight) / whole.total
     return "balanced_acc" if shares[shares > 0].min() < RARE else "acc"
 
 
 def _read_gap(table: ModelTable, column: str | None) -> Gap:
     if column is None:
-        column = Gap("odds_gap", read_grouping(table, None, None), prefixed=False).info.name
+        groups = read_grouping(table, None, None)
+        column = Gap(gaps.main_gap(groups[0]), groups, prefixed=False).info.name
     spec = table.registry[column]
     if not isinstance(spec, Gap):
-        raise ValueError(f"{column!r} is no gap between groups. Name one such as 'sex_odds_gap'.")
+        example = f"sex_{gaps.main_gap(table.dataset().whole)}"
+        raise ValueError(f"{column!r} is no gap between groups. Name one such as {example!r}.")
     if spec.data == "train":
         raise ValueError(
             "The models were fitted to the training rows, which therefore cannot show that one is fairer. "

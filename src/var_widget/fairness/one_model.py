@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from var_widget.analysis import gaps
+from var_widget.analysis.catalog import METRICS
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.panel import Kinds
-from var_widget.analysis.gaps import MEASURES, Rate, group_of
+from var_widget.analysis.gaps import ERRORS, Rate, group_of
 from var_widget.analysis.groups import Gap
+from var_widget.analysis.means import mean_with_interval
 from var_widget.analysis.metrics import Scorer
 from var_widget.contenders import contender, gap_column, studied
 from var_widget.core.family import Family
+from var_widget.data.quantity import RESIDUALS
 from var_widget.data.tables import plain
 from var_widget.estimates import read_confidence
 from var_widget.model_table import ModelTable
@@ -47,6 +50,12 @@ def rate_with_interval(rate: Rate, group: Scorer, model: Family, confidence: flo
     if not rate.size(group):
         return np.nan, np.nan, np.nan
     value = float(rate.of(group, model)[0])
+    if (target := group.rows.target) is not None:
+        predicted, own = next(model.scores(group.rows)), group.included
+        assert predicted is not None
+        errors = RESIDUALS[ERRORS[rate.name]](target[own] - predicted[own, 0])
+        mean = mean_with_interval(errors, group.rows.weights()[own], confidence)
+        return value, max(value - mean.reach, METRICS[rate.name].limits[0]), value + mean.reach
     return value, *share_interval(value, replace(group, mask=rate.base(group)).effective_rows, confidence)
 
 
@@ -71,6 +80,8 @@ def group_rates(
         own = frame["value"].where(frame["group"] == reference)
         base = own.groupby(np.arange(len(frame)) // len(groups)).transform("max")
         frame = frame.assign(difference=frame["value"] - base, ratio=frame["value"] / base.where(base > 0))
+    if model.is_quantity:  # residuals have a sign, so their ratio means nothing
+        frame = frame.drop(columns=["label", "ratio"], errors="ignore")
     return frame.set_index(["rate", "group"])
 
 
@@ -79,7 +90,7 @@ def group_gaps(
 ) -> pd.DataFrame:
     groups, model = read_grouping(table, grouping, data), contender(table, key).model
     confidence, numbers, words = read_confidence(confidence), {}, {}
-    for name in MEASURES:
+    for name in gaps.measures_for(groups[0]):
         found = measure_one(table, key, gap_column(table, name, groups), confidence)
         numbers[name], behind = [np.nan] * 4, list[Any]([None] * 4)
         if found is not None:
@@ -91,7 +102,7 @@ def group_gaps(
         pd.DataFrame.from_dict(numbers, "index", float, ["value", "expected", "low", "high"]),
         pd.DataFrame.from_dict(words, "index", object, ["rate", "label", "higher", "lower", "left_out"]),
     )
-    return pd.concat(frames, axis=1).rename_axis("gap")
+    return pd.concat(frames, axis=1).rename_axis("gap").drop(columns=["label"] * model.is_quantity)
 
 
 def _left_out(name: str, groups: Sequence[Scorer], n_classes: int) -> tuple[str, ...]:

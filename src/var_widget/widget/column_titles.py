@@ -28,6 +28,8 @@ NOUNS = {
     "tpr_gap": "true positive rate gap",
     "fpr_gap": "false positive rate gap",
     "worst_acc": "worst accuracy",
+    "mae_gap": "MAE gap",
+    "worst_mae": "worst MAE",
 }
 # What each of these traits counts, in the singular and the plural.
 COUNTED = {

@@ -14,7 +14,7 @@ from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.profit import Payoff, profit_curve
 from var_widget.analysis.compare.rules import Rules, find_rules
 from var_widget.analysis.compare.ties import Steps, binned, check_bins
-from var_widget.analysis.compare.verdicts import Verdicts
+from var_widget.analysis.compare.verdicts import Verdicts, number_format
 from var_widget.arrays import FloatArray
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import plain
@@ -36,6 +36,9 @@ class Comparison:
     is its share of the training rows in the leaf. Only `differences`, which resamples the rows, depends
     on their order.
     Weighted rows count by their weight everywhere, so a number of rows is then a total weight.
+
+    For a quantity, a score is the predicted value, and all is in the target's units. `residuals` then
+    takes the place of `roc`, `auc`, `at_threshold`, `profit` and `best_threshold`, which raise an error.
 
     Attributes
     ----------
@@ -59,20 +62,25 @@ class Comparison:
     ) -> None:
         self.pair, self.positive, self._verdicts = pair, positive, verdicts
         self.a, self.b = pair.a.key, pair.b.key
-        self.klass = choose_class(pair.classes, positive, label)
+        self.klass = choose_class(pair.classes, positive, self._checked(label))
         self.times = None if time is None else timeline.read_time(time, pair)
 
     @property
     def label(self) -> Any:
-        """The class that curves set against the rest."""
-        return plain(self.pair.classes[self.klass])
+        """The class that curves set against the rest. None for a quantity."""
+        return None if self.pair.is_quantity else plain(self.pair.classes[self.klass])
 
     @property
     def notes(self) -> list[str]:
         """What one must know about these two models to read the comparison rightly."""
         pair = self.pair
         notes = [NOTES[side.kind].format(side.name) for side in (pair.a, pair.b) if side.kind in NOTES]
-        if refused := int((~pair.answered).sum()):
+        if (refused := int((~pair.answered).sum())) and pair.is_quantity:
+            notes.append(
+                f"A model refuses {refused:,} of the rows for a missing value, "
+                f"so both are compared on the other {pair.answered.sum():,}."
+            )
+        elif refused:
             notes.append(
                 f"A model refuses {refused:,} of the rows for a missing value, and there it counts as wrong. "
                 f"The metrics of scores, the curves and the blend are on the other {pair.answered.sum():,}."
@@ -90,8 +98,10 @@ class Comparison:
         return self._metrics.copy()
 
     @cached_property
-    def gap(self) -> scores.AccuracyGap:
-        """The difference in accuracy, with a paired test and interval."""
+    def gap(self) -> scores.PairedTest:
+        """The difference in accuracy, or in mean absolute error, with a paired test and interval."""
+        if self.pair.is_quantity:
+            return scores.error_gap(self.pair.scored, self._verdicts)
         return scores.accuracy_gap(self.pair, self._verdicts)
 
     @property
@@ -100,6 +110,7 @@ class Comparison:
 
         It gives `a`, `b`, their `difference`, and the `low` and `high` of a 95% interval that holds for
         any two models picked from the set. `winner` is "a" or "b" where that leaves out zero.
+        For a quantity, it has RMSE, MAE and each grouping's residual and MAE gaps.
         """
         return self._verdicts.frame()
 
@@ -110,6 +121,9 @@ class Comparison:
         Of the `rows` that meet a rule's `conditions`, they `disagree` on some, and of those each model is
         right on `a_right` and `b_right`. Between two trees, they disagree on all of them. For other models
         the rules are learnt from these rows, and `a_says` and `b_says` give the commonest disagreement.
+
+        For a quantity, `a_says`, `b_says` and `actual` are means over a rule's `rows`, and `a_mae` and
+        `b_mae` the errors there. The rules whose rows differ most in all come first.
         """
         return self.found_rules.table.copy()
 
@@ -118,6 +132,7 @@ class Comparison:
 
         After the table's columns come `actual`, `a_says`, `b_says`, `a_score`, `b_score` and `rule`. Where
         the table has one of these names already, the added column's name ends in an underscore.
+        A quantity has no scores.
 
         Parameters
         ----------
@@ -140,9 +155,13 @@ class Comparison:
                 f"There is no rule {rule!r}. The {len(rules.table):,} rules are numbered from 1."
             )
         chosen = pair.disagree if rule is None else pair.disagree & (rules.of_row == rule)
-        added = {"actual": pair.classes[pair.y[chosen]]}
-        added |= {f"{key}_says": pair.labels(side.predicted[chosen]) for key, side in pair.sides.items()}
-        added |= {f"{key}_score": side.score[chosen, self.klass] for key, side in pair.sides.items()}
+        if pair.is_quantity:
+            added = {"actual": pair.actual(0)[chosen]}
+        else:
+            added = {"actual": pair.classes[pair.y[chosen]]}
+            added |= {f"{key}_says": pair.labels(side.predicted[chosen]) for key, side in pair.sides.items()}
+        noun = "says" if pair.is_quantity else "score"
+        added |= {f"{key}_{noun}": side.score[chosen, self.klass] for key, side in pair.sides.items()}
         table = pair.rows.table[chosen].copy()
         for name, values in (added | {"rule": rules.of_row[chosen]}).items():
             while name in table.columns:
@@ -151,7 +170,7 @@ class Comparison:
         return table
 
     def lift(self, bins: int = BINS, *, label: Any = None) -> pd.DataFrame:
-        """By model and bin of ascending score: `low`, `high`, `rows`, and the `predicted` and `actual` rates.
+        """By model and bin of ascending score: `low`, `high`, `rows`, and the `predicted` and `actual` means.
 
         Rows of equal score share a bin, so bins differ in size and there can be fewer than `bins`.
 
@@ -173,7 +192,7 @@ class Comparison:
         """
         pair, klass, tables = self.pair.scored, self._class(label), {}
         for key, side in pair.sides.items():
-            values = {"predicted": side.expected[:, klass], "actual": pair.y == klass}
+            values = {"predicted": side.expected[:, klass], "actual": pair.actual(klass)}
             tables[key] = binned(side.score[:, klass], check_bins(bins), values, pair.rows.weight)
         return pd.concat(tables, names=["model"])
 
@@ -197,6 +216,34 @@ class Comparison:
         ['low', 'high', 'rows', 'a', 'b', 'actual']
         """
         return curves.dual_lift(self.pair.scored, self._class(label), check_bins(bins))
+
+    def residuals(self, bins: int = BINS) -> pd.DataFrame:
+        """For a quantity: the actual less the predicted value, by model and bin of ascending prediction.
+
+        The bins are those of `lift`. Each has the residuals' `mean`, and their 10th and 90th percentiles.
+
+        Parameters
+        ----------
+        bins : int
+            The most bins, from 1 to 100.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> from sklearn.tree import DecisionTreeRegressor
+        >>> from var_widget import RashomonSet
+        >>> sizes, prices = [[size] for size in range(40)], [size**1.5 for size in range(40)]
+        >>> trees = [DecisionTreeRegressor(max_depth=depth).fit(sizes, prices) for depth in (1, 2)]
+        >>> list(RashomonSet(trees, test=(sizes, prices)).compare(0, 1).residuals().columns)
+        ['low', 'high', 'rows', 'predicted', 'mean', 'p10', 'p90']
+        """
+        if not self.pair.is_quantity:
+            raise ValueError("Residuals need a quantity, and these models predict labels. Use lift.")
+        tables = {key: curves.residuals(self.pair.scored, key, check_bins(bins)) for key in "ab"}
+        return pd.concat(tables, names=["model"])
 
     def roc(self, *, label: Any = None) -> pd.DataFrame:
         """By model: `fpr` and `tpr` when rows that score at least each `threshold` are called `label`.
@@ -234,7 +281,7 @@ class Comparison:
         >>> list(both.auc().index)
         ['a', 'b']
         """
-        areas = {key: self.pair.scored.steps(key, self._class(label)).measure(ranking.auc) for key in "ab"}
+        areas = {key: self._steps(key, label).measure(ranking.auc) for key in "ab"}
         return pd.Series(areas, name="auc").rename_axis("model")
 
     def at_threshold(self, threshold: Any = 0.5, *, label: Any = None) -> pd.DataFrame:
@@ -311,6 +358,7 @@ class Comparison:
         """By period: the `rows`, the mean scores `a` and `b`, the `actual` rate, and `a_acc` and `b_acc`.
 
         The last two are the accuracies. A mean score can match the actual rate though most rows are wrong.
+        For a quantity they are `a_mae` and `b_mae`, the mean absolute errors.
 
         Rows with no time come last, under a missing index.
 
@@ -342,7 +390,7 @@ class Comparison:
         return timeline.over_time(times[self.pair.is_scored], periods, values, weight)
 
     def blend(self, weights: Any = None) -> pd.DataFrame:
-        """The accuracy of blended scores, by the weight of b.
+        """The accuracy of blended scores, or the RMSE of blended predictions, by the weight of b.
 
         Parameters
         ----------
@@ -366,11 +414,11 @@ class Comparison:
         return scores.blend(self.pair.scored, shares)
 
     def __repr__(self) -> str:
-        return "\n\n".join(each if isinstance(each, str) else _text(each) for each in self._summary())
+        return "\n\n".join(each if isinstance(each, str) else self._text(each) for each in self._summary())
 
     def _repr_html_(self) -> str:
         return "".join(
-            f"<p>{escape(each)}</p>" if isinstance(each, str) else each.to_html(float_format="{:.4f}".format)
+            f"<p>{escape(each)}</p>" if isinstance(each, str) else each.to_html(float_format=self._number)
             for each in self._summary()
         )
 
@@ -391,11 +439,29 @@ class Comparison:
         return scores.blend(self.pair.scored, np.arange(21) / 20)
 
     def _class(self, label: Any) -> int:
-        return choose_class(self.pair.classes, self.klass, label)
+        return choose_class(self.pair.classes, self.klass, self._checked(label))
+
+    def _checked(self, label: Any) -> Any:
+        if label is not None and self.pair.is_quantity:
+            raise ValueError("These models predict a quantity, which has no labels. Leave label= out.")
+        return label
+
+    def _steps(self, key: str, label: Any) -> Steps:
+        if self.pair.is_quantity:
+            raise ValueError(
+                "ROC curves, thresholds and profits need labels, and these models predict a quantity. "
+                "Use lift, dual_lift or residuals."
+            )
+        return self.pair.scored.steps(key, self._class(label))
+
+    def _number(self, value: float) -> str:
+        return number_format(self.pair.is_quantity).format(value)
+
+    def _text(self, table: pd.DataFrame) -> str:
+        return table.to_string(float_format=self._number, index_names=False)
 
     def _each(self, table: Callable[[Steps], pd.DataFrame], label: Any) -> pd.DataFrame:
-        klass = self._class(label)
-        return pd.concat({key: table(self.pair.scored.steps(key, klass)) for key in "ab"}, names=["model"])
+        return pd.concat({key: table(self._steps(key, label)) for key in "ab"}, names=["model"])
 
     def _summary(self) -> list[str | pd.DataFrame]:
         pair, gap, rules = self.pair, self.gap, self.found_rules.table
@@ -409,10 +475,6 @@ class Comparison:
             return [*parts, "They predict the same on every row."]
         some = f" The first {MOST_RULES_SHOWN} of {len(rules):,} rules:" * (len(rules) > MOST_RULES_SHOWN)
         return [*parts, f"They disagree on {pair.disagree.sum():,} rows.{some}", rules.head(MOST_RULES_SHOWN)]
-
-
-def _text(table: pd.DataFrame) -> str:
-    return table.to_string(float_format="{:.4f}".format, index_names=False)
 
 
 def _numbers(given: Any, what: str) -> FloatArray:

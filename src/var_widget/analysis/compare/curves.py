@@ -1,4 +1,4 @@
-"""Dual lift, ROC and threshold statistics, for one class against the rest."""
+"""Dual lift, ROC and threshold statistics, for one class against the rest; and a quantity's residuals."""
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,28 @@ from var_widget.arrays import Array, FloatArray, ratio
 
 
 def rates(pair: Pair, label: int) -> dict[str, Array]:
-    """For each row, what both models expect of the class, and whether the row has it."""
-    return {key: side.expected[:, label] for key, side in pair.sides.items()} | {"actual": pair.y == label}
+    """For each row, what both models expect of the class, and whether the row has it; or their values."""
+    return {key: side.expected[:, label] for key, side in pair.sides.items()} | {"actual": pair.actual(label)}
 
 
 def dual_lift(pair: Pair, label: int, bins: int) -> pd.DataFrame:
     values = rates(pair, label)
+    apart = values["b"] - values["a"]
     # 0.3 - 0.1 and 0.4 - 0.2 are one difference, whatever floating point says.
-    return binned(np.round(values["b"] - values["a"], 12) + 0.0, bins, values, pair.rows.weight)
+    apart = apart * pair.disagree if pair.is_quantity else np.round(apart, 12)
+    return binned(apart + 0.0, bins, values, pair.rows.weight)
+
+
+def residuals(pair: Pair, key: str, bins: int) -> pd.DataFrame:
+    predicted, residual, weight = pair.sides[key].score[:, 0], pair.residuals(key), pair.rows.weights()
+    table = binned(predicted, bins, {"predicted": predicted, "mean": residual}, pair.rows.weight)
+    bin_of = np.searchsorted(table["high"].to_numpy(), predicted)
+    order = np.lexsort((residual, bin_of))
+    ends = []
+    for rows in np.split(order, np.cumsum(np.bincount(bin_of))[:-1]):
+        reached = np.cumsum(weight[rows])
+        ends.append(residual[rows[np.searchsorted(10 * reached, np.array([1, 9]) * reached[-1])]])
+    return table.join(pd.DataFrame(ends, table.index, columns=["p10", "p90"]))
 
 
 def roc(steps: Steps) -> pd.DataFrame:

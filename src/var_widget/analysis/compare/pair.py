@@ -14,7 +14,7 @@ from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes
 from var_widget.names import counted
 
-ScoreKind = Literal["probability", "margin", "label"]
+ScoreKind = Literal["probability", "margin", "label", "value"]
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class Entrant:
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """One model's answers. Scores are [row, class]."""
+    """One model's answers. Scores are [row, class]. A quantity's one score is the predicted value."""
 
     key: int | str
     name: str
     view: ModelView
     predicted: IntArray  # negative for a row that the model refuses because a value is missing
     kind: ScoreKind
-    score: FloatArray  # orders the rows, from 0 to 1
+    score: FloatArray  # orders the rows; for labels, from 0 to 1
     expected: FloatArray  # can be averaged into a rate: the probability, or else 1 for the predicted class
 
     def on(self, rows: BoolArray) -> "Side":
@@ -66,6 +66,18 @@ class Pair:
         return self.rows.y
 
     @property
+    def is_quantity(self) -> bool:
+        return self.rows.target is not None
+
+    def actual(self, label: int) -> Array:
+        """For each row, whether it has the class, or its value of a quantity."""
+        return self.y == label if self.rows.target is None else self.rows.target
+
+    def residuals(self, key: str) -> FloatArray:
+        """For a quantity: each row's actual value, less what model "a" or "b" predicts."""
+        return self.actual(0) - self.sides[key].score[:, 0]
+
+    @property
     def description(self) -> str:
         """Such as "12 test rows in sex=Female"."""
         text = counted(len(self.rows), row_noun(self.scorer.data))
@@ -74,7 +86,11 @@ class Pair:
 
     @cached_property
     def disagree(self) -> BoolArray:
-        return self.a.predicted != self.b.predicted
+        if not self.is_quantity:
+            return self.a.predicted != self.b.predicted
+        # Two leaves of the same rows can differ in the last digits of their mean.
+        a, b = self.a.score[:, 0], self.b.score[:, 0]
+        return np.abs(b - a) > 4 * np.spacing(np.maximum(np.abs(a), np.abs(b)))
 
     @cached_property
     def answered(self) -> BoolArray:
@@ -122,6 +138,9 @@ def _side(entrant: Entrant, scorer: Scorer, rows: Rows) -> Side:
     key, name, family = entrant.key, entrant.name, entrant.family
     view, table = family.describe(entrant.index), rows.table
     model = view.model
+    if family.is_quantity:
+        values = np.asarray(model.predict(table), np.float64).reshape(-1, 1)
+        return Side(key, name, view, np.where(np.isnan(values[:, 0]), -1, 0), "value", values, values)
     predicted = family.predictions(scorer.rows, entrant.index).astype(np.intp)
     predicted = predicted if scorer.mask is None else predicted[scorer.mask]
     if hasattr(model, "predict_proba"):

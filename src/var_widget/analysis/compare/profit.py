@@ -88,6 +88,11 @@ class TotalPayoff(ColumnSpec):
 
 
 def payoff_column(name: Any, given: Any, scorer: Scorer, classes: Array, wanted: Any) -> TotalPayoff:
+    if scorer.rows.target is not None:
+        raise ValueError(
+            "A payoff prices right and wrong labels, and these models predict a quantity. "
+            "Use add_column for a cost of your own."
+        )
     check_name("column", name)
     label = choose_class(classes, scorer.positive, wanted)
     return TotalPayoff(name, Payoff.read(given), replace(scorer, positive=label, label=plain(classes[label])))

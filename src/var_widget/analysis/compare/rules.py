@@ -7,7 +7,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis.compare import curves, timeline
 from var_widget.analysis.compare.pair import Pair
+from var_widget.analysis.compare.ties import grouped
 from var_widget.arrays import Array, BoolArray, IntArray
 from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.schema import Schema
@@ -31,6 +33,10 @@ class Rules:
 
 
 def find_rules(pair: Pair) -> Rules:
+    if pair.is_quantity and pair.scored is not pair:
+        found, of_row = find_rules(pair.scored), np.zeros(len(pair.rows), np.intp)
+        of_row[pair.is_scored] = found.of_row
+        return replace(found, of_row=of_row)
     trees = [side.view.tree for side in (pair.a, pair.b) if side.view.tree]
     exact = len(trees) == 2
     trees = trees if exact else [_learn(pair)]
@@ -38,14 +44,7 @@ def find_rules(pair: Pair) -> Rules:
     region, regions = pd.factorize(
         np.ravel_multi_index([tree.route(pair.rows) for tree in trees], shape), sort=True
     )
-
-    weight = pair.rows.weight
-
-    def count(rows: Array | slice) -> Array:
-        return np.bincount(region[rows], None if weight is None else weight[rows], len(regions))
-
-    disagree = count(pair.disagree)
-    order = np.argsort(-disagree, kind="stable")[: np.count_nonzero(disagree)]
+    order, table = (_by_values if pair.is_quantity else _by_labels)(pair, region, len(regions))
     leaves = np.column_stack(np.unravel_index(regions[order], shape))
     routes = [dict(paths(tree)) for tree in trees]
     if exact:
@@ -55,14 +54,37 @@ def find_rules(pair: Pair) -> Rules:
             for route, met in zip(routes, leaves.T.tolist(), strict=True)
         ]
     complete = _complete(trees, pair)
-    table = {
-        "conditions": [
-            _text([s for route, leaf in zip(routes, at, strict=True) for s in route[leaf]], complete)
-            for at in leaves
-        ],
-        "rows": count(slice(None))[order],
-        "disagree": disagree[order],
-    }
+    texts = [
+        _text([s for route, leaf in zip(routes, at, strict=True) for s in route[leaf]], complete)
+        for at in leaves
+    ]
+    number = np.zeros(len(regions), np.intp)
+    number[order] = index = pd.RangeIndex(1, len(order) + 1, name="rule")
+    frame = pd.DataFrame({"conditions": texts} | table, index=index)
+    return Rules(frame, number[region], leaves if exact else None)
+
+
+def _by_values(pair: Pair, region: IntArray, n_regions: int) -> tuple[IntArray, dict[str, Array]]:
+    """The regions where the models differ, by how much they do in all, and the table's columns for them."""
+    values = curves.rates(pair, 0) | timeline.hits(pair)
+    apart = np.abs(values["b"] - values["a"]) * pair.disagree
+    table = grouped(region, n_regions, values | {"apart": apart}, pair.rows.weight)
+    size = (table.pop("apart") * table["rows"]).to_numpy()
+    order = np.argsort(-size, kind="stable")[: np.count_nonzero(size)]
+    table = table.rename(columns={"a": "a_says", "b": "b_says"})
+    return order, {str(name): column.to_numpy()[order] for name, column in table.items()}
+
+
+def _by_labels(pair: Pair, region: IntArray, n_regions: int) -> tuple[IntArray, dict[str, Array]]:
+    """The regions where the models disagree, most rows first, and the table's columns for them."""
+    weight = pair.rows.weight
+
+    def count(rows: Array | slice) -> Array:
+        return np.bincount(region[rows], None if weight is None else weight[rows], n_regions)
+
+    disagree = count(pair.disagree)
+    order = np.argsort(-disagree, kind="stable")[: np.count_nonzero(disagree)]
+    table = {"rows": count(slice(None))[order], "disagree": disagree[order]}
     way, n_ways = _ways(pair)
     usual = (
         pd.Series(pair.rows.weights()[pair.disagree]).groupby((region * n_ways + way)[pair.disagree]).sum()
@@ -72,9 +94,7 @@ def find_rules(pair: Pair) -> Rules:
     table |= {"a_says": pair.labels(a_says - 1), "b_says": pair.labels(b_says - 1)}
     for key, side in pair.sides.items():
         table[f"{key}_right"] = count(pair.disagree & (side.predicted == pair.y))[order]
-    number = np.zeros(len(regions), np.intp)
-    number[order] = index = pd.RangeIndex(1, len(order) + 1, name="rule")
-    return Rules(pd.DataFrame(table, index=index), number[region], leaves if exact else None)
+    return order, table
 
 
 def _ways(pair: Pair) -> tuple[IntArray, int]:
@@ -118,15 +138,23 @@ def differing_nodes(tree: Tree, other: Tree, disagreeing_leaves: IntArray) -> Bo
 
 
 def _learn(pair: Pair) -> Tree:
-    """A shallow tree that tells agreement from each way of disagreeing."""
-    from sklearn.tree import DecisionTreeClassifier
+    """A shallow tree that tells agreement from each way of disagreeing, or that predicts the difference."""
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-    inputs = list(_inputs(pair))
+    inputs, classes = list(_inputs(pair)), np.arange(2)  # only the tree's regions are used
     if not inputs or not pair.disagree.any():
-        return Tree.grown(Schema(()), pair.classes, [LEAF], [0], [LEAF])
+        return Tree.grown(Schema(()), classes, [LEAF], [0], [LEAF])
     X = np.column_stack([values for _, _, values in inputs])
-    learner = DecisionTreeClassifier(max_depth=DEPTH, min_samples_leaf=FEWEST_ROWS, random_state=0)
-    nodes = learner.fit(X, _ways(pair)[0], pair.rows.weight).tree_
+    target: Array = _ways(pair)[0]
+    if pair.is_quantity:  # scaled, since scikit-learn does not split a variance that is tiny
+        apart = pair.b.score[:, 0] - pair.a.score[:, 0]
+        target = apart / np.abs(apart).max()
+    kind = DecisionTreeRegressor if pair.is_quantity else DecisionTreeClassifier
+    nodes = (
+        kind(max_depth=DEPTH, min_samples_leaf=FEWEST_ROWS, random_state=0)
+        .fit(X, target, pair.rows.weight)
+        .tree_
+    )
     splits = np.flatnonzero(nodes.children_left >= 0)
     cuts, cut = list[Cut](), np.full(nodes.node_count, LEAF)
     for node in splits:
@@ -135,7 +163,7 @@ def _learn(pair: Pair) -> Tree:
         cut[node] = len(cuts)
         cuts.append(Cut(f"{column} {test}", column, column, (test,)))
     yes = np.maximum(nodes.children_left, 0)
-    return Tree.grown(Schema(tuple(cuts), pair.missing), pair.classes, cut, yes, nodes.children_right)
+    return Tree.grown(Schema(tuple(cuts), pair.missing), classes, cut, yes, nodes.children_right)
 
 
 def _inputs(pair: Pair) -> Iterator[tuple[str, str | None, Array]]:

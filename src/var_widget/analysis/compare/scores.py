@@ -13,13 +13,16 @@ from var_widget.analysis import metrics, ranking
 from var_widget.analysis.catalog import METRICS
 from var_widget.analysis.compare.pair import Pair, Side
 from var_widget.analysis.compare.verdicts import Verdicts, in_points
+from var_widget.analysis.means import mean_with_interval
 from var_widget.analysis.metrics import Confusion, Loss, Scorer, Tallying
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
+from var_widget.data.quantity import RESIDUALS, Residual
 from var_widget.data.rows import Rows
 
 FROM_COUNTS = ("acc", "balanced_acc", "f1", "precision", "recall", "fpr")
 FROM_ORDER = {"auc": ranking.auc, "average_precision": ranking.average_precision}
 FROM_LOSSES = {"brier": metrics.brier, "log_loss": metrics.log_loss}
+FROM_RESIDUALS = ("r2", "rmse", "mae", "mean_residual")
 TIMING_SECONDS = 0.05
 Z_95 = 1.959963984540054
 
@@ -39,6 +42,17 @@ class _Predicted:
         return np.array([rows.weight_of((hits & (said == says)).any(axis=0)) for said in self.predicted])
 
 
+@dataclass(frozen=True, eq=False)
+class _Residuals:
+    """A pair's residuals for a quantity, to be scored as any models are."""
+
+    pair: Pair
+
+    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
+        weight = rows.weights() * mask
+        return np.array([math.fsum(weight * RESIDUALS[of](self.pair.residuals(key))) for key in "ab"])
+
+
 def _both(pair: Pair) -> Tallying:
     return _Predicted(pair.classes, [pair.a.predicted, pair.b.predicted])
 
@@ -48,7 +62,7 @@ def own_confusion(pair: Pair, label: int) -> Confusion:
     return Scorer(pair.rows, label).confusion(_both(pair), label)
 
 
-def metric_table(pair: Pair, positive: int | None) -> pd.DataFrame:
+def _of_labels(pair: Pair, positive: int | None) -> dict[str, Any]:
     scorer = Scorer(pair.rows, positive)
     values: dict[str, Any] = {name: METRICS[name].compute(scorer, _both(pair)) for name in FROM_COUNTS}
     scored = pair.scored
@@ -56,11 +70,23 @@ def metric_table(pair: Pair, positive: int | None) -> pd.DataFrame:
         values[name] = [_ranking(scored, key, positive, formula) for key in pair.sides]
     for name, loss in FROM_LOSSES.items():
         values[name] = [_mean_loss(side, scored.rows, loss) for side in (scored.a, scored.b)]
+    return values
+
+
+def metric_table(pair: Pair, positive: int | None) -> pd.DataFrame:
+    scored = pair.scored
+    if pair.is_quantity:
+        values: dict[str, Any] = {
+            name: METRICS[name].compute(Scorer(scored.rows, None), _Residuals(scored))
+            for name in FROM_RESIDUALS
+        }
+    else:
+        values = _of_labels(pair, positive)
     better = {name: METRICS[name].better for name in values} | {"predict_seconds": "lower"}
     first = _seconds(pair.a, scored.rows)
     values["predict_seconds"] = [first, first if pair.b is pair.a else _seconds(pair.b, scored.rows)]
     table = pd.DataFrame(values, index=["a", "b"]).T.rename_axis("metric")
-    return table.assign(difference=table["b"] - table["a"], better=pd.Series(better))
+    return table.assign(difference=table["b"] - table["a"], better=pd.Series(better).fillna("nearer zero"))
 
 
 def _ranking(pair: Pair, key: str, positive: int | None, formula: ranking.Ranking) -> float:
@@ -88,8 +114,10 @@ def _seconds(side: Side, rows: Rows) -> float:
 
 
 @dataclass(frozen=True)
-class AccuracyGap:
-    """The accuracy of b less that of a, and whether chance could explain it.
+class PairedTest:
+    """The accuracy of b less that of a, or for a quantity the mean absolute error, and its noise.
+
+    For a quantity, the interval and the test are Student's, on the rows' paired absolute errors.
 
     Attributes
     ----------
@@ -100,9 +128,11 @@ class AccuracyGap:
         Of McNemar's exact test, two-sided, likewise. Weighted rows count as the number of equal rows that
         would be as precise.
     only_a, only_b : int or float
-        The rows that only this model predicts right, or their total weight.
+        The rows that only this model predicts right, or on which it is the closer; or their total weight.
     significant : bool
         Whether the gap is more than noise, even if the two were picked from the set for their scores.
+    verdict : str
+        All this as a sentence.
     """
 
     difference: float
@@ -112,16 +142,30 @@ class AccuracyGap:
     only_a: float
     only_b: float
     significant: bool
-
-    @property
-    def verdict(self) -> str:
-        if self.only_a == self.only_b:
-            return "A and B are equally accurate on these rows."
-        ahead = f"{'B' if self.difference > 0 else 'A'} leads in accuracy by {in_points(self.difference)}"
-        return f"{ahead}, which {'is more than' if self.significant else 'could be'} noise."
+    verdict: str
 
 
-def accuracy_gap(pair: Pair, verdicts: Verdicts) -> AccuracyGap:
+def _allowing_for_noise(lead: str, significant: bool) -> str:
+    return f"{lead}, which {'is more than' if significant else 'could be'} noise."
+
+
+def error_gap(pair: Pair, verdicts: Verdicts) -> PairedTest:
+    rise = (np.abs(pair.residuals("b")) - np.abs(pair.residuals("a"))) * pair.disagree
+    difference, reach, p_value = mean_with_interval(rise, pair.rows.weights(), verdicts.confidence)
+    significant = abs(difference) > reach and verdicts.on("mae").winner is not None
+    verdict = "A and B have the same mean absolute error on these rows."
+    if difference:
+        size = abs(difference)
+        amount = f"{size:,.0f}" if 100 <= size < 1e9 else f"{size:.3g}"
+        lead = f"{'B' if difference < 0 else 'A'} has the lower mean absolute error, by {amount}"
+        verdict = _allowing_for_noise(lead, significant)
+    only_a, only_b = pair.rows.weight_of(rise > 0), pair.rows.weight_of(rise < 0)
+    return PairedTest(
+        difference, difference - reach, difference + reach, p_value, only_a, only_b, significant, verdict
+    )
+
+
+def accuracy_gap(pair: Pair, verdicts: Verdicts) -> PairedTest:
     from scipy.special import betainc
 
     rows, weight = pair.rows, pair.rows.weights()
@@ -142,14 +186,26 @@ def accuracy_gap(pair: Pair, verdicts: Verdicts) -> AccuracyGap:
     reach = Z_95 * math.sqrt(spread + 2 * added**2 * (1 + centre**2)) / total
     low, high = float(max(centre - reach, -1.0)), float(min(centre + reach, 1.0))
     significant = p_value < 0.05 and low * high > 0 and verdicts.on("acc").winner is not None
-    return AccuracyGap((only_b - only_a) / rows.total, low, high, p_value, only_a, only_b, significant)
+    difference, verdict = (only_b - only_a) / rows.total, "A and B are equally accurate on these rows."
+    if difference:
+        lead = f"{'B' if difference > 0 else 'A'} leads in accuracy by {in_points(difference)}"
+        verdict = _allowing_for_noise(lead, significant)
+    return PairedTest(difference, low, high, p_value, only_a, only_b, significant, verdict)
 
 
 def blend(pair: Pair, weights: FloatArray) -> pd.DataFrame:
-    right, row_weights = np.zeros(len(weights)), pair.rows.weights()
+    right, row_weights, index = (
+        np.zeros(len(weights)),
+        pair.rows.weights(),
+        pd.Index(weights, name="weight_b"),
+    )
+    if pair.is_quantity:
+        a, b = map(pair.residuals, "ab")
+        squares = np.array([row_weights @ ((1 - weight) * a + weight * b) ** 2 for weight in weights])
+        return pd.DataFrame({"rmse": np.sqrt(squares / pair.rows.total)}, index=index)
     for part in chunks(len(pair.y)):
         right += [row_weights[part] @ (said == pair.y[part]) for said in _blended(pair, part, weights)]
-    return pd.DataFrame({"acc": right / pair.rows.total}, index=pd.Index(weights, name="weight_b"))
+    return pd.DataFrame({"acc": right / pair.rows.total}, index=index)
 
 
 def _blended(pair: Pair, part: slice, weights: FloatArray) -> Iterator[IntArray]:

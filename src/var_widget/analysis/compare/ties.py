@@ -79,21 +79,34 @@ def binned(key: Array, bins: int, values: dict[str, Array], weight: FloatArray |
 def grouped(
     group: IntArray, n_groups: int, values: dict[str, Array], weight: FloatArray | None
 ) -> pd.DataFrame:
-    """The weight of the rows in each group, and the mean of each of the values, which lie from 0 to 1."""
+    """The weight of the rows in each group, and the mean of each of the values."""
     table = {"rows": np.bincount(group, weight, n_groups)}
     if weight is None:
-        means = {name: _sums(group, n_groups, each) / table["rows"] for name, each in values.items()}
-        return pd.DataFrame(table | means)
+        return pd.DataFrame(
+            table | {name: _means(group, each, None, table["rows"]) for name, each in values.items()}
+        )
     heaviest = np.zeros(n_groups)
     np.maximum.at(heaviest, group, weight)
     scaled = weight / heaviest[group]
     total = _sums(group, n_groups, scaled)
-    means = {name: _sums(group, n_groups, each * scaled) / total for name, each in values.items()}
-    return pd.DataFrame(table | means)
+    return pd.DataFrame(table | {name: _means(group, each, scaled, total) for name, each in values.items()})
+
+
+def _means(group: IntArray, values: Array, weight: FloatArray | None, total: Array) -> FloatArray:
+    """Each group's values are brought to between 0 and 1, so that no scale or offset costs digits."""
+    low, unit = np.zeros(len(total)), np.ones(len(total))
+    if values.dtype != bool:
+        low, high = np.full(len(total), np.inf), np.full(len(total), -np.inf)
+        values = values.astype(np.float64, copy=False)
+        np.minimum.at(low, group, values)
+        np.maximum.at(high, group, values)
+        unit = np.ldexp(1.0, np.frexp(high - low)[1])
+        values = (values - low[group]) / unit[group]
+    return low + unit * _sums(group, len(total), values if weight is None else values * weight) / total
 
 
 def _sums(group: IntArray, n_groups: int, values: Array) -> FloatArray:
-    """Sums that round the same way in any order: each half of a value's digits adds up exactly."""
+    """Of values from 0 to 1. They round alike in any order, since each half of the digits adds up exactly."""
     if values.dtype == bool:
         return np.bincount(group, values, n_groups).astype(np.float64)
     scaled = values * 2.0**24

@@ -1,4 +1,4 @@
-"""Accuracy, and predicted and actual rates, by period."""
+"""Accuracy or error, and what was predicted against what happened, by period."""
 
 from typing import Any
 
@@ -75,7 +75,9 @@ def time_columns(table: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def hits(pair: Pair) -> dict[str, Array]:
-    """For each row, whether each model is right. Over a period, the mean of that is its accuracy."""
+    """For each row, whether each model is right. For a quantity, how far off it is."""
+    if pair.is_quantity:
+        return {f"{key}_mae": np.abs(pair.residuals(key)) for key in pair.sides}
     return {f"{key}_acc": side.predicted == pair.y for key, side in pair.sides.items()}
 
 

@@ -61,6 +61,11 @@ def as_frame(changes: Mapping[str, Change]) -> pd.DataFrame:
     return frame.assign(winner=np.array([each.winner for each in changes.values()], object))
 
 
+def number_format(of_quantity: bool) -> str:
+    """How a printed table writes its numbers. A quantity can be of any size."""
+    return "{:,.6g}" if of_quantity else "{:.4f}"
+
+
 def in_points(share: float) -> str:
     """Such as "1 point" for 0.01."""
     points = np.format_float_positional(100 * abs(share), 2, fractional=False, trim="-")

@@ -36,6 +36,7 @@ class Quantity(ABC):
     sizes: Array  # how many rows each term rests on
     limits: Interval  # of the values that it can take
     signed: bool = False  # whether the terms are differences between groups
+    unit: float = 1.0  # of the terms, and of all that the methods below give
 
     @abstractmethod
     def terms(self, family: Family, scorers: Sequence[Scorer]) -> FloatArray:
@@ -60,13 +61,21 @@ class Quantity(ABC):
         return float(margins.max())
 
 
+def _unit(metric: str, scorer: Scorer) -> float:
+    """Errors are measured in the target's standard deviations, so that no rounding depends on its scale."""
+    power = {"mae": 1, "rmse": 1, "mean_residual": 1, "mse": 2}.get(metric, 0)
+    return (scorer.rows.variance() or 1.0) ** (power / 2) if power else 1.0
+
+
 class _Score(Quantity):
     def __init__(self, score: Score) -> None:
         self._metric, self.scorers = METRICS[score.metric], (score.scorer,)
         self.sizes, self.limits = np.array([self._metric.size(score.scorer)]), Interval(*self._metric.limits)
+        self.unit = _unit(score.metric, score.scorer)
 
     def terms(self, family: Family, scorers: Sequence[Scorer]) -> FloatArray:
-        return self._metric.compute(scorers[0], family)[None]
+        values = self._metric.compute(scorers[0], family)[None]
+        return values if self.unit == 1 else values / self.unit
 
     def value(self, terms: FloatArray) -> FloatArray:
         return terms[0]
@@ -83,12 +92,12 @@ class _Block:
 
 
 class _Groups(Quantity):
-    """The accuracy on the worst group. Each group's rate is a term."""
-
-    limits = Interval(0.0, 1.0)
+    """The score on the worst group. Each group's rate is a term."""
 
     def __init__(self, gap: Gap, family: Family) -> None:
         self._name, self.scorers, self._blocks = gap.gap, gap.groups, list[_Block]()
+        self.limits = Interval(0.0, np.inf if family.is_quantity else 1.0)
+        self.unit = _unit(gaps.MEASURES[gap.gap][0], gap.groups[0])
         sizes: list[int] = []
         for contrast in gap.contrasts(family):
             own = np.array([contrast.rate.size(group) for group in contrast.groups])
@@ -102,7 +111,12 @@ class _Groups(Quantity):
         tallies = gaps.Tallies(family)
         for block in self._blocks:
             rate, groups = block.contrast.rate, [scorers[place] for place in block.groups]
-            yield block, np.array([tallies.of(rate, each) / (rate.total(each) or np.nan) for each in groups])
+            yield (
+                block,
+                np.array(
+                    [tallies.of(rate, each) / (self.unit * rate.total(each) or np.nan) for each in groups]
+                ),
+            )
 
     def terms(self, family: Family, scorers: Sequence[Scorer]) -> FloatArray:
         return np.vstack([rates for _, rates in self._rates(family, scorers)])
@@ -191,5 +205,5 @@ def quantity_of(spec: ColumnSpec, family: Family) -> Quantity | None:
     if isinstance(spec, Score):
         return _Score(spec) if spec.scorer.total else None
     assert isinstance(spec, Gap)
-    kind = {gaps.WORST_ACCURACY: _Groups, gaps.IMPACT_RATIO: _Ratio}.get(spec.gap, _Gap)
+    kind = _Groups if spec.gap in gaps.WORST else _Ratio if spec.gap == gaps.IMPACT_RATIO else _Gap
     return kind(spec, family) if spec.contrasts(family) else None

@@ -81,7 +81,9 @@ class Study:
             for kind in [0] if kinds is None else np.unique(kinds[part]):
                 own = part if kinds is None else part.start + np.flatnonzero(kinds[part] == kind)
                 values[own] = self._shrunk(kind, test[:, own], None if train is None else train[:, own])
-        return tidy(values.clip(*self.quantity.limits, out=values))
+        return np.multiply(
+            tidy(values.clip(*self.quantity.limits, out=values)), self.quantity.unit, out=values
+        )
 
     def _shrunk(self, kind: int, test: FloatArray, train: FloatArray | None) -> FloatArray:
         fits, shared = self._fits[kind]
@@ -109,7 +111,7 @@ class Study:
 
     def reach(self, confidence: float) -> FloatArray:
         """For each kind, how far from the truth any of its models' values may be."""
-        return np.array([self.quantity.reach(own) for own in self.margins(confidence).T])
+        return self.quantity.unit * np.array([self.quantity.reach(own) for own in self.margins(confidence).T])
 
     def _terms(self, model: Family) -> FloatArray:
         return self.quantity.terms(model, self.quantity.scorers)[:, 0]
@@ -119,7 +121,7 @@ class Study:
         terms, margins = self.quantity.terms(models, self.quantity.scorers), self.margins(confidence)
         kinds = self._kinds.at(positions)
         margins = margins[:, np.zeros(len(positions), np.intp) if kinds is None else kinds]
-        return np.array(
+        return self.quantity.unit * np.array(
             [self.quantity.interval(Measured(*own)) for own in zip(terms.T, margins.T, strict=True)]
         )
 
@@ -142,7 +144,9 @@ class Study:
             Measured(self._terms(side.model), self._widened(ends.margins(confidence).max(axis=1), confidence))
             for side, ends in ((a, one), (b, other))
         )
-        return self.quantity.difference(first, second, margins)
+        return Interval(
+            *(self.quantity.unit * end for end in self.quantity.difference(first, second, margins))
+        )
 
     def lead(self, sign: int, of_all: bool) -> float:
         """How far the best test score can lead that of the truly best model, for a score.
@@ -155,4 +159,6 @@ class Study:
             self._leads[sign] = np.quantile(ahead, noise.CONFIDENCE, axis=1).clip(0)
         leads, scores = self._leads[sign], np.nan_to_num(sign * self._test[0], nan=-np.inf)
         could_be_best = scores + leads >= scores.max() if of_all else scores >= scores.min()
-        return float(self._widened(leads[could_be_best].max(keepdims=True), noise.CONFIDENCE)[0])
+        return self.quantity.unit * float(
+            self._widened(leads[could_be_best].max(keepdims=True), noise.CONFIDENCE)[0]
+        )

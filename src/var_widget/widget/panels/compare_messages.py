@@ -67,6 +67,23 @@ class Side(Drawing):
     index: Key
     name: str
     lift: LiftBins
+
+
+class ResidualBins(TypedDict):
+    low: Array
+    high: Array
+    rows: Array
+    predicted: Array
+    mean: Array
+    p10: Array
+    p90: Array
+
+
+class QuantitySide(Side):
+    residuals: ResidualBins
+
+
+class LabelSide(Side):
     curve: Curves
     auc: float | None
     thresholds: AtThresholds
@@ -78,7 +95,7 @@ class MetricRow(TypedDict):
     a: float | None
     b: float | None
     difference: float | None
-    better: Literal["higher", "lower"]
+    better: Literal["higher", "lower", "nearer zero"]
 
 
 class PairedGap(TypedDict):
@@ -90,7 +107,7 @@ class PairedGap(TypedDict):
 class Verdict(TypedDict):
     """B less A, with an interval that holds for any pair from the set."""
 
-    metric: str  # "acc", "auc", or a gap's column
+    metric: str  # a metric, or a gap's column
     difference: float
     low: float
     high: float
@@ -101,20 +118,38 @@ class RuleRow(TypedDict):
     rule: int
     conditions: str
     rows: float
+    leaves: tuple[int, int] | None
+
+
+class QuantityRule(RuleRow):
+    a_says: float
+    b_says: float
+    actual: float
+    a_mae: float
+    b_mae: float
+
+
+class LabelRule(RuleRow):
     disagree: float
     a_says: str
     b_says: str
     a_right: float
     b_right: float
-    leaves: tuple[int, int] | None
 
 
 class Disagreements(TypedDict):
-    shown: list[RuleRow]
     count: int  # of all the rules
     disagree: int  # rows, whatever their weight
     share: float
     exact: bool
+
+
+class LabelRules(Disagreements):
+    shown: list[LabelRule]
+
+
+class QuantityRules(Disagreements):
+    shown: list[QuantityRule]
 
 
 class Rates(TypedDict):
@@ -130,8 +165,8 @@ class DualLift(Rates):
 
 
 class Periods(Rates):
-    a_acc: Array
-    b_acc: Array
+    a_fit: Array  # accuracy, or mean absolute error
+    b_fit: Array
     x: Array
     names: list[str]
     undated: float
@@ -147,24 +182,37 @@ class Timeline(TypedDict):
 
 class Blend(TypedDict):
     weight_b: Array
-    acc: Array
+    fit: Array  # accuracy, or RMSE
 
 
-class View(TypedDict):
-    models: tuple[Side, Side]
+class AnyView(TypedDict):
     rows: int
     notes: list[str]
     about: str
     training: bool
-    classes: list[str]
-    klass: int
     metrics: list[MetricRow]
     gap: PairedGap
     verdicts: list[Verdict]
-    rules: Disagreements
     dual: DualLift
     time: Timeline
     blend: Blend
+
+
+class LabelView(AnyView):
+    task: Literal["classification"]
+    models: tuple[LabelSide, LabelSide]
+    rules: LabelRules
+    classes: list[str]
+    klass: int
+
+
+class QuantityView(AnyView):
+    task: Literal["regression"]
+    models: tuple[QuantitySide, QuantitySide]
+    rules: QuantityRules
+
+
+View = LabelView | QuantityView
 
 
 class Calls(TypedDict):

@@ -19,12 +19,16 @@ from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import tree_data
 from var_widget.trees.graph import LEAF
 from var_widget.widget.panels.compare_messages import (
+    AnyView,
     Calls,
-    Disagreements,
     Drawing,
+    LabelSide,
+    LabelView,
     PairedGap,
     Payoffs,
     Periods,
+    QuantitySide,
+    QuantityView,
     Side,
     Timeline,
     View,
@@ -66,40 +70,58 @@ def calls(comparison: Comparison, owner: str) -> Calls:
 
 
 def view(comparison: Comparison, params: ViewChoices) -> View:
-    pair, label, payoff = comparison.pair, chosen_class(comparison, params), params["payoff"]
-    roc, profit = comparison.roc(label=label), comparison.profit(payoff, label=label)
-    lift, best = comparison.lift(params["bins"], label=label), comparison.best_threshold(payoff, label=label)
-    statistics, gap = comparison.at_threshold(THRESHOLDS, label=label), comparison.gap
+    pair, label, gap = comparison.pair, chosen_class(comparison, params), comparison.gap
+    lift, blend = comparison.lift(params["bins"], label=label), comparison.blend()
+    sides = {
+        key: Side(index=side.key, name=side.name, lift=_columns(lift.xs(key)), **_drawing(comparison, key))
+        for key, side in pair.sides.items()
+    }
+    common: AnyView = {
+        "rows": len(pair.y),
+        "notes": comparison.notes,
+        "about": pair.description,
+        "training": pair.scorer.data == "train",
+        "metrics": _records(comparison.metrics.reset_index()),
+        "gap": PairedGap(only_a=gap.only_a, only_b=gap.only_b, verdict=gap.verdict),
+        "verdicts": _records(comparison.differences.drop(columns=["a", "b"]).reset_index()),
+        "dual": _columns(comparison.dual_lift(params["bins"], label=label)),
+        "time": _time(comparison, params["time"], label),
+        "blend": _columns(blend.set_axis(["fit"], axis=1).reset_index()),
+    }
+    if pair.is_quantity:
+        residuals = comparison.residuals(params["bins"])
+        a, b = (QuantitySide(**sides[key], residuals=_columns(residuals.xs(key))) for key in "ab")
+        return QuantityView(**common, task="regression", models=(a, b), rules=_rules(comparison))
+    return LabelView(
+        **common,
+        task="classification",
+        models=_with_decisions(comparison, sides, label, params["payoff"]),
+        rules=_rules(comparison),
+        classes=[as_text(each) for each in pair.classes],
+        klass=pair.classes.tolist().index(label),
+    )
 
-    def side(key: str) -> Side:
+
+def _with_decisions(
+    comparison: Comparison, sides: dict[str, Side], label: Any, payoff: Payoffs
+) -> tuple[LabelSide, LabelSide]:
+    roc, profit = comparison.roc(label=label), comparison.profit(payoff, label=label)
+    best, statistics = (
+        comparison.best_threshold(payoff, label=label),
+        comparison.at_threshold(THRESHOLDS, label=label),
+    )
+
+    def side(key: str) -> LabelSide:
         curve = pd.concat([roc.xs(key), profit.xs(key)["profit"]], axis=1)
         return {
-            "index": pair.sides[key].key,
-            "name": pair.sides[key].name,
-            **_drawing(comparison, key),
-            "lift": _columns(lift.xs(key)),
+            **sides[key],
             "curve": _columns(curve[_visible(curve)]),
             "auc": comparison.auc(label=label)[key],
             "thresholds": _columns(_with_profit(statistics.xs(key), Payoff.read(payoff))),
             "best": _columns(best.xs(key)),
         }
 
-    return {
-        "models": (side("a"), side("b")),
-        "rows": len(pair.y),
-        "notes": comparison.notes,
-        "about": pair.description,
-        "training": pair.scorer.data == "train",
-        "classes": [as_text(each) for each in pair.classes],
-        "klass": pair.classes.tolist().index(label),
-        "metrics": _records(comparison.metrics.reset_index()),
-        "gap": PairedGap(only_a=gap.only_a, only_b=gap.only_b, verdict=gap.verdict),
-        "verdicts": _records(comparison.differences.drop(columns=["a", "b"]).reset_index()),
-        "rules": _rules(comparison),
-        "dual": _columns(comparison.dual_lift(params["bins"], label=label)),
-        "time": _time(comparison, params["time"], label),
-        "blend": _columns(comparison.blend().reset_index()),
-    }
+    return side("a"), side("b")
 
 
 def _columns(table: Any) -> Any:
@@ -133,7 +155,8 @@ def _drawing(comparison: Comparison, key: str) -> Drawing:
         return {"tree": None, "scorecard": scorecard_data(card), "marked": marked_lines, "kind": kind}
     if (model := view.tree) is None:
         return {"tree": None, "scorecard": None, "marked": [], "kind": view.kind}
-    drawn, leaves = tree_data(model), model.route(pair.rows)[pair.disagree]
+    # Nearly every leaf of a quantity differs a little, so outlining those would say nothing.
+    drawn, leaves = tree_data(model), model.route(pair.rows)[pair.disagree & (not pair.is_quantity)]
     marked = differing_nodes(model, other.tree or model, leaves)
     # A folded subtree is marked for what it hides.
     for node in np.flatnonzero(model.cut != LEAF)[::-1]:
@@ -144,13 +167,14 @@ def _drawing(comparison: Comparison, key: str) -> Drawing:
     return {"tree": drawn, "scorecard": None, "marked": outlined, "kind": kind}
 
 
-def _rules(comparison: Comparison) -> Disagreements:
+def _rules(comparison: Comparison) -> Any:
     found = comparison.found_rules
     table = found.table.head(MOST_RULES).reset_index()
     table = table.assign(
         **{
             name: ["none" if pd.isna(each) else as_text(each) for each in table[name]]
             for name in ("a_says", "b_says")
+            if not comparison.pair.is_quantity
         }
     )
     return {
@@ -180,6 +204,7 @@ def _time(comparison: Comparison, column: str | None, label: Any) -> Timeline:
     if len(dated) > MOST_PERIODS:
         return shown | {"error": f"{len(dated):,} periods are too many to draw. Choose another column."}
     undated = table["rows"].sum() - dated["rows"].sum()
+    dated = dated.set_axis([*dated.columns[:-2], "a_fit", "b_fit"], axis=1)
     series: Periods = _columns(dated) | _axis(dated.index) | {"undated": undated}
     return shown | {"series": series}
 

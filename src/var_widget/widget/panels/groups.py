@@ -3,7 +3,6 @@
 import pandas as pd
 
 from var_widget import estimates
-from var_widget.analysis.catalog import Score
 from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.groups import Terms
 from var_widget.analysis.metrics import Scorer
@@ -12,7 +11,7 @@ from var_widget.fairness.alternatives import TOLERANCE
 from var_widget.widget.panel import Context, Panel
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.groups_messages import BestArgs, Choices, ColumnArgs, Data, TermsArgs
-from var_widget.widget.panels.groups_view import comparing
+from var_widget.widget.panels.groups_view import comparing, main_score
 from var_widget.widget.panels.suggestions import SET, data_argument, for_rows
 
 MOST_VALUES = 12  # in a column that is offered as a grouping
@@ -67,16 +66,14 @@ def set_terms(context: Context, args: TermsArgs) -> None:
 
 def show_best(context: Context, args: BestArgs) -> None:
     """Expected values take a while for millions of models, so they wait for this click."""
-    column = (
-        args["column"] or estimates.main_score(context.table) or Score("acc", context.dataset.whole).info.name
-    )
+    column = args["column"] or estimates.main_score(context.table) or main_score(context).info.name
     index = estimates.recommend(context.table, column, context.table.indices(context.scope))
     context.open("groups", model=str(index), reference=None)
 
 
 def trade_off(context: Context, args: ColumnArgs) -> None:
-    """A gap against accuracy on the same rows, with the Pareto front."""
-    context.set(x=args["column"], y=Score("acc", context.dataset.whole).info.name, show_pareto=True)
+    """A gap against accuracy, or R², on the same rows, with the Pareto front."""
+    context.set(x=args["column"], y=main_score(context).info.name, show_pareto=True)
 
 
 PANEL = Panel(
@@ -91,7 +88,7 @@ PANEL = Panel(
         model=None,
         reference=None,
         searching=False,
-        gap="odds_gap",
+        gap=None,
         tolerance=TOLERANCE,
     ),
     actions=choosing.ACTIONS

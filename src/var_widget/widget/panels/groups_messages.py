@@ -25,7 +25,7 @@ class RateCell(TypedDict):
 class Group(TypedDict):
     label: str
     rows: int
-    baseRate: float  # of the class shown
+    baseRate: float  # of the class shown, or a quantity's mean
     rates: dict[str, RateCell]  # by metric
 
 
@@ -49,7 +49,7 @@ class GapRow(TypedDict):
 
 class ReferenceRow(TypedDict):
     name: str
-    accuracy: float | None
+    score: float | None  # accuracy, or R²
     gaps: list[float | None]  # in the order of the tab's
 
 
@@ -74,12 +74,13 @@ class Comparing(TypedDict):
     minSize: int
     referenceGroup: str | None
     classes: list[str]  # to choose among, where there are more than two
-    label: str  # the class whose rates are shown
+    label: str | None  # the class whose rates are shown; None for a quantity
     focus: str | None  # the name of the one model or reference that is shown in place of all
     groups: list[Group]
     gaps: list[GapRow]
     references: list[ReferenceRow]
     score: str  # what an alternative must nearly match, in words
+    gap: str  # the one that an alternative must improve
     found: Found | None
 
 
@@ -101,7 +102,7 @@ class Choices(TypedDict):
     model: str | None
     reference: str | None  # a reference model, shown unless `model` is
     searching: bool  # for a less discriminatory model
-    gap: str
+    gap: str | None  # None for the main one
     tolerance: float
 
 

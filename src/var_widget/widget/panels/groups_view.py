@@ -1,16 +1,18 @@
 """What the Groups tab shows of one grouping."""
 
 from functools import partial
+from math import isnan
 from typing import Any, cast
 
 from var_widget.analysis import gaps
 from var_widget.analysis.catalog import Score
-from var_widget.analysis.gaps import MEASURES, Cause, Rate, group_of
+from var_widget.analysis.gaps import ERRORS, MEASURES, Cause, Rate, group_of
 from var_widget.analysis.group_survey import Survey, survey
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
 from var_widget.contenders import contender, gap_column
 from var_widget.core.family import Family
+from var_widget.data.quantity import weighted_mean
 from var_widget.data.tables import as_text
 from var_widget.estimates import CONFIDENCE
 from var_widget.fairness.alternatives import SCORES, default_score, less_discriminatory
@@ -35,7 +37,11 @@ from var_widget.widget.panels.groups_messages import (
 def comparing(context: Context, params: Choices, groups: tuple[Scorer, ...]) -> Comparing:
     table, terms, key = context.table, group_of(groups[0]), _focus(context, params)
     classes = [as_text(each) for each in choosing.family_of(context).classes]
-    columns = {name: gap_column(table, name, groups) for name in MEASURES if terms.grouping is not None}
+    columns = {
+        name: gap_column(table, name, groups)
+        for name in gaps.measures_for(groups[0])
+        if terms.grouping is not None
+    }
     own: dict[str, OneGap] = {}
     if key is None:
         found, model = (
@@ -50,21 +56,32 @@ def comparing(context: Context, params: Choices, groups: tuple[Scorer, ...]) -> 
                 {name: gap} if (gap := context.cache.get((_identity(context, key), column), measure)) else {}
             )
         found = Survey({}, {}, {name: gap.cause for name, gap in own.items()})
-    label = _label(table.positive, params["label"], classes, found, params["gap"])
+    improved = params["gap"] or gaps.main_gap(groups[0])
+    label = (
+        None
+        if groups[0].rows.target is not None
+        else _label(table.positive, params["label"], classes, found, improved)
+    )
     return {
         "minSize": terms.min_size,
         "referenceGroup": terms.reference,
-        "classes": classes if table.positive is None else [],
-        "label": classes[label],
+        "classes": classes if table.positive is None and label is not None else [],
+        "label": None if label is None else classes[label],
         "focus": None if key is None else References(table).entrant(key).name,
         "groups": [_group(group, label, found, model) for group in groups],
         "gaps": [_gap(column, found, own.get(name), classes) for name, column in columns.items()],
         "references": _references(context, list(columns.values())) if columns else [],
         "score": SCORES[default_score(context.dataset.whole)],
-        "found": _alternative(context, params, key, columns[one_of("gap", params["gap"], columns)])
+        "gap": improved,
+        "found": _alternative(context, params, key, columns[one_of("gap", improved, columns)])
         if key is not None and columns and params["searching"] and context.dataset.name != "train"
         else None,
     }
+
+
+def main_score(context: Context) -> Score:
+    """What the gaps are traded against."""
+    return Score("acc" if context.dataset.rows.target is None else "r2", context.dataset.whole)
 
 
 def _focus(context: Context, params: Choices) -> int | str | None:
@@ -94,12 +111,17 @@ def _label(positive: int | None, chosen: str | None, classes: list[str], found: 
     return next((cause.rate.label for cause in causes if cause.rate.label is not None), 0)
 
 
-def _group(group: Scorer, label: int, found: Survey, model: Family | None) -> Group:
-    rates = [Rate("acc"), *(Rate(name, label) for name in ("positive_rate", "recall", "fpr"))]
+def _group(group: Scorer, label: int | None, found: Survey, model: Family | None) -> Group:
+    if (target := group.rows.target) is None:
+        rates = [Rate("acc"), *(Rate(name, label) for name in ("positive_rate", "recall", "fpr"))]
+        base = Rate("recall", label).total(group) / group.total
+    else:
+        rates = [Rate(name) for name in ERRORS]
+        base = weighted_mean(target[group.included], group.rows.weights()[group.included])
     return {
         "label": group_of(group).value,
         "rows": len(group),
-        "baseRate": Rate("recall", label).total(group) / group.total,
+        "baseRate": base,
         "rates": {rate.name: _rate(rate, group, found, model) for rate in rates},
     }
 
@@ -108,7 +130,7 @@ def _rate(rate: Rate, group: Scorer, found: Survey, model: Family | None) -> Rat
     own = None
     if model is not None and rate.size(group):
         value, low, high = rate_with_interval(rate, group, model, CONFIDENCE)
-        own = Measured(value=value, low=low, high=high)
+        own = None if isnan(value) else Measured(value=value, low=low, high=high)
     has_column = rate.label is None or group.positive is not None
     return {
         "rows": rate.size(group),
@@ -143,11 +165,9 @@ def _behind(cause: Cause, classes: list[str]) -> Behind:
 
 def _references(context: Context, columns: list[Gap]) -> list[ReferenceRow]:
     references = References(context.table)
-    accuracy, *values = (
-        references.values(spec.info.name).tolist() for spec in (Score("acc", context.dataset.whole), *columns)
-    )
+    score, *values = (references.values(spec.info.name).tolist() for spec in (main_score(context), *columns))
     return [
-        {"name": name, "accuracy": accuracy[at], "gaps": [each[at] for each in values]}
+        {"name": name, "score": score[at], "gaps": [each[at] for each in values]}
         for at, name in enumerate(references.names)
     ]
 
