@@ -14,7 +14,7 @@ from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.noise import CONFIDENCE as CONFIDENCE
 from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.expected.study import Contender, Study
-from var_widget.analysis.gaps import MIN_GROUP_SIZE
+from var_widget.analysis.gaps import MIN_GROUP_SIZE, main_gap
 from var_widget.arrays import FloatArray, IntArray
 from var_widget.core.family import Family
 from var_widget.data.tables import one_or_many
@@ -66,10 +66,11 @@ def _summary(table: ModelTable) -> list[str]:
 
 
 def main_columns(table: ModelTable) -> list[str]:
-    """The test columns that sum a model up: the main score, accuracy, AUC and each grouping's odds gap."""
+    """The test columns that sum a model up: the main score, accuracy, AUC and each grouping's main gap."""
     if (main := main_score(table)) is None:
         return []
-    gaps = [f"{grouping}_odds_gap" for grouping in table.dataset().groupings if grouping is not None]
+    gap = main_gap(table.dataset().whole)
+    gaps = [f"{grouping}_{gap}" for grouping in table.dataset().groupings if grouping is not None]
     return list(dict.fromkeys([main, *_summary(table), *(name for name in gaps if name in table.columns)]))
 
 

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy import stats
 from sklearn.linear_model import LinearRegression
 
-from tests.quantities import KINDS, quantity_case
+from tests.quantities import quantity_case
 from tests.rescaled import rescaled
 from var_widget import RashomonSet
 
@@ -17,7 +17,7 @@ def by_group(model, X, y, w):
     return sums.div(weight.groupby(X["g"]).sum(), axis=0)
 
 
-@pytest.mark.parametrize(("kind", "weighted"), zip(KINDS[:3], (True, False, True), strict=True))
+@pytest.mark.parametrize(("kind", "weighted"), [("cart", True), ("regressors", False), ("mixed", True)])
 def test_the_gaps_follow_from_the_models_own_predictions(kind, weighted):
     case = quantity_case(kind, weighted)
     rs = case.open()
@@ -68,9 +68,8 @@ def test_a_model_that_short_changes_one_group_has_a_less_discriminatory_alternat
     rs = RashomonSet([unfair, fair], train=(X[:2000], y[:2000]), test=(X[2000:], y[2000:]), groups="g")
     found = rs.less_discriminatory(0)
     assert (found.answer, found.model) == ("yes", 1) and "R²" in found.verdict
-    assert (
-        found.differences.loc["g_residual_gap", "low"] < -60 < found.differences.loc["g_residual_gap", "high"]
-    )
+    change = found.differences.loc["g_residual_gap"]
+    assert change["low"] == approx(-60) and change["high"] < -20
     assert rs.less_discriminatory(1).answer == "none"
     with pytest.raises(ValueError, match="r2"):
         rs.less_discriminatory(0, score="acc")

@@ -12,7 +12,8 @@ import type { ViewProps } from "./types";
 function columnsOf(view: View): [string[], ComponentChildren[][]] {
   if (view.task === "regression") {
     const { amount } = amountsOf(view);
-    const error = (own: number, other: number) => (own < other ? <strong>{amount(own)}</strong> : amount(own));
+    const error = (own: number, other: number) =>
+      own < other ? <strong>{amount(own)}</strong> : amount(own);
     return [
       ["A predicts", "B predicts", "Actual", "MAE of A", "MAE of B"],
       view.rules.shown.map(({ a_says, b_says, actual, a_mae, b_mae }) => [
@@ -126,7 +127,8 @@ export function Differences({ view, calls }: ViewProps) {
               {count > shown.length && `These are the largest ${shown.length} of ${plural(count, "rule")}. `}
               {!exact && "The rules are learnt from these rows. "}
               {!exact && !quantity && "The last four columns are about those on which they disagree. "}
-              {quantity && "Each value is a mean over the rule’s rows. The rules that part the models most come first. "}
+              {quantity &&
+                "Each value is a mean over the rule’s rows. The rules that part the models most come first. "}
               {host === "notebook" && (
                 <>
                   The rows, as a DataFrame: <code>{calls.plain}.disagreeing_rows()</code>

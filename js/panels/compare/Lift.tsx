@@ -16,8 +16,18 @@ function Bins({ view, params, setParams, live }: ViewProps) {
   return (
     <div class="vw-row">
       Bins
-      <Slider label="Bins" min={2} max={50} value={params.bins} disabled={!live} onChange={(bins) => setParams({ bins })} />
-      <Note>Rows of equal {view.task === "regression" ? "prediction" : "score"} share a bin, so there can be fewer.</Note>
+      <Slider
+        label="Bins"
+        min={2}
+        max={50}
+        value={params.bins}
+        disabled={!live}
+        onChange={(bins) => setParams({ bins })}
+      />
+      <Note>
+        Rows of equal {view.task === "regression" ? "prediction" : "score"} share a bin, so there can be
+        fewer.
+      </Note>
     </div>
   );
 }
@@ -31,11 +41,19 @@ export function Residuals(props: ViewProps<QuantityView>) {
       <Bins {...props} />
       <div class="vw-compare-grid">
         {both.map(({ low, high, rows, predicted, mean, p10, p90 }, side) => (
-          <Block key={side} title={`Residuals of ${LETTERS[side]}`} aside={<span class="vw-muted">above zero, it predicts too little</span>}>
+          <Block
+            key={side}
+            title={`Residuals of ${LETTERS[side]}`}
+            aside={<span class="vw-muted">above zero, it predicts too little</span>}
+          >
             <RateChart
               label={`Residuals of ${LETTERS[side]}`}
               x={numbered(rows)}
-              axis={{ label: "Prediction, mean of the bin", ticks: numbered(rows), format: (bin) => amount(predicted[bin - 1]) }}
+              axis={{
+                label: "Prediction, mean of the bin",
+                ticks: numbered(rows),
+                format: (bin) => amount(predicted[bin - 1]),
+              }}
               measure="Actual − predicted"
               scores={[{ label: "Mean", color: SERIES[side], values: mean }]}
               band={{ label: "Middle 80% of rows", low: p10, high: p90 }}
@@ -51,7 +69,9 @@ export function Residuals(props: ViewProps<QuantityView>) {
 
 export function Lift(props: ViewProps) {
   const { dual, models, task } = props.view;
-  const { amount, signed } = task === "regression" ? amountsOf(props.view) : { amount: undefined, signed: undefined };
+  const { amount, signed } =
+    task === "regression" ? amountsOf(props.view) : { amount: undefined, signed: undefined };
+  const apart = signed ?? ((share: number) => formatSigned(share, 2));
   const noun = amount ? "Prediction" : "Score";
   const lifts = models.map((model) => model.lift);
   const domain = domainOf([dual.a, dual.b, dual.actual, ...lifts.flatMap((l) => [l.predicted, l.actual])]);
@@ -67,7 +87,7 @@ export function Lift(props: ViewProps) {
             axis={{
               label: `${noun} of B − A, mean of the bin`,
               ticks: places,
-              format: (bin) => (signed ?? formatSigned)(dual.b[bin - 1] - dual.a[bin - 1], 2),
+              format: (bin) => apart(dual.b[bin - 1] - dual.a[bin - 1]),
             }}
             scores={[dual.a, dual.b].map((values, side) => ({ ...BOTH[side], values }))}
             describe={(at) => `B − A ${span(dual.low[at], dual.high[at], signed ?? formatSigned)}`}

@@ -49,7 +49,10 @@ function Periods({ series, view }: { series: NonNullable<View["time"]["series"]>
   const both = (a: number[], b: number[]) => [a, b].map((values, side) => ({ ...BOTH[side], values }));
   return (
     <div class="vw-compare-grid">
-      <Block title={`${measure} in each period`} aside={<span class="vw-muted">{amount ? "lower" : "higher"} is better</span>}>
+      <Block
+        title={`${measure} in each period`}
+        aside={<span class="vw-muted">{amount ? "lower" : "higher"} is better</span>}
+      >
         <RateChart
           label={`${measure} over time`}
           measure={measure}
@@ -59,8 +62,12 @@ function Periods({ series, view }: { series: NonNullable<View["time"]["series"]>
         />
       </Block>
       <Block
-        title={view.task === "regression" ? "Mean prediction" : `Mean score for class ${view.classes[view.klass]}`}
-        aside={<span class="vw-muted">{amount ? "shows bias, not error" : "shows calibration, not accuracy"}</span>}
+        title={
+          view.task === "regression" ? "Mean prediction" : `Mean score for class ${view.classes[view.klass]}`
+        }
+        aside={
+          <span class="vw-muted">{amount ? "shows bias, not error" : "shows calibration, not accuracy"}</span>
+        }
       >
         <RateChart
           label="Predicted and actual over time"

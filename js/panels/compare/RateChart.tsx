@@ -53,7 +53,15 @@ export function RateChart(props: Props) {
   };
   return (
     <div>
-      <Legend items={[...lines.map((line) => ({ ...line, kind: line.color === ACTUAL ? ("dashed" as const) : ("line" as const) })), ...(band ? [{ label: band.label, color: scores[0].color, kind: "area" as const }] : [])]} />
+      <Legend
+        items={[
+          ...lines.map((line) => ({
+            ...line,
+            kind: line.color === ACTUAL ? ("dashed" as const) : ("line" as const),
+          })),
+          ...(band ? [{ label: band.label, color: scores[0].color, kind: "area" as const }] : []),
+        ]}
+      />
       <Chart
         label={label}
         height={190}

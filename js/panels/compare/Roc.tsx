@@ -2,8 +2,7 @@ import { useState } from "preact/hooks";
 import { Chart, Legend, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber } from "../../format";
 import { Slider } from "../../ui";
-import type { AtThresholds } from "./messages";
-import type { LabelView } from "./messages";
+import type { AtThresholds, LabelView } from "./messages";
 import { Block, BOTH, Dot, METRICS, OUTCOMES, SideBySide } from "./parts";
 import type { ViewProps } from "./types";
 

@@ -3,14 +3,29 @@ import type { ComponentChildren } from "preact";
 import { Chart, domainOf, Line, SERIES } from "../../charts";
 import { formatFixed, formatNumber, formatPercent, formatSigned } from "../../format";
 import type { MetricRow, View } from "./messages";
-import { ACTUAL, amountAxis, amountsOf, Block, countRows, Dot, Letter, METRICS, Note, SideBySide } from "./parts";
+import {
+  ACTUAL,
+  amountAxis,
+  amountsOf,
+  Block,
+  countRows,
+  Dot,
+  Letter,
+  METRICS,
+  Note,
+  SideBySide,
+} from "./parts";
 import type { ViewProps } from "./types";
 
 export function Summary({ view }: ViewProps) {
   return (
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
-        <SideBySide label="Metrics" more={["B − A", "Ahead"]} rows={view.metrics.map((row) => metricRow(row, view))} />
+        <SideBySide
+          label="Metrics"
+          more={["B − A", "Ahead"]}
+          rows={view.metrics.map((row) => metricRow(row, view))}
+        />
         {view.task === "regression" && <Note>A residual is the actual value less the predicted one.</Note>}
         {view.task === "classification" && view.classes.length > 2 && (
           <Note>From F1 to average precision, each is a mean over the classes.</Note>
@@ -24,7 +39,10 @@ export function Summary({ view }: ViewProps) {
   );
 }
 
-function metricRow({ metric, a, b, difference, better }: MetricRow, view: View): [string, ...ComponentChildren[]] {
+function metricRow(
+  { metric, a, b, difference, better }: MetricRow,
+  view: View,
+): [string, ...ComponentChildren[]] {
   if (metric === "predict_seconds") {
     // Timings wobble, so a winner needs a clear lead.
     const [first, second] = [1000 * (a ?? 0), 1000 * (b ?? 0)];
@@ -38,7 +56,13 @@ function metricRow({ metric, a, b, difference, better }: MetricRow, view: View):
     const { amount, signed } = amountsOf(view);
     return [METRICS[metric], amount(a), amount(b), signed(difference), amount(rise) !== "0" && winner];
   }
-  return [METRICS[metric], formatFixed(a, 4), formatFixed(b, 4), formatSigned(difference, 4), Math.abs(rise) > 1e-12 && winner];
+  return [
+    METRICS[metric],
+    formatFixed(a, 4),
+    formatFixed(b, 4),
+    formatSigned(difference, 4),
+    Math.abs(rise) > 1e-12 && winner,
+  ];
 }
 
 function Noise({ view }: { view: View }) {
@@ -87,7 +111,10 @@ function Noise({ view }: { view: View }) {
         </tbody>
       </table>
       <Note>
-        {quantity ? `A is closer on ${countRows(gap.only_a)}, B` : `Only A is right on ${countRows(gap.only_a)}, only B`} on {formatNumber(gap.only_b)}.{" "}
+        {quantity
+          ? `A is closer on ${countRows(gap.only_a)}, B`
+          : `Only A is right on ${countRows(gap.only_a)}, only B`}{" "}
+        on {formatNumber(gap.only_b)}.{" "}
         {training
           ? "Both were fitted on these rows, so this says little about new ones."
           : "The intervals hold even if you picked the two for their scores."}

@@ -105,15 +105,22 @@ export function amountsOf(view: View) {
   const rmse = view.metrics.find(({ metric }) => metric === "rmse");
   const width = Math.max(rmse?.a ?? 0, rmse?.b ?? 0) / 2;
   const amount = (value: number | null) => formatAmount(value, width);
-  const signed = (value: number | null) => ((value ?? 0) > 0 && amount(value) !== "0" ? "+" : "") + amount(value);
+  const signed = (value: number | null) =>
+    ((value ?? 0) > 0 && amount(value) !== "0" ? "+" : "") + amount(value);
   return { amount, signed };
 }
 
 /** The vertical axis of a quantity, and the margin that its labels need. */
 export function amountAxis(domain: Domain) {
   const [width, ticks] = [domain[1] - domain[0], niceTicks(...domain, 4)];
-  const format = (value: number) => formatAmount(value, width).replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, "");
-  return { y: { domain, ticks, format }, left: 26 + 6.5 * Math.max(4, ...ticks.map((tick) => format(tick).length)) };
+  const format = (value: number) =>
+    formatAmount(value, width)
+      .replace(/(\.\d*?)0+$/, "$1")
+      .replace(/\.$/, "");
+  return {
+    y: { domain, ticks, format },
+    left: 26 + 6.5 * Math.max(4, ...ticks.map((tick) => format(tick).length)),
+  };
 }
 
 /** "12 rows". Weighted rows need not be a whole number. */

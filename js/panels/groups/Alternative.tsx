@@ -78,15 +78,18 @@ function Differences({ tab, comparing: { focus, gap, score }, found }: PartProps
           <tbody>
             {found.differences.map(({ a, b, difference, low, high }, i) => {
               const amount = quantity && i === 0;
-              const change = amount ? (value: number) => (value > 0 ? "+" : "") + formatAmount(value, high - low) : points;
+              const change = amount
+                ? (value: number) => (value > 0 ? "+" : "") + formatAmount(value, high - low)
+                : points;
               return (
-              <tr key={names[i]}>
-                <th scope="row">{names[i]}</th>
-                <td>{formatValue(a, amount)}</td>
-                <td>{formatValue(b, amount)}</td>
-                <td>{change(difference) + (quantity && !amount ? " points" : "")}</td>
-                <td>{`${change(low)} to ${change(high)}`}</td>
-              </tr>);
+                <tr key={names[i]}>
+                  <th scope="row">{names[i]}</th>
+                  <td>{formatValue(a, amount)}</td>
+                  <td>{formatValue(b, amount)}</td>
+                  <td>{change(difference) + (quantity && !amount ? " points" : "")}</td>
+                  <td>{`${change(low)} to ${change(high)}`}</td>
+                </tr>
+              );
             })}
           </tbody>
         </table>

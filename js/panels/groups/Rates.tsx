@@ -46,7 +46,9 @@ export function Rates({ tab, comparing }: PartProps) {
                 <td>
                   <CountCell count={group.rows} most={most} />
                 </td>
-                <td data-number data-noun={amount ? "on average" : "positive"}>{amount ? formatAmount(group.baseRate, width) : formatPercent(group.baseRate)}</td>
+                <td data-number data-noun={amount ? "on average" : "positive"}>
+                  {amount ? formatAmount(group.baseRate, width) : formatPercent(group.baseRate)}
+                </td>
                 {rates.map((rate, i) => (
                   <td key={rate} data-rate={RATES[rate]}>
                     <Cell {...{ tab, rate }} cell={group.rates[rate]} domain={domains[i]} />
@@ -62,7 +64,9 @@ export function Rates({ tab, comparing }: PartProps) {
           {focus === null
             ? "Range, middle half and median over the models."
             : `Each ${amount ? "mean" : "rate"}, with its 95% interval.`}{" "}
-          {amount ? "A residual is actual less predicted, so above zero a group is predicted too low" : `Positive means ${label}`}
+          {amount
+            ? "A residual is actual less predicted, so above zero a group is predicted too low"
+            : `Positive means ${label}`}
           {classes.length > 0 && ", against the other classes"}. {leftOut(comparing)}
         </p>
         <Pager {...pager} />

@@ -39,10 +39,13 @@ export const GAPS: Record<string, { title: string; brief: string }> = {
 export const isBetterHigher = (name: string) => name === "impact_ratio" || name === "worst_acc";
 
 /** A share, or with `amount` a value in a quantity's units. */
-export const formatValue = (value: number | null, amount: boolean) => amount ? formatAmount(value) : formatPercent(value);
+export const formatValue = (value: number | null, amount: boolean) =>
+  amount ? formatAmount(value) : formatPercent(value);
 
 export const formatInterval = ({ low, high }: Measured, amount: boolean) =>
-  amount ? amountRange({ min: low, max: high }, high - low) : `${formatFixed(100 * low, 1)} – ${formatPercent(high)}`;
+  amount
+    ? amountRange({ min: low, max: high }, high - low)
+    : `${formatFixed(100 * low, 1)} – ${formatPercent(high)}`;
 
 /** One model's value and its interval, as text and as a line. */
 export function IntervalCell(props: {

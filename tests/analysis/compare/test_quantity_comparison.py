@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics as sk
 from sklearn.linear_model import LinearRegression
 
-from tests.quantities import KINDS, quantity_case
+from tests.quantities import quantity_case
 from tests.rescaled import rescaled
 from var_widget import RashomonSet
 
@@ -19,7 +19,7 @@ def compared(kind, weighted=False):
     return rs, rs.compare(1, 2), y.to_numpy(), weight, a, b
 
 
-@pytest.mark.parametrize(("kind", "weighted"), zip(KINDS[:3], (True, False, True), strict=True))
+@pytest.mark.parametrize(("kind", "weighted"), [("cart", True), ("regressors", False), ("mixed", True)])
 def test_each_table_follows_from_the_models_own_predictions(kind, weighted):
     _, both, y, w, a, b = compared(kind, weighted)
     formulas = {"r2": sk.r2_score, "rmse": sk.root_mean_squared_error, "mae": sk.mean_absolute_error}

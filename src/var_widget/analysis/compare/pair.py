@@ -139,7 +139,7 @@ def _side(entrant: Entrant, scorer: Scorer, rows: Rows) -> Side:
     view, table = family.describe(entrant.index), rows.table
     model = view.model
     if family.is_quantity:
-        values = np.asarray(model.predict(table), np.float64).reshape(-1, 1)
+        values = family.values(scorer.rows, entrant.index)[scorer.included, None]
         return Side(key, name, view, np.where(np.isnan(values[:, 0]), -1, 0), "value", values, values)
     predicted = family.predictions(scorer.rows, entrant.index).astype(np.intp)
     predicted = predicted if scorer.mask is None else predicted[scorer.mask]
