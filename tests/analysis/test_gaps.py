@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.kinds import some_models, weighted_case
 from var_widget import RashomonSet
-from var_widget.analysis.gaps import MEASURES, from_rates
+from var_widget.analysis.gaps import MEASURES, from_rates, measures_for
 from var_widget.rashomon import table_of
 
 GROUP = np.repeat(["a", "b", "c", "tiny"], [30, 26, 20, 4])
@@ -83,7 +83,7 @@ def test_later_data_is_grouped_on_the_same_terms():
 def test_a_measure_follows_from_the_rates_of_its_contrasts():
     rs = weighted_case("cart", 3).open(groups={"g": GROUP}, min_group_size=5)
     table = table_of(rs)
-    for name in MEASURES:
+    for name in measures_for(table.dataset().whole):
         rates = {
             each: each.rates(table.family) for each in table.registry[f"g_{name}"].contrasts(table.family)
         }
