@@ -64,6 +64,12 @@ def test_a_data_file_gives_the_set_that_python_fits_and_its_first_column_is_a_fe
     assert_same_set(rs, table)
 
 
+def test_a_target_of_fractions_is_fitted_as_a_quantity(loans):
+    rs = read_set(parse(["loans.csv", "--target", "debt_ratio", "--depth-budget", "2"]))
+    assert rs[0].is_quantity
+    assert "test_r2_all" in rs.columns
+
+
 def test_codes_and_words_for_missing_values_are_read_as_missing(loans):
     coded = loans.astype({"income": object}).fillna({"credit_score": -9, "income": "Unknown"})
     coded.to_csv("coded.csv", index=False)

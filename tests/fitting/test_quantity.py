@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.tree import DecisionTreeRegressor
 
-from tests.quantities import priced_rows
+from tests.quantities import priced_rows, quantity_case
 from var_widget import RashomonSet, Scorecard, Tree, VARWidget
 from var_widget.core.effects.backend import Target
 from var_widget.widget.headline import headline
@@ -198,3 +198,16 @@ def test_a_cards_reliance_and_effects_are_those_of_its_predictions():
         level = np.abs(own - predicted.mean(axis=0)).max(axis=1).argmin()
         assert own[level] == pytest.approx(predicted.mean(axis=0))
         assert effects.model_lines([axis]).values()[level] == pytest.approx(predicted.mean(axis=1))
+
+
+@pytest.mark.parametrize("models", ["trees", "scorecards"])
+def test_the_search_runs_again_without_a_feature_and_on_resamples(models):
+    rs = fit(models=models, max_tests=3, sample=20)
+    costs = rs.cost_of_dropping(["a", "g"])["cost"]
+    assert 1 > costs["a"] > 0.1 > costs["g"]
+    assert rs.importance_distribution(2).at["a", "share_positive"] == pytest.approx(1)
+
+
+def test_a_list_of_regressors_opens_on_the_test_rows():
+    w = VARWidget(quantity_case("cart").open())
+    assert (w.x, w.y, w.color) == ("test_r2_all", "test_mae_all", "n_leaves")

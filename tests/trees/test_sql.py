@@ -93,6 +93,14 @@ def test_a_tree_of_a_quantity_gives_its_values(db, scale, offset):
     np.testing.assert_allclose(found, tree.predict(db.rows), rtol=1e-15)
 
 
+@pytest.mark.parametrize(("scale", "offset"), [(0.1, 0.0), (1e12, 0.0), (1e-12, 0.0), (1.0, 1e12)])
+def test_a_scorecard_of_a_quantity_gives_its_values(db, scale, offset):
+    labelled = random_card(np.random.default_rng(0), schema_of(), [0, 1], 6)
+    card = replace(labelled, classes_=QUANTITY, positive=0, intercept=offset - scale / 3, slope=scale)
+    found = np.array(db.select(card.to_sql(dialect=db.dialect), "t"), float)
+    np.testing.assert_allclose(found, card.predict(db.rows), rtol=1e-13)
+
+
 def test_a_deep_tree_gives_scikit_learns_own_predictions_on_both_sides_of_each_threshold(db):
     rng = np.random.default_rng(0)
     train = pd.DataFrame({"wide": rng.normal(size=60) * 10.0 ** rng.integers(-5, 9, 60), "b": rng.random(60)})
