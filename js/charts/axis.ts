@@ -21,7 +21,7 @@ export interface Tick {
 
 export const CHARACTER_WIDTH = 6.4;
 /** Cut short, a number would read as another. */
-const NUMBER = /^[−-]?[\d,.]{1,20}(e[+-]\d+|[kMGTPEZY])?$/;
+const NUMBER = /^[+−-]?[\d,.]{1,20}(e[+-]\d+|[kMGTPEZY])?$/;
 
 /** The range of the finite values, padded by a share of its length, and never of length zero. */
 export function domainOf(series: Values[], padding = 0.05): Domain {

@@ -17,7 +17,10 @@ def by_group(model, X, y, w):
     return sums.div(weight.groupby(X["g"]).sum(), axis=0)
 
 
-@pytest.mark.parametrize(("kind", "weighted"), [("cart", True), ("regressors", False), ("mixed", True)])
+@pytest.mark.parametrize(
+    ("kind", "weighted"),
+    [("cart", True), ("regressors", False), ("mixed", True), ("fitted_trees", False), ("scorecards", True)],
+)
 def test_the_gaps_follow_from_the_models_own_predictions(kind, weighted):
     case = quantity_case(kind, weighted)
     rs = case.open()

@@ -148,8 +148,9 @@ class Gap(ColumnSpec):
             meaning = f"{MEANINGS[self.gap]} between {between} groups of {grouping} on {rows}"
             meaning += f", for the {which}" * (first.rows.target is None)
         if terms.min_size > 1:
+            noun = "rate" if first.rows.target is None else "mean"
             meaning += (
-                f". A group counts only where its rate rests on {counted(terms.min_size, 'row')} or more"
+                f". A group counts only where its {noun} rests on {counted(terms.min_size, 'row')} or more"
             )
         return ColumnInfo(name, heading, meaning, "higher" if self.gap in BETTER_HIGHER else "lower")
 

@@ -5,7 +5,7 @@ without a look at the rows that then judge them, so those few get narrow interva
 by expected values, and get the wider intervals that hold for any pick.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from html import escape
 from numbers import Real
 from typing import Any, Literal, NamedTuple
@@ -15,7 +15,7 @@ import pandas as pd
 
 from var_widget.analysis import gaps
 from var_widget.analysis.catalog import METRICS, Score
-from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points, number_format
+from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points, table_number
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.groups import Gap
@@ -66,14 +66,17 @@ class Alternative:
     model: int | None
     differences: pd.DataFrame
     verdict: str
-    _number: str = field(default="{:.4f}", repr=False)
+    _of_quantity: bool = False
+
+    def _number(self, value: float) -> str:
+        return table_number(value, self._of_quantity)
 
     def __repr__(self) -> str:
-        table = self.differences.to_string(float_format=self._number.format, index_names=False)
+        table = self.differences.to_string(float_format=self._number, index_names=False)
         return self.verdict if self.model is None else f"{self.verdict}\n\n{table}"
 
     def _repr_html_(self) -> str:
-        table = "" if self.model is None else self.differences.to_html(float_format=self._number.format)
+        table = "" if self.model is None else self.differences.to_html(float_format=self._number)
         return f"<p>{escape(self.verdict)}</p>{table}"
 
 
@@ -154,7 +157,7 @@ def less_discriminatory(
     verdict = _verdict(best, tolerance, References(table).entrant(index).name, within)
     differences = as_frame(dict(zip(names, (best.gap, best.score), strict=True)))
     answer: Answer = "yes" if _is_shown(best, tolerance) else "cannot tell"
-    return Alternative(answer, index, differences, verdict, number_format(family.is_quantity))
+    return Alternative(answer, index, differences, verdict, family.is_quantity)
 
 
 def default_score(whole: Scorer) -> str:

@@ -19,7 +19,10 @@ def compared(kind, weighted=False):
     return rs, rs.compare(1, 2), y.to_numpy(), weight, a, b
 
 
-@pytest.mark.parametrize(("kind", "weighted"), [("cart", True), ("regressors", False), ("mixed", True)])
+@pytest.mark.parametrize(
+    ("kind", "weighted"),
+    [("cart", True), ("regressors", False), ("mixed", True), ("fitted_trees", False), ("scorecards", True)],
+)
 def test_each_table_follows_from_the_models_own_predictions(kind, weighted):
     _, both, y, w, a, b = compared(kind, weighted)
     formulas = {"r2": sk.r2_score, "rmse": sk.root_mean_squared_error, "mae": sk.mean_absolute_error}
@@ -51,7 +54,7 @@ def test_each_table_follows_from_the_models_own_predictions(kind, weighted):
     for at, row in enumerate(both.over_time(month).to_numpy().tolist()):
         assert row == means(month == at, a, b, y, abs(y - a), abs(y - b))
     rows = both.disagreeing_rows()
-    assert rows["b_says"].tolist() == b[a != b].tolist()
+    assert rows["b_says"].tolist() == approx(b[~np.isclose(a, b, rtol=1e-15, atol=0)].tolist())
     for rule in both.rules.itertuples():
         own = both.found_rules.of_row == rule.Index
         assert [rule.rows, rule.a_says, rule.actual, rule.b_mae] == means(own, a, y, abs(y - b))

@@ -14,7 +14,7 @@ from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.profit import Payoff, profit_curve
 from var_widget.analysis.compare.rules import Rules, find_rules
 from var_widget.analysis.compare.ties import Steps, binned, check_bins
-from var_widget.analysis.compare.verdicts import Verdicts, number_format
+from var_widget.analysis.compare.verdicts import Verdicts, table_number
 from var_widget.arrays import FloatArray
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import plain
@@ -455,7 +455,7 @@ class Comparison:
         return self.pair.scored.steps(key, self._class(label))
 
     def _number(self, value: float) -> str:
-        return number_format(self.pair.is_quantity).format(value)
+        return table_number(value, self.pair.is_quantity)
 
     def _text(self, table: pd.DataFrame) -> str:
         return table.to_string(float_format=self._number, index_names=False)

@@ -61,9 +61,11 @@ def as_frame(changes: Mapping[str, Change]) -> pd.DataFrame:
     return frame.assign(winner=np.array([each.winner for each in changes.values()], object))
 
 
-def number_format(of_quantity: bool) -> str:
-    """How a printed table writes its numbers. A quantity can be of any size."""
-    return "{:,.6g}" if of_quantity else "{:.4f}"
+def table_number(value: float, of_quantity: bool) -> str:
+    """As a printed table writes it. A quantity can be of any size, and have a large offset."""
+    if not of_quantity:
+        return f"{value:.4f}"
+    return f"{value:,.2f}" if 1e4 <= abs(value) < 1e15 else f"{value:,.6g}"
 
 
 def in_points(share: float) -> str:
