@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   digitsWithin,
+  formatAmount,
   formatNumber,
   formatRange,
   formatShare,
@@ -17,6 +18,25 @@ test("numbers keep four digits, whole ones all of theirs, and undefined ones are
 test("values get more digits only where they are close for their size", () => {
   expect([digitsWithin(0.6, 0.7), digitsWithin(2, 2), digitsWithin(0.3, 0.1 + 0.2)]).toEqual([4, 4, 4]);
   expect(formatNumber(1e12 + 0.25, digitsWithin(1e12, 1e12 + 0.5))).toBe("1,000,000,000,000.25");
+});
+
+test("an amount has the digits that its width calls for, whatever its size", () => {
+  const amounts = [
+    [795.14, 700],
+    [-60.94, 1500],
+    [1e12 + 4165.2, 2500],
+    [4.1652e12, 2.5e12],
+    [4.1652e-12, 2.5e-12],
+    [1e-13, 500],
+  ];
+  expect(amounts.map(([value, width]) => formatAmount(value, width))).toEqual([
+    "795",
+    "−60.9",
+    "1,000,000,004,165",
+    "4.17e+12",
+    "4.17e-12",
+    "0",
+  ]);
 });
 
 test("a shortened name keeps its end, and splits no character", () => {

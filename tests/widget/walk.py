@@ -34,6 +34,7 @@ def tab_moves(rs, pick):
     feature, two, flag, page = pick(names), names[:2], pick([True, False]), pick([0, 1, 99])
     card, shared = pick([None, str(model)]), {"select_model": {"index": str(model)}}
     subsets = rs._table.dataset().subsets if rs._table.splits else {}
+    of_quantity = rs._table.family is not None and rs._table.family.is_quantity
     return {
         "models": (
             {"sort": pick(["index", f"column:{column}"]), "descending": flag, "page": page}
@@ -44,7 +45,11 @@ def tab_moves(rs, pick):
         ),
         "compare": (
             {"a": model, "b": other, "data": pick([None, "train"]), "subset": pick([None, *subsets])}
-            | {"klass": pick([0, 1]), "bins": pick([5, 20]), "time": pick([None, feature])}
+            | {
+                "klass": pick([None] if of_quantity else [0, 1]),
+                "bins": pick([5, 20]),
+                "time": pick([None, feature]),
+            }
             | {"payoff": {"tp": 5, "fp": -2, "fn": 0, "tn": 0}},
             {
                 "add_payoff": {"name": "gain"},

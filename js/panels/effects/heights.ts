@@ -4,13 +4,14 @@ import { scaleLinear } from "d3-scale";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Domain } from "../../charts";
-import { CHARACTER_WIDTH, ticksOf } from "../../charts/axis";
+import { ticksOf } from "../../charts/axis";
 import { formatAmount, formatFixed, formatSigned } from "../../format";
 
 /** About how far the quantity varies, or null for labels. */
 export const Width = createContext<number | null>(null);
 
 const LEAST_LEFT = 40;
+const DIGIT_WIDTH = 7;
 
 export function useHeights(): (value: number, signed?: boolean) => string {
   const width = useContext(Width);
@@ -24,5 +25,5 @@ export function useHeights(): (value: number, signed?: boolean) => string {
 /** The margin that the ticks of a plot of this height need. */
 export function leftOf(domain: Domain, height: number): number {
   const ticks = ticksOf({ domain }, scaleLinear(domain, [height, 0]), false);
-  return Math.max(LEAST_LEFT, ...ticks.map(({ text }) => Math.ceil(text.length * CHARACTER_WIDTH) + 6));
+  return Math.max(LEAST_LEFT, ...ticks.map(({ text }) => text.length * DIGIT_WIDTH + 5));
 }
