@@ -30,7 +30,7 @@ LAYERS = [
     {"estimates"},
     {"references", "confirming"},
     {"contenders"},
-    {"fairness"},
+    {"fairness", "saving"},
     {"rashomon"},
     {"widget"},
     {"__init__"},

@@ -53,11 +53,12 @@ class ModelTable:
         )
         if read.recipe and read.family is not None and read.train is not None:
             self.searcher = Searcher.of(read.recipe, read.family, self.positive, read.train)
-        self._sampled = sampled
+        self.sampled = sampled
         self.target: str | None = None  # the name of y, if it had one
         self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
-        size = read.total if kept is None else len(kept)
-        self._held = Held(size, kept if read.index is None else read.index[held])
+        index = kept if read.index is None else read.index[held]
+        size = read.total if index is None else len(index)
+        self._held = Held(size, index)
 
         splits = {name: rows for name, rows in (("train", self.train), ("test", self.test)) if rows}
         datasets = {name: self._dataset(name, rows) for name, rows in splits.items()}
@@ -90,7 +91,7 @@ class ModelTable:
     @property
     def summary(self) -> str:
         if len(self) < self.total:
-            return f"{len(self):,} {'sampled' if self._sampled else 'best'} of {self.total:,}"
+            return f"{len(self):,} {'sampled' if self.sampled else 'best'} of {self.total:,}"
         return counted(len(self), "model")
 
     @property

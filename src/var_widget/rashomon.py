@@ -29,6 +29,8 @@ from var_widget.model_index import choose_positions, count_to_keep
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of, whole_number
 from var_widget.references import References, add_fitted_references, add_references, check_references
+from var_widget.saving import files as saved
+from var_widget.saving.archive import File
 from var_widget.sources import read_source
 from var_widget.sources.source import Options, is_collection, named_entries, needs_models
 
@@ -1329,9 +1331,57 @@ class RashomonSet:
         classes, scorer = table.require_family("add_payoff").classes, table.dataset(data).part(subset)
         table.define([profit.payoff_column(name, payoff, scorer, classes, label)])
 
+    def save(self, path: File, *, rows: bool = True) -> None:
+        """Write the set to one file, which holds no pickle and opens in every later release.
+
+        Other people's models are saved as their predictions.
+
+        Parameters
+        ----------
+        path : str, Path or binary file
+            By custom, its name ends in ".varset". An earlier file is replaced whole or not at all.
+        rows : bool
+            With False, the file holds no rows of data, and only the columns that have been computed.
+
+        Examples
+        --------
+        >>> rs.save("loans.varset")
+        """
+        saved.save(path, self._table, rows)
+
+    @classmethod
+    def load(cls, path: File, *, models: Any = None) -> "RashomonSet":
+        """The set that `save` wrote, with the same indices, columns, rows and references. It runs no code.
+
+        Parameters
+        ----------
+        path : str, Path or binary file
+            A file from `RashomonSet.save` or `VARWidget.save`.
+        models : dict or list, optional
+            Other people's models by name or index, to hand them in again. Without them, those models can
+            answer only for the set's own rows.
+
+        Returns
+        -------
+        RashomonSet
+
+        Examples
+        --------
+        >>> rs.save("loans.varset")
+        >>> RashomonSet.load("loans.varset").columns == rs.columns
+        True
+        """
+        return set_of(saved.load(path, models)[0])
+
     def _captioned(self, result: pd.DataFrame, models: Any) -> pd.DataFrame:
         """A result about all held models says so, in its corner, if the source has more."""
         return result.rename_axis(columns=self._table.caveat(models))
+
+
+def set_of(table: ModelTable) -> RashomonSet:
+    rs = object.__new__(RashomonSet)
+    rs._table = table
+    return rs
 
 
 def table_of(rs: RashomonSet) -> ModelTable:

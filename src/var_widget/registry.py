@@ -153,6 +153,22 @@ class Registry:
         self._notify(list(replaced | added))
         return list(added)
 
+    def is_implied(self, name: str) -> bool:
+        """Whether a listed column follows from its name, and so changes with the rows that the name means."""
+        return name in self._kept
+
+    def restore(
+        self, columns: Mapping[str, ColumnSpec | None], datasets: Datasets, keep_others: bool = False
+    ) -> None:
+        """Take a saved set's columns, in their order. None stands for the column that the name implies."""
+        known = {name: spec for name, spec in columns.items() if spec is not None}
+        self.datasets, self._implied = dict(datasets), Cache()
+        self._kept |= columns.keys() - known.keys()
+        found = {name: spec or self._imply(name, datasets, known) for name, spec in columns.items()}
+        self._columns = (self._columns if keep_others else {}) | {
+            name: spec for name, spec in found.items() if spec
+        }
+
     def add_references(self, named: Mapping[str, Family]) -> None:
         with self._lock:
             self.references = self.references | {name: (own, ColumnValues(1)) for name, own in named.items()}

@@ -37,7 +37,11 @@ def worked_on(case, **keywords):
 
 def plain_columns(rs):
     """Expected values are left to one test, since each takes a second."""
-    return [name for name in rs.columns if not name.startswith("expected_") and not name.endswith(("_change", "_degraded"))]
+    return [
+        name
+        for name in rs.columns
+        if not name.startswith("expected_") and not name.endswith(("_change", "_degraded"))
+    ]
 
 
 @pytest.mark.parametrize("kind", ["enumerated", "cart", "mixed", "mixed_cards"])
@@ -51,7 +55,9 @@ def test_a_set_comes_back_with_its_columns_models_and_references(kind):
     pd.testing.assert_frame_equal(loaded.test.table, rs.test.table)
     for index in rs.index[some_models(rs)]:
         assert_array_equal(loaded[index].predict(case.test[0]), rs[index].predict(case.test[0]))
-    assert_array_equal(loaded.with_threshold(None).column("test_f1_all"), rs.with_threshold(None).column("test_f1_all"))
+    assert_array_equal(
+        loaded.with_threshold(None).column("test_f1_all"), rs.with_threshold(None).column("test_f1_all")
+    )
 
 
 def test_a_set_of_a_quantity_comes_back_twice():
@@ -68,7 +74,9 @@ def test_a_classifier_answers_for_other_rows_once_it_is_handed_in():
         again(rs).add_data("march", *case.later)
     with pytest.raises(ValueError, match="'a' does not predict as the one that was saved"):
         again(rs, models={"a": models["c"]})
-    pd.testing.assert_frame_equal(again(rs, models=models).partial_dependence("a"), rs.partial_dependence("a"))
+    pd.testing.assert_frame_equal(
+        again(rs, models=models).partial_dependence("a"), rs.partial_dependence("a")
+    )
 
 
 @pytest.mark.parametrize("kind", ["enumerated", "mixed"])
@@ -168,9 +176,15 @@ def pickled_array():
         (lambda: b"acc,f1\n0.5,0.4\n", "not a file from save"),
         (lambda: SAVED.read_bytes()[:-500], "cut off"),
         (lambda: SAVED.read_bytes()[:3000] + bytes(40) + SAVED.read_bytes()[3040:], "damaged"),
-        (lambda: rewritten(lambda _, data: data.replace(b'"version": 1,', b'"version": 2,', 1)), "version 2.*Upgrade"),
+        (
+            lambda: rewritten(lambda _, data: data.replace(b'"version": 1,', b'"version": 2,', 1)),
+            "version 2.*Upgrade",
+        ),
         (lambda: rewritten(lambda _, data: data.replace(b'["forest"', b'["os.system"')), "damaged"),
-        (lambda: rewritten(lambda name, data: pickled_array() if name == "0.npy" else data), "damaged.*allow_pickle"),
+        (
+            lambda: rewritten(lambda name, data: pickled_array() if name == "0.npy" else data),
+            "damaged.*allow_pickle",
+        ),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(content, message):

@@ -140,6 +140,10 @@ class ColumnValues:
         assert family is not None
         return self._cache.get(_key(spec, family), lambda: _finished(spec.compute(family)))
 
+    def has(self, spec: ColumnSpec, family: Family | None) -> bool:
+        """Whether the column's values are at hand."""
+        return family is None or isinstance(spec, Given) or _key(spec, family) in self._cache
+
     def at(self, specs: Iterable[ColumnSpec], family: Family | None, positions: IntArray) -> Sequence[Array]:
         """Columns at some positions. For few of many models, only those are scored."""
         if family is None or not family.are_few(len(positions)):
@@ -148,7 +152,7 @@ class ColumnValues:
         few = family.take(distinct)
         return [
             self.of(spec, family)[positions]
-            if isinstance(spec, Given) or spec.depends_on_others or _key(spec, family) in self._cache
+            if spec.depends_on_others or self.has(spec, family)
             else _finished(spec.compute(few))[which]
             for spec in specs
         ]

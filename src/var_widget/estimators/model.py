@@ -13,6 +13,7 @@ from var_widget.data.quantity import is_quantity, sklearn_tags
 from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import as_table, as_vector
 from var_widget.estimators.anatomy import final_step, for_arrays, is_randomized, kind_of, own_labels
+from var_widget.estimators.native import Native
 from var_widget.names import listing, no_column
 
 
@@ -70,6 +71,8 @@ class Estimator:
 
     def parameters(self) -> dict[str, str]:
         """The estimator's parameters as text, those of a pipeline's steps included."""
+        if isinstance(self.estimator, Native):
+            return dict(self.estimator.facts)
         found = self.estimator.get_params() if hasattr(self.estimator, "get_params") else {}
         return {name: " ".join(repr(value).split())[:200] for name, value in found.items() if name != "steps"}
 

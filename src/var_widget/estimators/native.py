@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cache
 from typing import Any
@@ -33,6 +33,7 @@ class Native:
     feature_names_in_: Sequence[str] | None = None
     n_features_in_: int | None = None
     has_probabilities = True
+    facts: Mapping[str, str] = {}  # what the Models tab shows in place of parameters
 
     def scores(self, X: Any) -> Array:
         """[row, class], or for two classes the probability of the second alone."""

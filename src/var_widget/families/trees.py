@@ -70,19 +70,28 @@ class TreeFamily(LeafSums):
     def fitted_tree(self, index: int) -> Tree:
         """With its own labels, whatever the threshold."""
         labels = self.forest.leaves.label
-        cut, yes, no = list[int](), list[int](), list[int]()
+        cut, yes, no, leaf = list[int](), list[int](), list[int](), list[int]()
         slots: IntArray = np.array([index])
         for depth, layer in enumerate(self.forest.layers):
             options = self.forest.options_at(depth, slots)
             split = layer.cut[options] != LEAF
             child = len(cut) + len(slots) + 2 * (np.cumsum(split) - 1)
             cut += layer.cut[options].tolist()
-            yes += np.where(split, child, labels[np.where(split, 0, layer.yes[options])]).tolist()
+            leaf += np.where(split, 0, layer.yes[options]).tolist()
+            yes += np.where(split, child, labels[leaf[-len(slots) :]]).tolist()
             no += np.where(split, child + 1, LEAF).tolist()
             if not split.any():
                 break
             slots = np.column_stack(self.forest.children(depth, options[split], slots[split])).ravel()
-        return Tree.grown(self.schema, self.classes, cut, yes, no, self.train)
+        tree, scores = (
+            Tree.grown(self.schema, self.classes, cut, yes, no, self.train),
+            self.forest.leaves.scores,
+        )
+        return (
+            tree
+            if scores is None
+            else replace(tree, probabilities=scores[leaf] * (tree.cut == LEAF)[:, None])
+        )
 
     def describe(self, index: int) -> ModelView:
         tree = self.model(index)

@@ -32,7 +32,10 @@ class NotASavedSet(ValueError):
 def write(file: File, content: Any) -> None:
     encoder = Encoder(RECORDS)
     document = json.dumps({"format": FORMAT, "version": VERSION, "content": encoder.encode(content)})
-    with _target(file) as target, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        _target(file) as target,
+        zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         archive.writestr(DOCUMENT, document)
         for number, array in enumerate(encoder.arrays):
             with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
@@ -75,7 +78,16 @@ def reading(file: File) -> Iterator[Any]:
         yield content
     except NotASavedSet:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         raise NotASavedSet(f"{name} is damaged ({type(error).__name__}: {error}). Save it again.") from error
 
 

@@ -1,16 +1,14 @@
 """A family of models as plain values, and back."""
 
-from var_widget.families.estimators import EstimatorFamily
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
 from var_widget.arrays import IntArray
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
+from var_widget.families.estimators import EstimatorFamily
 from var_widget.families.listed_trees import FittedTrees, ListedTrees
 from var_widget.families.mixed import MixedFamily, Run
 from var_widget.families.ranked import RankedFamilies
@@ -31,7 +29,11 @@ def store(family: Family, every: Sequence[Rows]) -> Stored:
 def _store(family: Family, every: Sequence[Rows]) -> Stored:
     if isinstance(family, MixedFamily):
         kind = "ranked" if isinstance(family, RankedFamilies) else "mixed"
-        return {"kind": kind, "members": [store(each, every) for each in family.members], "runs": list(family.runs)}
+        return {
+            "kind": kind,
+            "members": [store(each, every) for each in family.members],
+            "runs": list(family.runs),
+        }
     if isinstance(family, ListedTrees | FittedTrees):
         trees = [family.fitted_tree(index) for index in range(family.total)]
         return _listed(trees, family.train if every else None)
@@ -60,7 +62,12 @@ def _others(family: Family, every: Sequence[Rows]) -> Stored:
     read = dict(whole.feature_of(every[0])) if every else {name: name for name in whole.features}
     feature_of = read if not every or set(read) <= set(common) else {name: name for name in common}
     others = [record(whole, i, every, feature_of) for i, tree in enumerate(trees) if tree is None]
-    recorded = {"kind": "predictions", "models": others, "feature_of": feature_of, "missing": family.missing_codes}
+    recorded = {
+        "kind": "predictions",
+        "models": others,
+        "feature_of": feature_of,
+        "missing": family.missing_codes,
+    }
     if len(others) == len(trees):
         return recorded
     shared = {"indices": None, "threshold": None, "classes": family.classes, "layouts": list(family.layouts)}
@@ -92,10 +99,14 @@ def _restore(stored: Stored, every: Sequence[Rows]) -> Family:
     if kind == "trees":
         return TreeFamily(stored["forest"], stored["schema"], classes, stored["train"])
     if kind == "scorecards":
-        return ScorecardFamily(stored["cards"], stored["schema"], classes, stored["positive"], stored["cutoffs"])
+        return ScorecardFamily(
+            stored["cards"], stored["schema"], classes, stored["positive"], stored["cutoffs"]
+        )
     if kind != "predictions":
         raise ValueError(f"there is no kind of model {kind!r}")
-    return recorded_family(stored["models"], classes, stored["layouts"], stored["feature_of"], stored["missing"], every)
+    return recorded_family(
+        stored["models"], classes, stored["layouts"], stored["feature_of"], stored["missing"], every
+    )
 
 
 def has_predictions(stored: Stored) -> bool:

@@ -17,7 +17,9 @@ from var_widget.estimators.native import Native
 from var_widget.families.estimators import EstimatorFamily, Pool
 
 
-def record(family: Family, index: int, every: Sequence[Rows], feature_of: Mapping[str, str]) -> dict[str, Any]:
+def record(
+    family: Family, index: int, every: Sequence[Rows], feature_of: Mapping[str, str]
+) -> dict[str, Any]:
     """One model of a family that holds all its models. `feature_of` has the columns that it may read."""
     view, alone = family.describe(index), family.take(np.array([index]))
     classes = [family.predictions(rows, index).astype(np.int16) for rows in every]
@@ -44,7 +46,9 @@ class Recorded(Native):
         self.has_probabilities = bool(keys) and self._scores[0] is not None
 
     def predict(self, X: Any) -> Array:
-        if (answers := self._look_up(X, self._scores if is_quantity(self.classes_) else self._classes)) is None:
+        if (
+            answers := self._look_up(X, self._scores if is_quantity(self.classes_) else self._classes)
+        ) is None:
             return np.asarray(self.model.predict(X))
         return answers[:, 0] if is_quantity(self.classes_) else self.classes_[answers]
 

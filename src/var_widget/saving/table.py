@@ -7,7 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from var_widget.analysis.catalog import Score, Trait, Uses
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec, Given
+from var_widget.analysis.effects.reports import Monotonicity
+from var_widget.analysis.profiles import Prediction
+from var_widget.analysis.reliance import Reliance
 from var_widget.arrays import Array
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
@@ -68,7 +72,9 @@ def store(table: ModelTable, rows: bool) -> Stored:
         "grouping columns": registry.grouping_columns if rows else {},
         "holdout": holdout,
         "confirmations": registry.confirmations,
-        "references": {name: families.store(own, every) for name, (own, _) in registry.references.items() if rows},
+        "references": {
+            name: families.store(own, every) for name, (own, _) in registry.references.items() if rows
+        },
     }
     is_recorded = stored["models"] is not None and families.has_predictions(stored["models"])
     found = (_column(table, name, rows, is_recorded) for name in table.columns)
@@ -79,16 +85,26 @@ def _column(table: ModelTable, name: str, rows: bool, is_recorded: bool) -> Stor
     """Its definition where the file can compute it again, and its values where that may not be possible."""
     spec = table.registry[name]
     column: Stored = {"name": name}
-    if isinstance(spec, Given) or (rows and type(spec) in RECORDS.values() and not table.registry.is_implied(name)):
+    if isinstance(spec, Given) or (
+        rows and type(spec) in RECORDS.values() and not table.registry.is_implied(name)
+    ):
         column["spec"] = spec
     if isinstance(spec, Given):
         return column
-    if not rows and not (spec.needs_no_rows or table.registry.values.has(spec, table.family)):
+    if not rows and not (
+        isinstance(spec, Trait | Uses | Kept) or table.registry.values.has(spec, table.family)
+    ):
         return None
-    if not rows or isinstance(spec, Kept) or (is_recorded and not spec.needs_only_predictions):
+    if not rows or isinstance(spec, Kept) or (is_recorded and _needs_models(spec)):
         assert table.family is not None
         column["kept"] = spec.info, table.numbers(name), table.family.threshold, spec.follows_threshold
     return column
+
+
+def _needs_models(spec: ColumnSpec) -> bool:
+    """Whether it takes more than the models' predictions for the set's own rows."""
+    alters_rows = isinstance(spec, Score) and bool(spec.scorer.rows.hidden)
+    return alters_rows or isinstance(spec, Trait | Uses | Reliance | Monotonicity | Prediction)
 
 
 def restore(stored: Stored) -> tuple[ModelTable, list[ColumnSpec]]:
@@ -113,16 +129,27 @@ def restore(stored: Stored) -> tuple[ModelTable, list[ColumnSpec]]:
     table.target, table.min_group_size, registry = stored["target"], stored["min group size"], table.registry
     registry.grouping_columns, registry.holdout = stored["grouping columns"], stored["holdout"]
     registry.confirmations = stored["confirmations"]
-    registry.add_references({name: families.restore(own, every) for name, own in stored["references"].items()})
-    columns = {each["name"]: Kept(*each["kept"]) if "kept" in each else each.get("spec") for each in stored["columns"]}
+    registry.add_references(
+        {name: families.restore(own, every) for name, own in stored["references"].items()}
+    )
+    columns = {
+        each["name"]: Kept(*each["kept"]) if "kept" in each else each.get("spec")
+        for each in stored["columns"]
+    }
     registry.restore(columns, datasets)
-    return table, [each["spec"] for each in stored["columns"] if "kept" in each and "spec" in each]
+    return table, [
+        each["spec"]
+        for each in stored["columns"]
+        if "kept" in each and "spec" in each and not isinstance(each["spec"], Trait | Uses)
+    ]
 
 
 def hand_in(table: ModelTable, models: Any, waiting: list[ColumnSpec]) -> None:
     """Put the user's models behind their saved predictions, so that they can answer for other rows again."""
     if not isinstance(models, Mapping | list | tuple):
-        raise TypeError("models= takes the list that the set was opened with, or a dict of models by name or index.")
+        raise TypeError(
+            "models= takes the list that the set was opened with, or a dict of models by name or index."
+        )
     for key, model in models.items() if isinstance(models, Mapping) else enumerate(models):
         family, index = _holder(table, key)
         recorded = getattr(family.model(index), "estimator", None)
@@ -134,7 +161,9 @@ def hand_in(table: ModelTable, models: Any, waiting: list[ColumnSpec]) -> None:
     family = table.require_family("models=")
     held = (getattr(family.model(int(index)), "estimator", None) for index in table.index)
     if waiting and not any(isinstance(each, Recorded) and each.model is None for each in held):
-        table.registry.restore({spec.info.name: spec for spec in waiting}, table.registry.datasets, keep_others=True)
+        table.registry.restore(
+            {spec.info.name: spec for spec in waiting}, table.registry.datasets, keep_others=True
+        )
 
 
 def _holder(table: ModelTable, key: Any) -> tuple[Family, int]:

@@ -38,7 +38,11 @@ class Encoder:
     def encode(self, value: Any) -> Any:
         if isinstance(value, np.generic) and value.dtype.kind in "biufU":
             value = value.item()
-        if value is None or isinstance(value, bool | int | str) or (isinstance(value, float) and np.isfinite(value)):
+        if (
+            value is None
+            or isinstance(value, bool | int | str)
+            or (isinstance(value, float) and np.isfinite(value))
+        ):
             return value
         if isinstance(value, list):
             return [self.encode(each) for each in value]
@@ -98,7 +102,9 @@ class Encoder:
         if isinstance(value, pd.api.extensions.ExtensionArray):
             plain = isinstance(value.dtype, np.dtype)  # dates and durations with no time zone
             return "typed", self.encode([np.asarray(value, None if plain else object), str(value.dtype)])
-        raise TypeError(f"A {type(value).__name__} cannot be saved: {value!r:.80}. Turn it into text or a number.")
+        raise TypeError(
+            f"A {type(value).__name__} cannot be saved: {value!r:.80}. Turn it into text or a number."
+        )
 
 
 class Decoder:

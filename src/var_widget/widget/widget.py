@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from var_widget.atomic_write import replacing
 from var_widget.names import check_name, unknown, whole_number
 from var_widget.rashomon import RashomonSet
+from var_widget.saving import files as saved
+from var_widget.saving.archive import File
 from var_widget.widget import brush, requests
 from var_widget.widget.in_place import Link, guarded
 from var_widget.widget.page import STATIC
@@ -220,6 +222,49 @@ class VARWidget(Wired):
         True
         """
         self._change(lambda state: requests.select_front(state, combine))
+
+    def save(self, path: File, *, rows: bool = True) -> None:
+        """Write the set to one file, with the view, filters, pins, selection, stars, notes and settings.
+
+        Parameters
+        ----------
+        path : str, Path or binary file
+            By custom, its name ends in ".varset". An earlier file is replaced whole or not at all.
+        rows : bool
+            With False, the file holds no rows of data, and only the columns that have been computed.
+
+        Examples
+        --------
+        >>> w.save("loans.varset")
+        """
+        self._threads.catch_up()
+        self._save(path, rows)
+
+    @classmethod
+    def load(cls, path: File, *, models: Any = None) -> "VARWidget":
+        """The widget as `save` left it. It runs no code.
+
+        Parameters
+        ----------
+        path : str, Path or binary file
+            A file from `VARWidget.save` or `RashomonSet.save`.
+        models : dict or list, optional
+            As in `RashomonSet.load`.
+
+        Returns
+        -------
+        VARWidget
+
+        Examples
+        --------
+        >>> w.selected = [2, 3]
+        >>> w.save("loans.varset")
+        >>> VARWidget.load("loans.varset").selected.tolist()
+        [2, 3]
+        """
+        widget = cls()
+        widget._resume(*saved.load(path, models))
+        return widget
 
     def to_html(
         self,

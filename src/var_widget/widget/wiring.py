@@ -11,11 +11,14 @@ import anywidget
 import traitlets
 from traitlets.utils.bunch import Bunch
 
+from var_widget.model_table import ModelTable
 from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet, table_of
 from var_widget.references import add_standard_references
 from var_widget.registry import Registry
-from var_widget.widget import requests
+from var_widget.saving import files as saved
+from var_widget.saving.archive import File
+from var_widget.widget import requests, work_in_progress
 from var_widget.widget.advice import advice
 from var_widget.widget.carry_over import carried_shortlist, continues, losses
 from var_widget.widget.encode import next_key
@@ -172,6 +175,19 @@ class Wired(anywidget.AnyWidget):
             own["_file"] = data_name or self._state.upload or self._file
             own["_source"] = self._source | {"upload": None}
             return page(title_of(self._source, own["_file"]), own)
+
+    def _save(self, file: File, rows: bool = True) -> None:
+        with self._threads.exclusive():
+            work = work_in_progress.store(self._state, self._own_tabs, rows)
+            saved.save(file, self._state.loaded.table, rows, work)
+
+    def _resume(self, table: ModelTable, work: dict[str, Any] | None, name: str | None = None) -> None:
+        """Show a saved set as it was left. `name` is that of an uploaded file."""
+        with self._threads.exclusive():
+            state, tabs = work_in_progress.restore(table, work, self._in_app)
+            table.registry.watch(self._columns_changed)
+            self._tabs[table.registry] = tabs
+            self._change(lambda _: replace(state, upload=name))
 
     def _columns_changed(self, names: Collection[str]) -> None:
         with self._threads.exclusive():
