@@ -165,7 +165,9 @@ def test_row_lines_highlight_rows_and_the_detail_describes_clusters_and_adds_a_r
     np.testing.assert_array_equal(w.selected, np.flatnonzero((top >= 0.5) & (top <= 0.9)))
 
     screen.choose("Require…", "Never falls for any row")
-    holds = (np.diff(given["a"], axis=0) >= 0).all(axis=(0, 2))
+    altered = pd.concat([X.assign(a=value) for value in range(6)])
+    risks = np.array([tree.predict_proba(altered)[:, 1].reshape(6, -1) for tree in w.models])
+    holds = (np.diff(risks, axis=1) >= -1e-12).all(axis=(1, 2))
     assert dict(w.filters) == {"a_increasing": (1, 1)}
     expect(screen.panel.get_by_role("status")).to_contain_text(
         f"{holds.sum():,} of {len(holds):,} models shown"

@@ -61,7 +61,9 @@ class Change(ColumnSpec):
     def parts(self, family: Family, confidence: float) -> dict[str, FloatArray]:
         """Each model's `before` and `after`, and all of `MEANINGS`."""
         before, after = (each.measured.compute(family) for each in (self.before, self.after))
-        change, margin = tidy(after - before), self._margin(family, confidence)
+        # Rounding noise is relative to the values, which for a quantity can be of any size.
+        unit = (float(np.nan_to_num(np.abs(before)).max()) or 1.0) if family.is_quantity else 1.0
+        change, margin = unit * tidy((after - before) / unit), self._margin(family, confidence)
         worse = {"higher": -change, "lower": change, None: np.abs(change)}[self.after.info.better]
         return {
             "before": before,
