@@ -175,6 +175,8 @@ class ModelTable:
                 f"The threshold must be a number from 0 to 1, or None for each model's own rule, "
                 f"not {value!r}."
             )
+        if family.is_quantity:
+            raise ValueError("A threshold needs two classes, and these models predict a quantity.")
         if len(family.classes) != 2 or self.positive is None:
             labels = listing(family.classes.tolist())
             raise ValueError(f"A threshold needs two classes, and these models have {labels}.")

@@ -127,6 +127,7 @@ def test_what_needs_labels_says_so():
         lambda: both.lift(label=1),
         lambda: rs.compare(0, 1, label=1),
         lambda: rs.add_payoff(payoff),
+        lambda: rs.with_threshold(0.5),
     ):
         with pytest.raises(ValueError, match="predict a quantity"):
             ask()
