@@ -60,9 +60,10 @@ def test_a_set_comes_back_with_its_columns_models_and_references(kind):
     )
 
 
-def test_a_set_of_a_quantity_comes_back_twice():
-    rs = quantity_case("mixed").open()
-    names = ["test_r2_all", "train_mae", "a_reliance", "n_features", "model_type"]
+@pytest.mark.parametrize("kind", ["mixed", "fitted_trees", "scorecards"])
+def test_a_set_of_a_quantity_comes_back_twice(kind):
+    rs = quantity_case(kind).open()
+    names = ["test_r2_all", "train_mae", "a_reliance", "n_features", "expected_r2"]
     pd.testing.assert_frame_equal(again(again(rs)).metrics(names), rs.metrics(names))
 
 

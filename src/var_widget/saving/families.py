@@ -58,7 +58,9 @@ def _others(family: Family, every: Sequence[Rows]) -> Stored:
     if isinstance(family, EstimatorFamily):
         whole, train = EstimatorFamily(family.pool), family.pool.train if every else None
     trees = [whole.describe(index).tree for index in range(whole.total)]
-    common = [name for name in every[0].table if all(name in rows.table for rows in every)] if every else []
+    common: list[Any] = (
+        [name for name in every[0].table if all(name in rows.table for rows in every)] if every else []
+    )
     read = dict(whole.feature_of(every[0])) if every else {name: name for name in whole.features}
     feature_of = read if not every or set(read) <= set(common) else {name: name for name in common}
     others = [record(whole, i, every, feature_of) for i, tree in enumerate(trees) if tree is None]

@@ -12,6 +12,7 @@ from var_widget.analysis.columns import ColumnInfo, ColumnSpec, Given
 from var_widget.analysis.effects.reports import Monotonicity
 from var_widget.analysis.profiles import Prediction
 from var_widget.analysis.reliance import Reliance
+from var_widget.analysis.votes import Simplest
 from var_widget.arrays import Array
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
@@ -104,7 +105,7 @@ def _column(table: ModelTable, name: str, rows: bool, is_recorded: bool) -> Stor
 def _needs_models(spec: ColumnSpec) -> bool:
     """Whether it takes more than the models' predictions for the set's own rows."""
     alters_rows = isinstance(spec, Score) and bool(spec.scorer.rows.hidden)
-    return alters_rows or isinstance(spec, Trait | Uses | Reliance | Monotonicity | Prediction)
+    return alters_rows or isinstance(spec, Trait | Uses | Simplest | Reliance | Monotonicity | Prediction)
 
 
 def restore(stored: Stored) -> tuple[ModelTable, list[ColumnSpec]]:
@@ -140,7 +141,7 @@ def restore(stored: Stored) -> tuple[ModelTable, list[ColumnSpec]]:
     return table, [
         each["spec"]
         for each in stored["columns"]
-        if "kept" in each and "spec" in each and not isinstance(each["spec"], Trait | Uses)
+        if "kept" in each and "spec" in each and not isinstance(each["spec"], Trait | Uses | Simplest)
     ]
 
 

@@ -150,7 +150,7 @@ def _index(levels: list[Any], names: list[Any]) -> pd.Index:
     return pd.Index(levels[0], levels[0].dtype, name=names[0])
 
 
-def _typed(values: Array, dtype: str) -> Any:
+def _typed(values: Any, dtype: Any) -> Any:
     # Before pandas 3, "str" is NumPy's type, which would turn a gap into the text "nan".
     return values if dtype == "str" and pd.__version__ < "3" else pd.array(values, dtype)
 
