@@ -888,6 +888,7 @@ class RashomonSet:
         -------
         DataFrame
             For each pattern: its rows, the spread of coverage and accuracy on them, and the best model.
+            For a quantity, RMSE and mean residual replace accuracy, over the models that answer those rows.
 
         Examples
         --------
@@ -897,7 +898,10 @@ class RashomonSet:
         table = self._table
         family = table.require_family("missing_patterns")
         found = missing.pattern_table(family, table.dataset(data).whole, table.scope(models), at_least)
-        found["best_model"] = table.indices(found["best_model"].to_numpy())
+        best = found["best_model"].to_numpy()
+        found["best_model"] = table.indices(best.clip(0))
+        if (unanswered := best == missing.NO_MODEL).any():
+            found["best_model"] = found["best_model"].astype("Int64").mask(unanswered)
         return self._captioned(found, models)
 
     def reliance(
@@ -1084,7 +1088,7 @@ class RashomonSet:
         Returns
         -------
         DataFrame
-            Rows by labels.
+            Rows by labels. For a quantity, the `mean`, `min` and `max` of the values predicted for each row.
 
         Examples
         --------
@@ -1096,8 +1100,7 @@ class RashomonSet:
         if X is not None and data is not None:
             raise ValueError("Pass the rows X, or data= the name of the set's own rows, not both.")
         rows = table.dataset(data).rows if X is None else Rows.unlabelled(as_table(X, "data", family.layouts))
-        shares = family.votes(rows, positions) / len(self if positions is None else positions)
-        return self._captioned(pd.DataFrame(shares.T, index=rows.table.index, columns=family.classes), models)
+        return self._captioned(votes.vote_table(family, rows, positions), models)
 
     def multiplicity(
         self, *, models: Any = None, reference: int | None = None, data: str | None = None
@@ -1119,6 +1122,8 @@ class RashomonSet:
         Series
             `ambiguity` is the share of rows on which any model differs from the reference, `discrepancy`
             is the most that one model differs, and `majority_acc` is the accuracy of their vote.
+            For a quantity they are distances, averaged over the rows: `ambiguity` that of each row's farthest
+            prediction, and `discrepancy` that of the farthest model. `ensemble_rmse` is of their mean.
 
         Examples
         --------
@@ -1155,7 +1160,7 @@ class RashomonSet:
         models : list of int, optional
             The indices of the models to cover, such as `w.selected`. By default, all that are held.
         response : {"label", "proba"}
-            Average the predicted label, or the score.
+            Average the predicted label, or the score. For a quantity, both give the predicted value.
         label : optional
             The class that the result is about. By default, the positive one.
         kind : {"average", "individual"}
@@ -1199,7 +1204,7 @@ class RashomonSet:
         on : {"rows", "average"}
             Whether that must hold for every training row, or only for the partial dependence.
         response : {"proba", "label"}
-            Whether to check the score, or only the predicted label.
+            Whether to check the score, or only the predicted label. For a quantity, both check the value.
         label : optional
             The class that the result is about. By default, the positive one.
 

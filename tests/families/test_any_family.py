@@ -11,15 +11,19 @@ from sklearn.linear_model import LogisticRegression
 from tests.browser.wire import Wire
 from tests.kinds import some_models, weighted_case
 from tests.oracle import binarise, random_case
+from tests.quantities import KINDS, quantity_case
 from tests.widget.walk import tab_moves
 from var_widget import RashomonSet, VARWidget
 
 NEW = ["trees", "checklists", "mixed", "mixed_trees", "scorecards", "mixed_cards"]
 
 
-@pytest.mark.parametrize("kind", NEW)
-def test_every_tab_and_action_serves_the_family(kind):
-    w = VARWidget(weighted_case(kind).open(groups="g"), resolution=50)
+@pytest.mark.parametrize(
+    ("kind", "of_quantity"), [(kind, False) for kind in NEW] + [(kind, True) for kind in KINDS]
+)
+def test_every_tab_and_action_serves_the_family(kind, of_quantity):
+    case = quantity_case(kind, weighted=True) if of_quantity else weighted_case(kind)
+    w = VARWidget(case.open(groups="g"), resolution=50)
     wire, tabs = Wire(w), [tab["name"] for tab in w._source["tabs"]]
     moves = tab_moves(w.models, lambda choices: next(iter(choices)))
     assert set(moves) - set(tabs) == ({"structure"} if kind == "checklists" else set())

@@ -228,7 +228,8 @@ class TreeFamily(LeafSums):
         return True
 
     def trees(self) -> HeldTrees:
-        forest = replace(self.forest, leaves=self.leaves)
+        leaves = replace(self.leaves, scores=self.leaf_scores) if self.is_quantity else self.leaves
+        forest = replace(self.forest, leaves=leaves)
         return HeldTrees(forest, self.schema, self.classes, self.indices, self.folding, slice(None))
 
 
