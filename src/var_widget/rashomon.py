@@ -766,6 +766,9 @@ class RashomonSet:
     ) -> pd.DataFrame:
         """One model's accuracy, share predicted positive, and true and false positive rates in each group.
 
+        For a quantity, the rates are `mae` and `mean_residual`, with Student's intervals and no `label`
+        or `ratio`.
+
         Parameters
         ----------
         model : int or str
@@ -842,11 +845,12 @@ class RashomonSet:
             A model's index, or a reference's name.
         gap : str, optional
             A column such as `"sex_parity_gap"` or `"sex_impact_ratio"`. By default, the odds gap of the only
-            grouping.
+            grouping, or for a quantity its residual gap.
         tolerance : float
             How much of the score the alternative may lose: 0.01 is one point.
-        score : {"acc", "balanced_acc", "auc"}, optional
-            By default accuracy, or balanced accuracy where a class is under a fifth of the rows.
+        score : {"acc", "balanced_acc", "auc", "r2"}, optional
+            By default accuracy, or balanced accuracy where a class is under a fifth of the rows. A quantity
+            has only R².
         models : indices, optional
             The models to look among. By default, all that are held.
         confidence : float
