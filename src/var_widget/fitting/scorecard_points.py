@@ -9,13 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import entr, expit, logit
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, FloatArray, IntArray
 
 MOST_POINTS = 10  # for one condition
 RIDGE = 1.0  # in rows. It keeps the risks finite where a condition parts the classes perfectly
 PRICE_OF_A_POINT = 1e-5  # in mean loss, so that a card uses large numbers only where they fit better
 LONGEST_STEP = 2.0  # in log odds, since a full Newton step overshoots where a class is rare
-MOST_COUNTED = 16  # tests whose every possible cell gets a counter
 
 
 @dataclass(frozen=True)
@@ -36,28 +35,6 @@ LOG_LOSS = Link(
     loss=lambda z, weight, positives: weight * np.logaddexp(0, z) - positives * z,
     constant=lambda risk, _: float(entr(risk) + entr(1 - risk)),
 )
-
-
-def cells_of(passes: BoolArray, sets: IntArray, values: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """The cells that hold rows, for each set of tests. Sets that have fewer are padded with empty ones.
-
-    Gives [set, line, cell] whether a cell passes each test, and [value, set, cell] the sums of
-    `values[value, row]`, of which the first is a weight.
-    """
-    size, found = sets.shape[1], []
-    bit = (1 << np.arange(size)).astype(np.min_scalar_type((1 << size) - 1))[:, None]
-    for tests in sets:
-        cell = np.bitwise_or.reduce(passes[tests] * bit, axis=0).astype(np.intp)
-        if size > MOST_COUNTED:
-            codes, cell = np.unique(cell, return_inverse=True)
-        own = [np.bincount(cell, each) for each in values]
-        held = np.flatnonzero(own[0])
-        found.append((codes[held] if size > MOST_COUNTED else held, [each[held] for each in own]))
-    longest = max(len(codes) for codes, _ in found)
-    patterns, sums = np.zeros((len(sets), 1, longest), bit.dtype), np.zeros((len(values), len(sets), longest))
-    for number, (codes, own) in enumerate(found):
-        patterns[number, 0, : len(codes)], sums[:, number, : len(codes)] = codes, own
-    return (patterns & bit > 0).astype(float), sums
 
 
 def whole_points(link: Link, design: FloatArray, sums: FloatArray, signs: IntArray) -> IntArray:

@@ -6,14 +6,15 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, distinct_columns
 from var_widget.data.quantity import Unit
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.families.scorecards import ScorecardFamily
 from var_widget.fitting.scorecard_amounts import shrinking, with_amounts
 from var_widget.fitting.scorecard_beam import Moments, propose
-from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, cells_of, whole_points
+from var_widget.fitting.scorecard_cells import cells_in_batches
+from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, whole_points
 from var_widget.scorecards.cards import Cards
 from var_widget.trees.bitsets import row_bits, unpack
 
@@ -22,8 +23,6 @@ WANTED = 7_000  # cards of all sizes together
 MOST_OF_A_SIZE = 1_000
 # By how much a card's loss may exceed that of the best card of its size, as a share of a constant's loss.
 LEAST_SLACK = 0.02
-CELLS_AT_ONCE = 1 << 14  # sets times cells, so that a batch stays in the processor's cache
-ROWS_BETWEEN_REPORTS = 1 << 24  # sets times rows
 
 NOT_EXHAUSTIVE = (
     "The search for scorecards is not exhaustive. Those shown are a varied choice among the best found "
@@ -100,12 +99,9 @@ def search(
         return _chosen(*with_amounts(moments, passing, every, signs, link), slack * variance, fewest)
     found: list[tuple[Array, ...]] = []
     for sets in proposed:
-        size, n_kinds = sets.shape[1], passes.shape[1]
-        at_once = min(CELLS_AT_ONCE // min(1 << size, n_kinds), ROWS_BETWEEN_REPORTS // n_kinds)
-        for part in chunks(len(sets), max(1, at_once)):
+        size = sets.shape[1]
+        for tests, design, cells in cells_in_batches(passes, np.sort(sets, axis=1), sums):
             progress(f"Scorecards: trying {size} of up to {max_tests} conditions")
-            tests = np.sort(sets[part], axis=1)
-            design, cells = cells_of(passes, tests, sums)
             points = whole_points(link, design, cells[:2], signs[tests])
             intercept, slope, loss = calibrate(link, design, cells[:2], points)
             if len(cells) > 2:
