@@ -13,13 +13,13 @@ import { placeDots } from "./dots";
 import type { Drawing } from "./figure";
 import { type Frame, frameOf } from "./frame";
 import { type PlotEvents, type Tool, useGestures } from "./gestures";
-import { canvasInk, cleared, type Pen } from "./ink";
 import { KEY_HELP } from "./keys";
 import { drawLabels } from "./labels";
 import { MarkNote } from "./MarkNote";
 import { drawOverlay, type Overlay, shadeBands } from "./overlay";
 import { drawAxes, drawLegend, drawSurface, legendWidth, surfaceImage } from "./paint";
 import { drawReferences } from "./references";
+import { canvasRenderer, cleared, type Pen } from "./renderer";
 import { drawStars } from "./stars";
 import "./plot.css";
 
@@ -80,11 +80,11 @@ function useLayer(frame: Frame, draw: (pen: Pen) => void, inputs: unknown[], bla
     const canvas = ref.current as HTMLCanvasElement;
     canvas.hidden = blank; // even a blank canvas costs each frame a copy
     if (blank) return;
-    const ink = canvasInk(
+    const renderer = canvasRenderer(
       cleared(canvas, frame.width, frame.height, ratio),
       getComputedStyle(canvas).fontFamily,
     );
-    draw({ ...ink, frame, palette });
+    draw({ ...renderer, frame, palette });
   }, [frame, palette, ratio, blank, ...inputs]);
   return { ref, draw };
 }

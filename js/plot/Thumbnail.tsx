@@ -2,8 +2,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ColorScale } from "../colors";
 import type { Marks, Surface } from "../decode";
 import { placeDots } from "./dots";
-import { canvasInk, cleared } from "./ink";
 import { surfaceImage } from "./paint";
+import { canvasRenderer, cleared } from "./renderer";
 
 /** A view with no axes: its surface, or else its dots. With neither, it holds the room for them. */
 export function Thumbnail(props: { surface?: Surface | null; marks?: Marks; scale: ColorScale }) {
@@ -11,14 +11,14 @@ export function Thumbnail(props: { surface?: Surface | null; marks?: Marks; scal
   const ref = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     const box = { left: 0, right: 150, top: 0, bottom: 90 };
-    const ink = canvasInk(
+    const renderer = canvasRenderer(
       cleared(ref.current as HTMLCanvasElement, box.right, box.bottom, devicePixelRatio),
       "",
     );
-    if (surface) ink.image(surfaceImage(surface, scale), box);
+    if (surface) renderer.image(surfaceImage(surface, scale), box);
     else if (marks) {
       const dots = placeDots(marks, { ...box, extent: marks.extent }, 4);
-      ink.dots({ marks, dots, counts: marks.count, scale, onSurface: false, rimWidth: 0 });
+      renderer.dots({ marks, dots, counts: marks.count, scale, onSurface: false, rimWidth: 0 });
     }
   }, [surface, marks, scale]);
   return <canvas ref={ref} class="vw-thumbnail" />;

@@ -5,7 +5,7 @@ import type { Marks, Surface } from "../decode";
 import { formatCount, formatPercent } from "../format";
 import type { Extent } from "../messages";
 import { Button } from "../ui";
-import { type Pen, TEXT_SIZE, wrapped } from "./ink";
+import { type Pen, TEXT_SIZE, wrapped } from "./renderer";
 
 export interface Caution {
   text: string;

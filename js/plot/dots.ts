@@ -3,7 +3,7 @@
 import { type ColorScale, pixel } from "../colors";
 import type { Marks } from "../decode";
 import type { Frame } from "./frame";
-import type { Box } from "./ink";
+import type { Box } from "./renderer";
 
 export interface Dots {
   /** The marks in view, in drawing order. */

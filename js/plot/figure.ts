@@ -4,8 +4,8 @@ import { download } from "../files";
 import { shorten } from "../format";
 import type { Palette } from "../theme";
 import { CHAR_WIDTH, type Frame } from "./frame";
-import { canvasInk, type Ink, newCanvas, type Pen } from "./ink";
-import { element, svgInk } from "./svg";
+import { canvasRenderer, newCanvas, type Pen, type Renderer } from "./renderer";
+import { element, svgRenderer } from "./svg";
 
 interface Layer {
   draw(pen: Pen): void;
@@ -28,7 +28,7 @@ interface Part {
   x: number;
   y: number;
   opacity: number;
-  draw(ink: Ink): void;
+  draw(renderer: Renderer): void;
 }
 
 export async function saveFigure(name: string, format: "png" | "svg", drawings: Drawing[]) {
@@ -40,22 +40,32 @@ export async function saveFigure(name: string, format: "png" | "svg", drawings: 
     Math.ceil(drawings.length / columns) * (frame.height + above),
   ];
   const sheet = { left: 0, top: 0, right: width, bottom: height };
-  const parts: Part[] = [{ x: 0, y: 0, opacity: 1, draw: (ink) => ink.rect(sheet, palette.bg) }];
+  const parts: Part[] = [{ x: 0, y: 0, opacity: 1, draw: (renderer) => renderer.rect(sheet, palette.bg) }];
   drawings.forEach((each, i) => {
     const [x, y] = [(i % columns) * frame.width, Math.floor(i / columns) * (frame.height + above)];
     for (const { draw, opacity } of each.layers) {
-      parts.push({ x, y: y + above, opacity, draw: (ink) => draw({ ...ink, frame: each.frame, palette }) });
+      parts.push({
+        x,
+        y: y + above,
+        opacity,
+        draw: (renderer) => draw({ ...renderer, frame: each.frame, palette }),
+      });
     }
     const text = shorten(each.title ?? "", (frame.width - 20) / (CHAR_WIDTH - 1));
     if (text)
-      parts.push({ x, y, opacity: 1, draw: (ink) => ink.text(text, 10, 18, { color: palette.text }) });
+      parts.push({
+        x,
+        y,
+        opacity: 1,
+        draw: (renderer) => renderer.text(text, 10, 18, { color: palette.text }),
+      });
   });
 
   if (format === "svg") {
     const lettering = { "font-family": font, "stroke-linejoin": "round" };
     const svg = element("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...lettering });
     for (const { x, y, opacity, draw } of parts) {
-      draw(svgInk(element("g", { transform: `translate(${x} ${y})`, opacity }, svg), font));
+      draw(svgRenderer(element("g", { transform: `translate(${x} ${y})`, opacity }, svg), font));
     }
     return download(`${name}.svg`, new XMLSerializer().serializeToString(svg), "image/svg+xml");
   }
@@ -65,7 +75,7 @@ export async function saveFigure(name: string, format: "png" | "svg", drawings: 
     // Dots replace the pixels under them, so each part has a canvas of its own.
     const own = draw === parts[0].draw ? sheet : { right: frame.width, bottom: frame.height };
     const ctx = newCanvas(own.right, own.bottom, ratio);
-    draw(canvasInk(ctx, font));
+    draw(canvasRenderer(ctx, font));
     whole.globalAlpha = opacity;
     whole.drawImage(ctx.canvas, x, y, own.right, own.bottom);
   }

@@ -2,7 +2,7 @@ import { type Marks, modelName } from "../decode";
 import { formatCount, shorten } from "../format";
 import type { Dots } from "./dots";
 import type { Frame } from "./frame";
-import type { Box, Pen } from "./ink";
+import type { Box, Pen } from "./renderer";
 
 const CELL = 3;
 const MOST_LABELS = 250;

@@ -4,7 +4,7 @@ import type { Marks } from "../decode";
 import { shorten } from "../format";
 import type { FrontData, Guide, Point } from "../messages";
 import type { Frame } from "./frame";
-import { type Box, meet, type Pen, wrapped } from "./ink";
+import { type Box, meet, type Pen, wrapped } from "./renderer";
 
 export interface Overlay {
   guides: Guide[];

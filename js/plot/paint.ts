@@ -4,7 +4,7 @@ import { CATEGORY_COLORS, type ColorScale, NO_COLOR } from "../colors";
 import type { Marks, Surface } from "../decode";
 import { digitsWithin, formatNumber, formatTrimmed, shorten } from "../format";
 import { CHAR_WIDTH, type Frame, ticksOf } from "./frame";
-import { type Lettering, newCanvas, type Pen } from "./ink";
+import { type Lettering, newCanvas, type Pen } from "./renderer";
 
 const GRID = "#808898";
 

@@ -2,8 +2,8 @@
 
 import { formatNumber, shorten } from "../format";
 import type { Point, ReferenceData } from "../messages";
-import { type Box, meet, type Pen } from "./ink";
 import { LABEL_HEIGHT } from "./labels";
+import { type Box, meet, type Pen } from "./renderer";
 
 const REACH = 6;
 const INSET = 9;

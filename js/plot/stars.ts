@@ -3,8 +3,8 @@
 import { range } from "d3-array";
 import { shorten } from "../format";
 import type { Point, StarData } from "../messages";
-import { type Box, meet, type Pen } from "./ink";
 import { LABEL_HEIGHT } from "./labels";
+import { type Box, meet, type Pen } from "./renderer";
 
 const TEXT_SIZE = 11;
 

@@ -1,8 +1,8 @@
-/** The shapes of ink.ts as SVG. They are built as elements, so that no text can become markup. */
+/** The shapes of renderer.ts as SVG. They are built as elements, so that no text can become markup. */
 
 import { cssColor } from "../colors";
 import { eachDot } from "./dots";
-import { type Box, canvasInk, HALO_WIDTH, type Ink, newCanvas, sides, TEXT_SIZE } from "./ink";
+import { type Box, canvasRenderer, HALO_WIDTH, newCanvas, type Renderer, sides, TEXT_SIZE } from "./renderer";
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -22,7 +22,7 @@ function placed(box: Box): Attributes {
   return { x, y, width, height };
 }
 
-export function svgInk(group: Element, font: string): Ink {
+export function svgRenderer(group: Element, font: string): Renderer {
   let parent = group;
   const add = (name: string, attributes: Attributes) => element(name, attributes, parent);
   return {
@@ -51,7 +51,7 @@ export function svgInk(group: Element, font: string): Ink {
         ...(halo && { stroke: halo, "stroke-width": HALO_WIDTH, "paint-order": "stroke" }),
       }).textContent = text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
     },
-    measure: canvasInk(newCanvas(1, 1), font).measure,
+    measure: canvasRenderer(newCanvas(1, 1), font).measure,
     image: (image, box) =>
       add("image", { ...placed(box), href: image.toDataURL(), preserveAspectRatio: "none" }),
     dots: (stamp) =>

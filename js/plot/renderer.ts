@@ -24,7 +24,7 @@ export interface Lettering {
 }
 
 /** In CSS pixels. Text is centred on its y. */
-export interface Ink {
+export interface Renderer {
   rect(box: Box, fill: string, opacity?: number): void;
   line(points: Point[], stroke: string, width: number, dash?: number[]): void;
   /** Filled, with a thin rim that lifts it off what lies behind it. */
@@ -37,7 +37,7 @@ export interface Ink {
   clipped(box: Box, draw: () => void): void;
 }
 
-export interface Pen extends Ink {
+export interface Pen extends Renderer {
   frame: Frame;
   palette: Palette;
 }
@@ -51,11 +51,11 @@ export const meet = (a: Box, b: Box) =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 /** The words of a text in lines of at most this width, where they can be. */
-export function wrapped(ink: Ink, text: string, width: number, size: number): string[] {
+export function wrapped(renderer: Renderer, text: string, width: number, size: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && ink.measure(longer, size) <= width) lines[lines.length - 1] = longer;
+    if (lines.length && renderer.measure(longer, size) <= width) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines;
@@ -75,7 +75,7 @@ export function cleared(canvas: HTMLCanvasElement, width: number, height: number
   return ctx;
 }
 
-export function canvasInk(ctx: CanvasRenderingContext2D, font: string): Ink {
+export function canvasRenderer(ctx: CanvasRenderingContext2D, font: string): Renderer {
   function apart(settings: Partial<CanvasRenderingContext2D>, draw: () => void) {
     ctx.save();
     Object.assign(ctx, { lineJoin: "round", ...settings });
