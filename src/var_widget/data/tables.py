@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -181,7 +182,7 @@ class MissingCodes:
         codes = self.of(str(values.name))
         if not codes:
             return missing
-        texts = [as_text(code) for code in codes]
+        texts = tuple(map(as_text, codes))
         if pd.api.types.is_numeric_dtype(values):
             return missing | _among_numbers(values, texts)
         places, distinct = pd.factorize(values)
@@ -198,11 +199,16 @@ def with_float32(codes: Iterable[float]) -> tuple[float, ...]:
     return tuple(dict.fromkeys(form for both in forms for form in both))
 
 
-def _among_numbers(values: pd.Series, texts: list[str]) -> BoolArray:
+@lru_cache  # since every column asks, each time that it is read
+def _numeric_codes(texts: tuple[str, ...]) -> tuple[float, ...]:
+    return with_float32(pd.to_numeric(pd.Series(texts), errors="coerce").dropna().astype(float))
+
+
+def _among_numbers(values: pd.Series, texts: tuple[str, ...]) -> BoolArray:
     # In the column's own precision, since a float32 cannot hold 99999999.
     precision = np.float32 if getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32 else np.float64
     numbers, found = values.to_numpy(dtype=precision, na_value=np.nan), np.zeros(len(values), bool)
-    for code in with_float32(pd.to_numeric(pd.Series(texts), errors="coerce").dropna().astype(float)):
+    for code in _numeric_codes(texts):
         if abs(code) <= float(np.finfo(precision).max) or np.isinf(code):
             found |= numbers == precision(code)
     return found
