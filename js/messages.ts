@@ -168,6 +168,7 @@ export interface SourceData {
   summary: string;
   headline: HeadlineData | null;
   lacksReferences: boolean;
+  hasRows: boolean;
   takesThreshold: boolean;
   notes: string[];
   columns: ColumnData[];
@@ -407,11 +408,16 @@ export interface EstimateRequest {
   type: "estimate";
 }
 
+export interface SaveRequest {
+  type: "save";
+  rows: boolean;
+}
+
 export interface PageRequest {
   type: "page";
 }
 
-export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReferencesRequest | EstimateRequest | BandRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | SaveRequest | ReferencesRequest | EstimateRequest | BandRequest;
 
 /** Every setting, as the browser holds them. */
 export interface Traits {

@@ -10,6 +10,7 @@ import { type Store, useStore } from "../store";
 import { Menu, Segmented } from "../ui";
 import { FullScreen } from "./FullScreen";
 import { HistoryButtons } from "./History";
+import { saveItems } from "./saving";
 
 interface Props {
   tool: Tool;
@@ -113,7 +114,7 @@ export function Header({ tool, setTool, plot }: Props) {
         />
         <Segmented label="Tool" options={TOOLS} value={tool} onChange={setTool} />
         <PinButton />
-        <Menu label="Export" items={[...pictures, csv, page]} />
+        <Menu label="Export" items={[...pictures, csv, page, ...saveItems(store, source)]} />
         <FullScreen />
       </div>
       {source.notes.length + notes.length > 0 && (

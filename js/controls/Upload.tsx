@@ -4,7 +4,7 @@ import { useStore } from "../store";
 import { Button } from "../ui";
 import "./upload.css";
 
-const KINDS = `CSV, TSV, Excel or Parquet, up to ${UPLOAD_LIMIT}`;
+const KINDS = `CSV, TSV, Excel, Parquet or .varset, up to ${UPLOAD_LIMIT}`;
 
 export function UploadButton({ kind, children }: { kind: "link" | "button"; children: string }) {
   const store = useStore();
@@ -13,7 +13,7 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
     <>
       <Button
         kind={kind}
-        title={`Data to fit models to, or a table of metrics: ${KINDS}`}
+        title={`Data to fit models to, a table of metrics, or saved work: ${KINDS}`}
         disabled={!store.live.value}
         onClick={() => input.current?.click()}
       >
@@ -24,7 +24,7 @@ export function UploadButton({ kind, children }: { kind: "link" | "button"; chil
         type="file"
         hidden
         aria-label="File to open"
-        accept=".csv,.tsv,.gz,.txt,.xlsx,.xls,.parquet"
+        accept=".csv,.tsv,.gz,.txt,.xlsx,.xls,.parquet,.varset"
         onChange={({ currentTarget: field }) => {
           const file = field.files?.[0];
           field.value = ""; // so that the same file, once mended, can be chosen again
@@ -64,7 +64,7 @@ export function UploadPrompt() {
       }}
     >
       <strong>Open a file</strong>
-      <p>Data to fit models to, or a table of your own models’ scores.</p>
+      <p>Data to fit models to, a table of your own models’ scores, or work that you saved.</p>
       <p>{KINDS}.</p>
       <UploadButton kind="button">Choose a file…</UploadButton>
       <p>{store.live.value ? "or drop it here" : "Python is busy or not connected."}</p>

@@ -14,6 +14,11 @@ def save(file: File, table: ModelTable, rows: Any, widget: dict[str, Any] | None
     archive.write(file, tables.store(table, rows) | {"widget": widget})
 
 
+def is_meant_as_saved(file: File, name: str) -> bool:
+    """The name counts too, so that a damaged file is reported as such, and is not read as a table."""
+    return name.lower().endswith(archive.SUFFIX) or archive.is_saved_set(file)
+
+
 def load(file: File, models: Any = None) -> tuple[ModelTable, dict[str, Any] | None]:
     with archive.reading(file) as stored:
         table, waiting = tables.restore(stored)

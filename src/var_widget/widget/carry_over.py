@@ -60,11 +60,16 @@ def carried_shortlist(kept: Shortlist, old: ModelTable, new: ModelTable) -> Shor
     )
 
 
-def losses(state: State, kept: Shortlist, new: ModelTable) -> str:
-    """The work that opening `new` would lose, and why, in words. It is empty if there is none."""
+def losses(state: State, kept: Shortlist, new: ModelTable | None) -> str:
+    """The work that opening `new` would lose, and why, in words. It is empty if there is none.
+
+    None stands for a saved file, to which nothing is carried over.
+    """
     old, chosen = state.loaded.table, state.selection.chosen
     stars, selected, pins, reason = len(kept.stars), chosen.count, len(state.pins), "its columns differ"
-    if continues(old, new):
+    if new is None:
+        reason = "it brings its own"
+    elif continues(old, new):
         stars -= len(_new_indices(kept.stars, old, new))
         selected = int(np.count_nonzero(_matches(old, new)[chosen.mask(len(old))] < 0))
         pins, reason = 0, "it does not have those models"

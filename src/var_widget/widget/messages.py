@@ -174,6 +174,7 @@ class SourceData(TypedDict):
     summary: str
     headline: HeadlineData | None
     lacksReferences: bool  # and it has the training rows to fit them to
+    hasRows: bool  # of data, on which the models are scored
     takesThreshold: bool
     notes: list[str]
     columns: list[ColumnData]
@@ -417,6 +418,11 @@ class EstimateRequest(TypedDict):
     type: Literal["estimate"]
 
 
+class SaveRequest(TypedDict):
+    type: Literal["save"]
+    rows: bool
+
+
 class PageRequest(TypedDict):
     type: Literal["page"]
 
@@ -439,6 +445,7 @@ Request = (
     | ViewsRequest
     | AnswerUploadRequest
     | PageRequest
+    | SaveRequest
     | ReferencesRequest
     | EstimateRequest
     | BandRequest

@@ -45,6 +45,7 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
         summary=table.summary,
         headline=headline(table),
         lacksReferences=bool(lacking_references(table)),
+        hasRows=bool(table.splits),
         takesThreshold=table.takes_threshold,
         notes=list(table.notes),
         columns=columns,

@@ -89,11 +89,15 @@ def restore(state: State) -> State:
     return changed(state.original, {}, stale=state.original.loaded.rs.columns)
 
 
+def to_go_back_to(state: State) -> State | None:
+    """The state of the set that was not uploaded, if there is one."""
+    return state.original or (state if state.scene and state.upload is None else None)
+
+
 def open_upload(state: State, rs: RashomonSet, name: str) -> State:
-    original = state.original or (state if state.scene and state.upload is None else None)
     new = (
         carried(state, rs)
         if state.scene and continues(state.scene.table, table_of(rs))
         else opened(state, rs, {})
     )
-    return replace(new, upload=name, original=original)
+    return replace(new, upload=name, original=to_go_back_to(state))

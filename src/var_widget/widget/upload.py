@@ -1,10 +1,13 @@
 """From a file's first piece to its set. Jupyter drops a message above 10 MB, so a file comes in pieces."""
 
 from contextlib import suppress
+from io import BytesIO
+from typing import Any, NamedTuple
 
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet, table_of
+from var_widget.saving import files as saved
 from var_widget.widget.carry_over import continues
 from var_widget.widget.messages import UploadRequest, UploadStepRequest
 from var_widget.widget.upload_form import UploadForm
@@ -13,6 +16,12 @@ MOST_UPLOAD_BYTES = 200_000_000
 STEPS = ("choose", "submit", "finish", "stop", "cancel")
 
 Ready = tuple[RashomonSet, str]  # with the name of its file
+
+
+class SavedFile(NamedTuple):
+    table: ModelTable
+    work: dict[str, Any] | None
+    name: str
 
 
 class Upload:
@@ -26,13 +35,19 @@ class Upload:
         fit = self.form.fit if self.form else None
         return None if fit is None or fit.outcome.done() else fit.progress
 
-    def add(self, request: UploadRequest, buffers: list[bytes], shown: ModelTable | None) -> Ready | None:
-        """A file opens unasked only if it is a newer copy of the table of metrics on show.
+    def add(
+        self, request: UploadRequest, buffers: list[bytes], shown: ModelTable | None
+    ) -> Ready | SavedFile | None:
+        """A file opens unasked only if it is a saved set, or a newer copy of the table of metrics on show.
 
         Any other could be people's records, which would pass for models and go into every export.
         """
         if (content := self._joined(request, buffers)) is None:
             return None
+        if saved.is_meant_as_saved(file := BytesIO(content), request["name"]):
+            opened = SavedFile(*saved.load(file), request["name"])
+            self.close()
+            return opened
         form = UploadForm(request["name"], content)
         self.close()
         if shown is not None and shown.family is None:

@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from io import BytesIO
+from pathlib import PurePath
 from typing import Any
 
 import anywidget
@@ -17,7 +19,7 @@ from var_widget.rashomon import RashomonSet, table_of
 from var_widget.references import add_standard_references
 from var_widget.registry import Registry
 from var_widget.saving import files as saved
-from var_widget.saving.archive import File
+from var_widget.saving.archive import SUFFIX, File
 from var_widget.widget import requests, work_in_progress
 from var_widget.widget.advice import advice
 from var_widget.widget.carry_over import carried_shortlist, continues, losses
@@ -33,7 +35,7 @@ from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
 from var_widget.widget.thread_sync import ThreadSync
-from var_widget.widget.upload import Ready, Upload
+from var_widget.widget.upload import Ready, SavedFile, Upload
 
 TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "hello": lambda state, _: state,
@@ -181,13 +183,27 @@ class Wired(anywidget.AnyWidget):
             work = work_in_progress.store(self._state, self._own_tabs, rows)
             saved.save(file, self._state.loaded.table, rows, work)
 
-    def _resume(self, table: ModelTable, work: dict[str, Any] | None, name: str | None = None) -> None:
-        """Show a saved set as it was left. `name` is that of an uploaded file."""
-        with self._threads.exclusive():
-            state, tabs = work_in_progress.restore(table, work, self._in_app)
+    def _saved_file(self, rows: bool) -> Download:
+        self._save(file := BytesIO(), rows)
+        stem = PurePath(self._state.upload or self._file or "rashomon-set").stem
+        name = f"{stem}{'' if rows else '-without-rows'}{SUFFIX}"
+        return Download(name, file.getvalue(), "application/octet-stream")
+
+    def _resume(self, table: ModelTable, work: dict[str, Any] | None) -> None:
+        self._change(self._resuming(table, work, None))
+
+    def _resuming(
+        self, table: ModelTable, work: dict[str, Any] | None, name: str | None
+    ) -> Callable[[State], State]:
+        """The step that shows a saved set as it was left. `name` is that of an uploaded file."""
+        resumed, tabs = work_in_progress.restore(table, work, self._in_app)
+
+        def step(state: State) -> State:
             table.registry.watch(self._columns_changed)
             self._tabs[table.registry] = tabs
-            self._change(lambda _: replace(state, upload=name))
+            return replace(resumed, upload=name, original=requests.to_go_back_to(state))
+
+        return step
 
     def _columns_changed(self, names: Collection[str]) -> None:
         with self._threads.exclusive():
@@ -287,6 +303,8 @@ class Wired(anywidget.AnyWidget):
             return self._act(request["tab"], request["action"], request["args"])
         if kind == "page":
             return action_reply(Download("rashomon-set.html", self._page(), "text/html"))
+        if kind == "save":
+            return action_reply(self._saved_file(request["rows"]))
         if kind == "gallery":
             previews, images = gallery(self._state.loaded, request["trait"])
             return {"value": previews}, images
@@ -314,16 +332,21 @@ class Wired(anywidget.AnyWidget):
             self._change(lambda state: TRANSITIONS[kind](state, request))
         return None, []
 
-    def _follow_upload(self, ready: Ready | None) -> None:
+    def _follow_upload(self, ready: Ready | SavedFile | None) -> None:
         with self.hold_sync():
             form, self._offered, self._question = self._upload.form, None, None
             self._upload_form = form.data if form else None
-            if ready:
+            if isinstance(ready, SavedFile):
+                self._offer(self._resuming(*ready), self._question_before(ready.name, None))
+            elif ready:
                 rs, name = ready
-                # A set from Python is kept whole, to go back to.
-                lost = self._state.upload is not None and losses(self._state, self._shortlist, table_of(rs))
-                question = f"Opening {name} would lose {lost}." if lost else None
+                question = self._question_before(name, table_of(rs))
                 self._offer(lambda state: requests.open_upload(state, rs, name), question)
+
+    def _question_before(self, name: str, new: ModelTable | None) -> str | None:
+        # A set from Python is kept whole, to go back to.
+        lost = self._state.upload is not None and losses(self._state, self._shortlist, new)
+        return f"Opening {name} would lose {lost}." if lost else None
 
     def _restore(self) -> None:
         if original := self._state.original:
