@@ -179,7 +179,7 @@ class ByLeaves(EffectsBackend):
 
 
 def _leaves_of(forest: Forest, index: int) -> IntArray:
-    """For one tree, a walk is much cheaper than building its folding."""
+    """In ascending order. For one tree, a walk is much cheaper than building its folding."""
     leaves: list[int] = []
     waiting: list[tuple[int, Any]] = [(0, index)]
     while waiting:
@@ -189,7 +189,7 @@ def _leaves_of(forest: Forest, index: int) -> IntArray:
             leaves.append(int(layer.yes[option]))
         else:
             waiting += [(depth + 1, child) for child in forest.children(depth, option, slot)]
-    return np.array(leaves)
+    return np.sort(leaves)
 
 
 def _bits_of(passes: BoolArray) -> RowBits:

@@ -228,11 +228,20 @@ def test_monotonicity_columns_hold_exactly_where_no_row_or_no_average_falls(seed
                 ("rows", (steps >= 0).all(axis=(0, 2))),
                 ("average", (steps.sum(axis=2) >= 0).all(axis=0)),
             ):
-                name = rs.add_monotonicity(feature, direction, on=on, label=label)
+                name = rs.add_monotonicity(feature, direction, on=on, response="label", label=label)
                 np.testing.assert_array_equal(rs.metrics(name, models=[7])[name], holds[[7]])
                 np.testing.assert_array_equal(rs.column(name), holds)
                 outcomes |= set(holds)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_a_model_alone_has_the_monotonicity_that_it_has_in_the_set(seed):
+    rs = RashomonSet(random_case(seed).rset)
+    names = [rs.add_monotonicity(feature) for feature in FEATURES]
+    some = rs.index[:: max(1, len(rs) // 8)]
+    alone = pd.concat([rs.metrics(names, models=[index]) for index in some])
+    pd.testing.assert_frame_equal(alone, rs.metrics(names).loc[some])
 
 
 def test_monotonicity_works_for_other_classifiers_and_survives_pickling(shop):
