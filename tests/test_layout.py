@@ -32,6 +32,7 @@ LAYERS = [
     {"contenders"},
     {"fairness", "saving"},
     {"rashomon"},
+    {"report"},
     {"widget"},
     {"__init__"},
     {"app"},

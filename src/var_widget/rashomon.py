@@ -20,6 +20,7 @@ from var_widget.data.labels import positive_class, target_name
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes, as_table
 from var_widget.fitting.again import cost_table
+from var_widget.fitting.call import keywords_as_code, versions
 from var_widget.fitting.fit import fit_source
 from var_widget.fitting.holdout import set_aside, with_test_size
 from var_widget.fitting.resampling import Resampler, distribution_table
@@ -236,7 +237,8 @@ class RashomonSet:
         >>> rs.report
         >>> rs[0].predict(X_new)
         """
-        settings = Settings.among(locals())
+        given = dict(locals())
+        settings = Settings.among(given)
         options = Options(
             None, None, features, MissingCodes.read(missing_values), count_to_keep(best, sample)
         )
@@ -263,6 +265,8 @@ class RashomonSet:
             seed=settings.seed,
         )
         fitted._table.target = target_name(y)
+        call = keywords_as_code(cls.fit, given, layouts[0])
+        fitted._table.report = replace(source.report, call=call, versions=versions())
         add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
         return fitted.with_threshold(source.report.settings["value"].get("threshold"))
 

@@ -1,7 +1,7 @@
 """What a fit chose, and what it did to each feature."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from textwrap import fill
 from typing import Any
@@ -30,12 +30,18 @@ class Report:
         was `done` to it.
     notes : tuple of str
         What in the table could mislead: identifiers, a column that gives the label away, repeated rows.
+    call : dict
+        The keywords that `fit` was given, each as Python code, or as None if it held rows of data.
+    versions : dict
+        Of Python and of the packages that the fit ran with.
     """
 
     summary: str
     settings: pd.DataFrame
     features: pd.DataFrame
     notes: tuple[str, ...] = ()
+    call: dict[str, str | None] | None = None
+    versions: dict[str, str] = field(default_factory=dict)
 
     @property
     def tests(self) -> list[str]:

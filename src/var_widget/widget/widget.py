@@ -18,6 +18,7 @@ from var_widget.widget import brush, requests
 from var_widget.widget.in_place import Link, guarded
 from var_widget.widget.page import STATIC
 from var_widget.widget.panels.models import OFFLINE_MODELS, shortlist_table
+from var_widget.widget.reporting import report
 from var_widget.widget.settings import Range, Style, View
 from var_widget.widget.state import TRAIT_NAMES, State, changed, opened, with_positions
 from var_widget.widget.wiring import Wired
@@ -300,6 +301,29 @@ class VARWidget(Wired):
         self._threads.catch_up()
         with replacing(path) as file:
             file.write(self._page(rows, most, name))
+
+    def to_report(self, path: str | Path, model: int | None = None) -> None:
+        """Write a few printable pages that justify the choice of one model to a reviewer.
+
+        The filters are its requirements, and the other starred models its runners-up. It holds no rows of
+        data, and takes no look at the holdout: call `confirm` first.
+
+        Parameters
+        ----------
+        path : str or Path
+            Of the HTML file.
+        model : int, optional
+            The chosen model's index. By default, the first model in `shortlist`.
+
+        Examples
+        --------
+        >>> w.to_report("report.html", model=0)
+        """
+        self._threads.catch_up()
+        with self._threads.exclusive():
+            text = report(self._state, self._shortlist, model, self._state.upload or self._file)
+        with replacing(path) as file:
+            file.write(text.encode())
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         """With a picture, for hosts that cannot run widgets."""
