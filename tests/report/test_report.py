@@ -158,7 +158,8 @@ CASES = {
     "classifiers": lambda: weighted_case("classifiers").open(groups="g"),
     "three classes": lambda: weighted_case("cart", 3).open(groups="g"),
     "no test rows": lambda: weighted_case("scorecards").open(test=None, groups="g"),
-    "quantity trees": lambda: quantity_case("trees").open(groups="g"),
+    "quantity trees": lambda: quantity_case("fitted_trees").open(groups="g"),
+    "regressors": lambda: quantity_case("regressors").open(groups="g"),
     "quantity scorecards": lambda: quantity_case("scorecards", True).open(groups="g"),
     "metrics": lambda: RashomonSet(pd.DataFrame({"acc": [0.7, 0.8, 0.9], "f1": [0.5, None, 0.4]})),
 }
