@@ -16,7 +16,7 @@ export function saveItems(store: Store, source: SourceData): MenuItem[] {
   });
   if (!source.hasRows) {
     const held = source.headline ? "no rows of your data" : "the rows of this table";
-    return [item("Save", true, `${WORK}. Holds ${held}`)];
+    return [item("Save", !source.headline, `${WORK}. Holds ${held}`)];
   }
   return [
     item("Save with rows", true, `${WORK}, to carry on later. Holds every row of your data`),

@@ -5,11 +5,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from importlib.util import find_spec
+from typing import Any, cast
 
 from var_widget.app.keeping import keep_work
-from var_widget.app.options import VIEW, given, in_own_words, parse
+from var_widget.app.options import DATA, FILE, FIT, HOLD, KIND, VIEW, flag, given, in_own_words, parse
 from var_widget.app.reading import read_set
 from var_widget.app.widget import AppWidget
+from var_widget.rashomon import RashomonSet
+from var_widget.saving.files import is_meant_as_saved
 from var_widget.sources.labelled import spelt_as
 
 
@@ -29,14 +32,26 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _widget(options: Namespace) -> AppWidget:
     if options.file is None:
         return AppWidget()
-    rs, view = read_set(options), given(options, VIEW)
-    if rs is None:
-        (widget := AppWidget()).ask_about(options.file.expanduser(), options.sheet)
+    path = options.file.expanduser()
+    if is_meant_as_saved(path, path.name):
+        if names := list(given(options, KIND, FILE, DATA, FIT, HOLD)):
+            raise ValueError(
+                f"{path.name} is a saved set, which opens as it was. Leave out {flag(names[0])}."
+            )
+        widget = cast(AppWidget, AppWidget.load(path))
+        widget.update(**_view(options, widget.models))
+    elif (rs := read_set(options)) is not None:
+        widget = AppWidget(rs, **_view(options, rs))
+    else:
+        (widget := AppWidget()).ask_about(path, options.sheet)
         return widget
-    for axis in view.keys() - {"mode"}:
-        view[axis] = spelt_as("metric", view[axis], rs.columns)
-    (widget := AppWidget(rs, **view)).name_file(options.file.name)
+    widget.name_file(path.name)
     return widget
+
+
+def _view(options: Namespace, rs: RashomonSet) -> dict[str, Any]:
+    view = given(options, VIEW)
+    return view | {axis: spelt_as("metric", view[axis], rs.columns) for axis in view.keys() - {"mode"}}
 
 
 def _write_html(options: Namespace) -> None:

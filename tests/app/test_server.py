@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_only_the_token_opens_the_app_and_closing_its_terminal_saves_the_notes():
-    Path("metrics-starred.csv").write_text("yesterday's")
+    Path("metrics-saved.varset").write_text("yesterday's")
     with serving([*COMMAND, "metrics.csv", "--no-browser"]) as app:
         listening = psutil.Process(app.process.pid).net_connections()
         assert {(each.family, each.laddr.ip) for each in listening} == {(socket.AF_INET, "127.0.0.1")}
@@ -45,9 +45,9 @@ def test_only_the_token_opens_the_app_and_closing_its_terminal_saves_the_notes()
             assert [star["model"] for star in page.state["_stars"]] == [2]
         app.process.send_signal(getattr(signal, "SIGHUP", signal.SIGTERM))
         assert app.process.wait(60) == 0
-        assert "metrics-starred-2.csv" in app.log.read_text()
-    assert Path("metrics-starred.csv").read_text() == "yesterday's"
-    assert pd.read_csv("metrics-starred-2.csv", index_col=0)["note"].to_dict() == {2: "The one\nto ship"}
+        assert "metrics-saved-2.varset" in app.log.read_text()
+    assert Path("metrics-saved.varset").read_text() == "yesterday's"
+    assert AppWidget.load("metrics-saved-2.varset").shortlist["note"].to_dict() == {2: "The one\nto ship"}
 
 
 def test_no_work_leaves_no_file_and_work_that_cannot_be_saved_is_printed(monkeypatch, capsys):
@@ -58,7 +58,7 @@ def test_no_work_leaves_no_file_and_work_that_cannot_be_saved_is_printed(monkeyp
     keeping.keep_work(widget, None)
     assert [path.name for path in Path().iterdir()] == ["metrics.csv"]
     widget._act(**NOTE)
-    monkeypatch.setattr(keeping, "_write", full)
+    monkeypatch.setattr(AppWidget, "save", full)
     keeping.keep_work(widget, None)
     assert "Model 2, starred: The one\nto ship" in capsys.readouterr().out
 
@@ -69,7 +69,5 @@ def test_the_stars_of_a_set_that_an_upload_has_replaced_are_saved_too():
     wire.upload(b"a,b\n1,2\n3,4\n", "other.csv")
     wire.ask("act", tab="models", action="star", args={"model": 1, "starred": True})
     keeping.keep_work(widget, Path("metrics.csv"))
-    saved = {
-        path.name: pd.read_csv(path, index_col=0).index.tolist() for path in Path().glob("*-starred.csv")
-    }
-    assert saved == {"metrics-starred.csv": [2], "other-starred.csv": [1]}
+    saved = {path.name: AppWidget.load(path).shortlist.index.tolist() for path in Path().glob("*.varset")}
+    assert saved == {"metrics-saved.varset": [2], "other-saved.varset": [1]}

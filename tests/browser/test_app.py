@@ -106,6 +106,34 @@ def test_a_raw_table_goes_from_upload_to_a_download_with_reloads_on_the_way(page
     expect(screen.root.get_by_role("region", name="Starred models")).to_contain_text(note)
 
 
+def test_work_saved_from_the_menu_opens_again_by_command_and_by_upload(page):
+    X, y = make_loans(400)
+    RashomonSet.fit(X, y, engine="praxis").save("loans.varset")
+    screen, note = Screen(page), "Short enough to explain."
+    field = screen.panel.get_by_role("textbox", name="Note")
+    with serving([COMMAND, "loans.varset", "--no-browser"]) as app:
+        page.goto(f"{app.url}/?token={app.token}")
+        screen.plot.wait_for()
+        screen.settle()
+        field.fill(note)
+        screen.click("Dots")
+        for name in ("with rows", "without rows"):
+            Path(f"{name}.varset").write_bytes(screen.export(f"Save {name}"))
+    assert RashomonSet.load("with rows.varset").train is not None
+    assert RashomonSet.load("without rows.varset").train is None
+
+    with serving([COMMAND, "with rows.varset", "--no-browser"]) as app:
+        page.goto(f"{app.url}/?token={app.token}")
+        expect(field).to_have_value(note, timeout=60_000)
+        expect(screen.panel.get_by_role("button", name="Star", pressed=True).first).to_be_visible()
+        field.fill("Another note")
+        screen.click("Heatmap")
+        screen.upload("without rows.varset")
+        expect(screen.root).to_contain_text("saved without its rows", timeout=60_000)
+        expect(screen.root.get_by_role("button", name="Dots", pressed=True)).to_be_visible()
+        expect(screen.panel).to_contain_text(note)
+
+
 def test_the_app_fits_a_data_file_and_brushes_it_and_names_stay_text(page):
     name = "a'); b(\"{{ 7*7 }}<img src=x onerror=window.ran=1>.csv"
     target, feature = "y\"'); raise SystemExit #", "</script><img src=x onerror=window.ran=1>"

@@ -174,7 +174,7 @@ def pickled_array():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (lambda: b"acc,f1\n0.5,0.4\n", "not a file from save"),
+        (lambda: b"acc,f1\n0.5,0.4\n", "not a set that var-widget saved"),
         (lambda: SAVED.read_bytes()[:-500], "cut off"),
         (lambda: SAVED.read_bytes()[:3000] + bytes(40) + SAVED.read_bytes()[3040:], "damaged"),
         (

@@ -1,13 +1,15 @@
-"""When the app stops, stars and notes go to a file."""
+"""When the app stops, a set with stars or notes is saved, to be opened again."""
 
+import re
+import shlex
 from itertools import count
 from pathlib import Path
 
 from var_widget.app.widget import AppWidget
-from var_widget.atomic_write import replacing
 from var_widget.names import counted
+from var_widget.rashomon import table_of
+from var_widget.saving.archive import SUFFIX
 from var_widget.widget.panels.models import Shortlist
-from var_widget.widget.panels.models_table import as_csv, with_notes
 
 
 def keep_work(widget: AppWidget, file: Path | None) -> None:
@@ -27,22 +29,18 @@ def _keep(widget: AppWidget, kept: Shortlist, stem: str) -> str | None:
         return None
     work = f"{counted(len(kept.stars), 'star')} and {counted(len(notes), 'note')}"
     try:
-        _write(widget, kept, path := _free_path(stem))
+        widget.save(path := _free_path(stem))
     except Exception as error:
         lines = [
             f"Model {model}{', starred' * (model in kept.stars)}: {notes.get(model, '')}"
             for model in sorted({*kept.stars, *notes})
         ]
         return "\n".join([f"Could not save your {work} ({error}). Here they are:", *lines])
-    return f"Saved your {work} in {path}"
-
-
-def _write(widget: AppWidget, kept: Shortlist, path: Path) -> None:
-    table = widget.models.metrics(models=sorted({*kept.stars, *kept.notes}))
-    with replacing(path) as file:
-        file.write(as_csv(with_notes(table, kept.notes)).encode())
+    held = "the models and every row of your data" if table_of(widget.models).splits else "the models"
+    return f"Saved your {work}, with {held}. To carry on, run:\n  var-widget {shlex.quote(str(path))}"
 
 
 def _free_path(stem: str) -> Path:
-    paths = (Path(f"{stem}-starred{f'-{n}' * (n > 1)}.csv").absolute() for n in count(1))
+    stem = re.sub(r"-saved(-\d+)?$", "", stem)  # or a name would grow each time that its file was reopened
+    paths = (Path(f"{stem}-saved{f'-{n}' * (n > 1)}{SUFFIX}").absolute() for n in count(1))
     return next(path for path in paths if not path.exists())

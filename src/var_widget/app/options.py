@@ -15,6 +15,7 @@ EXAMPLES = """examples:
   var-widget                                   ask for a file in the browser
   var-widget metrics.csv                       open that table, one row a model
   var-widget data.csv --target y               fit trees and scorecards first
+  var-widget work.varset                       carry on with saved work
   var-widget data.csv --target y --html a.html write one file to share, and start no server
 
 --depth-budget, --regularization, --rashomon-bound-adder and --engine are treefarms' settings. With any of
@@ -103,7 +104,9 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         epilog=EXAMPLES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, .xlsx or Parquet")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="CSV, TSV, .xlsx, Parquet or .varset"
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('var-widget')}")
     sections = {
         "the file": KIND | FILE,

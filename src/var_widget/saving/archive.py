@@ -70,7 +70,7 @@ def reading(file: File) -> Iterator[Any]:
     try:
         if not is_saved_set(source):
             raise NotASavedSet(
-                f"{name} is not a file from save(), or its end is cut off. To open a table of metrics, "
+                f"{name} is not a set that var-widget saved, or its end is cut off. To open a table of metrics, "
                 "use RashomonSet(path)."
             )
         with zipfile.ZipFile(source) as archive:
@@ -100,7 +100,7 @@ def _content(archive: zipfile.ZipFile, name: str) -> Any:
         )
     document = json.loads(archive.read(DOCUMENT))
     if document.get("format") != FORMAT:
-        raise NotASavedSet(f"{name} is not a file from save().")
+        raise NotASavedSet(f"{name} is not a set that var-widget saved.")
     if document["version"] > VERSION:
         raise NotASavedSet(
             f"{name} has format version {document['version']}, and this var-widget reads up to version "
