@@ -1,5 +1,6 @@
 """From a fitted set to a widget that is ready, beside the fit and beside scoring tree by tree."""
 
+import io
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -38,6 +39,14 @@ def loop_seconds(fitted: Fitted) -> float:
     return seconds(score) * model_set.model_count / LOOP_SAMPLE
 
 
+def saved(name: str, fitted: Fitted) -> Iterator[Result]:
+    file = io.BytesIO()
+    VARWidget(fitted.rset, test=fitted.test).save(file)
+    yield Result(f"Saved file, {name}", file.tell(), 20e6, "budget", 1, "B")
+    ready = seconds(lambda: VARWidget.load(io.BytesIO(file.getvalue())).close())
+    yield Result(f"Widget ready from a saved file, {name}", ready, fitted.fit_seconds, "treefarms' fit", 1)
+
+
 def run() -> Iterator[Result]:
     for name in (
         "fico_paper",
@@ -53,6 +62,7 @@ def run() -> Iterator[Result]:
         yield Result(f"Widget ready, {name}", ready, fitted.fit_seconds, "treefarms' fit", 1)
         if name.endswith("huge"):
             yield Result(f"Widget ready, {name}", ready, loop_seconds(fitted), "per-tree NumPy loop", 500)
+            yield from saved(name, fitted)
 
     beyond = standard_set("compas_beyond")
     for how in ("sample", "best"):

@@ -1,5 +1,7 @@
 """See every model of a Rashomon set at once, and choose among them."""
 
+from importlib.metadata import version
+
 from var_widget.analysis.compare import Comparison
 from var_widget.analysis.linear_mcr import linear_mcr
 from var_widget.rashomon import RashomonSet
@@ -10,6 +12,8 @@ from var_widget.trees.tree import Tree
 from var_widget.trees.tree import _unpickle_tree as _unpickle_tree  # saved pickles name it here
 from var_widget.widget import VARWidget
 from var_widget.widget.panels.compare_alone import ComparisonWidget
+
+__version__ = version("var-widget")
 
 Comparison.viewer = ComparisonWidget
 
