@@ -413,11 +413,16 @@ export interface SaveRequest {
   rows: boolean;
 }
 
+export interface ReportRequest {
+  type: "report";
+  model: string;
+}
+
 export interface PageRequest {
   type: "page";
 }
 
-export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | SaveRequest | ReferencesRequest | EstimateRequest | BandRequest;
+export type Request = HelloRequest | SetRequest | BrushRequest | PinBrushRequest | GalleryRequest | PickRequest | ZoomRequest | TabRequest | ActRequest | UploadRequest | UploadStepRequest | FitProgressRequest | RestoreRequest | HistoryRequest | ViewsRequest | AnswerUploadRequest | PageRequest | ReportRequest | SaveRequest | ReferencesRequest | EstimateRequest | BandRequest;
 
 /** Every setting, as the browser holds them. */
 export interface Traits {

@@ -80,6 +80,12 @@ export function Header({ tool, setTool, plot }: Props) {
     disabled: !store.live.value,
     onSelect: async () => deliver(await store.ask({ type: "page" })),
   };
+  const report = {
+    label: "Report",
+    hint: store.live.value ? "Printable pages on the first starred model, for a reviewer" : "Needs Python",
+    disabled: !store.live.value,
+    onSelect: async () => deliver(await store.ask({ type: "report", model: "" })),
+  };
 
   return (
     <header class="vw-header">
@@ -114,7 +120,7 @@ export function Header({ tool, setTool, plot }: Props) {
         />
         <Segmented label="Tool" options={TOOLS} value={tool} onChange={setTool} />
         <PinButton />
-        <Menu label="Export" items={[...pictures, csv, page, ...saveItems(store, source)]} />
+        <Menu label="Export" items={[...pictures, csv, page, report, ...saveItems(store, source)]} />
         <FullScreen />
       </div>
       {source.notes.length + notes.length > 0 && (

@@ -185,3 +185,9 @@ def test_classifiers_saved_as_predictions_still_have_a_report(rows, tmp_path):
     CASES["classifiers"]().save(tmp_path / "set.varset", rows=rows)
     page = Page(VARWidget.load(tmp_path / "set.varset"), tmp_path, 0)
     assert bool(page.rows("How well it should do")) == rows
+
+
+def test_the_browser_can_download_it(tmp_path):
+    wire = Wire(VARWidget(CASES["metrics"]()))
+    assert "Star your choice" in wire.ask("report", model="")["error"]
+    assert wire.ask("report", model="2")["result"]["download"] == "model-report.html"

@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { copy, download } from "../../files";
+import { copy, deliver, download } from "../../files";
 import { formatNumber, formatPercent } from "../../format";
 import { ScorecardTable } from "../../scorecard/ScorecardTable";
 import { useStore } from "../../store";
@@ -82,6 +82,15 @@ export function Model(props: Props) {
             onClick={() => act("compare", { a: model, b: benchmark ?? other })}
           >
             {benchmark ? `Compare with ${benchmark}` : "Compare…"}
+          </Button>
+        )}
+        {!store.offline && (
+          <Button
+            title="Download a few printable pages on this model, for a reviewer"
+            disabled={!live}
+            onClick={async () => deliver(await store.ask({ type: "report", model: String(model) }))}
+          >
+            Write report
           </Button>
         )}
       </div>

@@ -423,6 +423,11 @@ class SaveRequest(TypedDict):
     rows: bool
 
 
+class ReportRequest(TypedDict):
+    type: Literal["report"]
+    model: str  # an index, or empty for the first starred model
+
+
 class PageRequest(TypedDict):
     type: Literal["page"]
 
@@ -445,6 +450,7 @@ Request = (
     | ViewsRequest
     | AnswerUploadRequest
     | PageRequest
+    | ReportRequest
     | SaveRequest
     | ReferencesRequest
     | EstimateRequest

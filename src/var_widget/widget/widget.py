@@ -18,7 +18,6 @@ from var_widget.widget import brush, requests
 from var_widget.widget.in_place import Link, guarded
 from var_widget.widget.page import STATIC
 from var_widget.widget.panels.models import OFFLINE_MODELS, shortlist_table
-from var_widget.widget.reporting import report
 from var_widget.widget.settings import Range, Style, View
 from var_widget.widget.state import TRAIT_NAMES, State, changed, opened, with_positions
 from var_widget.widget.wiring import Wired
@@ -320,10 +319,8 @@ class VARWidget(Wired):
         >>> w.to_report("report.html", model=0)
         """
         self._threads.catch_up()
-        with self._threads.exclusive():
-            text = report(self._state, self._shortlist, model, self._state.upload or self._file)
         with replacing(path) as file:
-            file.write(text.encode())
+            file.write(self._report(model))
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
         """With a picture, for hosts that cannot run widgets."""

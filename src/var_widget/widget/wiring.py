@@ -31,6 +31,7 @@ from var_widget.widget.page import page, title_of
 from var_widget.widget.panel import Download
 from var_widget.widget.panels.models import OFFLINE_MODELS, Shortlist, starred
 from var_widget.widget.readout import counts_data, detail_data, source_data
+from var_widget.widget.reporting import report
 from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
@@ -178,6 +179,10 @@ class Wired(anywidget.AnyWidget):
             own["_source"] = self._source | {"upload": None}
             return page(title_of(self._source, own["_file"]), own)
 
+    def _report(self, model: Any) -> bytes:
+        with self._threads.exclusive():
+            return report(self._state, self._shortlist, model, self._state.upload or self._file).encode()
+
     def _save(self, file: File, rows: bool = True) -> None:
         with self._threads.exclusive():
             work = work_in_progress.store(self._state, self._own_tabs, rows)
@@ -303,6 +308,9 @@ class Wired(anywidget.AnyWidget):
             return self._act(request["tab"], request["action"], request["args"])
         if kind == "page":
             return action_reply(Download("rashomon-set.html", self._page(), "text/html"))
+        if kind == "report":
+            model = int(request["model"]) if request["model"] else None
+            return action_reply(Download("model-report.html", self._report(model), "text/html"))
         if kind == "save":
             return action_reply(self._saved_file(request["rows"]))
         if kind == "gallery":
