@@ -15,10 +15,12 @@ from var_widget.rashomon import RashomonSet
 from var_widget.saving import files as saved
 from var_widget.saving.archive import File
 from var_widget.widget import brush, requests
+from var_widget.widget.encode import next_key
 from var_widget.widget.in_place import Link, guarded
 from var_widget.widget.page import STATIC
 from var_widget.widget.panels.models import OFFLINE_MODELS, shortlist_table
 from var_widget.widget.settings import Range, Style, View
+from var_widget.widget.starring import assigned
 from var_widget.widget.state import TRAIT_NAMES, State, changed, opened, with_positions
 from var_widget.widget.wiring import Wired
 
@@ -157,6 +159,9 @@ class VARWidget(Wired):
     def shortlist(self) -> pd.DataFrame:
         """The models starred in the Models tab: each one's note, then its metrics.
 
+        Assign indices, `{index: note}` or a DataFrame like this one to star those models and no others.
+        A model for which no note is given keeps the one that it has.
+
         Returns
         -------
         DataFrame
@@ -164,11 +169,21 @@ class VARWidget(Wired):
 
         Examples
         --------
-        >>> w.shortlist.columns[0]
-        'note'
+        >>> w.shortlist = {2: "Short enough to explain"}
+        >>> w.shortlist["note"].to_dict()
+        {2: 'Short enough to explain'}
         """
         self._threads.catch_up()
         return shortlist_table(self._state.loaded.table, self._own_tabs.memory["models"])
+
+    @shortlist.setter
+    def shortlist(self, models: Any) -> None:
+        with self._threads.exclusive(), self.hold_sync():
+            self._own_tabs.memory["models"]["shortlist"] = assigned(
+                self._shortlist, self._state.loaded.table, models
+            )
+            self._revision = next_key()
+            self._change(lambda state: changed(state, {}))
 
     def select_box(self, x: Range | None = None, y: Range | None = None, *, combine: str = "replace") -> None:
         """Select the shown models in a box, edges included.
