@@ -107,7 +107,8 @@ def test_the_engines_load_no_heavy_package(core):
 
 def test_a_script_needs_no_main_guard_prints_nothing_and_leaves_no_orphan(tmp_path):
     script = tmp_path / "script.py"
-    first = "print(len(RashomonSet.fit(X, X[:, 0], thresholds=['x0'], rashomon_bound_adder=0)), flush=True)"
+    y = "X[:, 0] ^ (X[:, 1] & X[:, 2])"  # with noise, since a column that gives y away is warned of
+    first = f"print(len(RashomonSet.fit(X[:, :1], {y}, rashomon_bound_adder=0)), flush=True)"
     script.write_text(f"{ENDLESS}\n{first}\nendless(time_limit=60)")
     with subprocess.Popen(
         [sys.executable, script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT
