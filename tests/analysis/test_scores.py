@@ -132,7 +132,8 @@ def test_whole_weights_give_what_repeating_the_rows_gives(kind):
     weighted, repeated = case.open(test=(X, y, times)), case.open(test=(X.iloc[again], y.iloc[again]))
     for rs in (weighted, repeated):
         rs.add_payoff(payoff)
-    names = [name for name in weighted.columns if name in repeated.columns]
+    # A repeated row is more evidence than a heavy one, so the expected values differ.
+    names = [name for name in weighted.columns if name in repeated.columns and "expected_" not in name]
     assert {"payoff", "test_coverage", "disagreement", "test_acc_complete"} <= set(names)
     pd.testing.assert_frame_equal(weighted.metrics(names), repeated.metrics(names))
     pd.testing.assert_series_equal(weighted.multiplicity(), repeated.multiplicity())

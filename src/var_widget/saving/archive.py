@@ -70,7 +70,8 @@ def reading(file: File) -> Iterator[Any]:
     try:
         if not is_saved_set(source):
             raise NotASavedSet(
-                f"{name} is not a set that var-widget saved, or its end is cut off. To open a table of metrics, "
+                f"{name} is not a set that var-widget saved, or its end is cut off. "
+                "To open a table of metrics, "
                 "use RashomonSet(path)."
             )
         with zipfile.ZipFile(source) as archive:
