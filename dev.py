@@ -19,11 +19,14 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PATH = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
 
+# Without cached bytecode, each process that a test starts would compile pandas and scikit-learn again.
+ENVIRONMENT = os.environ | {"PATH": PATH, "PYTHONDONTWRITEBYTECODE": ""}
 
-def run(program: str, *arguments: str) -> None:
+
+def run(program: str, *arguments: str, **variables: str) -> None:
     print("$", program, *arguments, flush=True)
     command = [shutil.which(program, path=PATH) or program, *arguments]
-    if status := subprocess.run(command, cwd=ROOT, env=os.environ | {"PATH": PATH}).returncode:
+    if status := subprocess.run(command, cwd=ROOT, env=ENVIRONMENT | variables).returncode:
         sys.exit(status)
 
 
@@ -66,7 +69,8 @@ def test(arguments: list[str]) -> None:
     run("npm", "run", "--silent", "check")
     run("npm", "run", "--silent", "test")
     # A file stays on one process, so that its servers and builds are made once.
-    run("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
+    parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+    run("pytest", *parallel, *arguments, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
 def bench(arguments: list[str]) -> None:

@@ -21,7 +21,7 @@ class Checklist:
     threshold: object = None
 
     def predict_proba(self, X):
-        return self.risks[(X[list(self.columns)] > 2.5).sum(axis=1).to_numpy()]
+        return self.risks[sum(X[name].to_numpy() > 2.5 for name in self.columns)]
 
     def classify(self, X):
         scores = self.predict_proba(X)
@@ -41,7 +41,7 @@ class Checklists(Family):
         return [self.model(index) for index in self.indices_at(positions)]
 
     def _table(self, rows):
-        return rows.table.assign(**dict.fromkeys(rows.hidden, np.nan))
+        return rows.table.assign(**dict.fromkeys(rows.hidden, np.nan)) if rows.hidden else rows.table
 
     def take(self, positions):
         some = copy(self)
@@ -72,8 +72,9 @@ class Checklists(Family):
         table, totals = self._table(rows), []
         for model in self._held():
             counted = hits[model.classify(table), np.arange(len(rows))]
-            whole = table[list(model.columns)].notna().all(axis=1).to_numpy()
-            totals.append(rows.weight_of(counted & whole if covered else counted))
+            if covered:
+                counted &= table[list(model.columns)].notna().all(axis=1).to_numpy()
+            totals.append(rows.weight_of(counted))
         return np.array(totals, rows.tally_type(len(rows)))
 
     def sum_over(self, rows, values):
