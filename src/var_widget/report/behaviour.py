@@ -16,6 +16,11 @@ def _used(choice: Choice) -> list[str]:
     return [feature for feature in choice.family.features if choice.model.uses(feature)[0]]
 
 
+def _tenths(value: float) -> str:
+    # Adding 0 turns -0 into 0.
+    return NO_VALUE if np.isnan(value) else f"{round(value, 1) + 0.0:.1f}"
+
+
 def missing_data(choice: Choice) -> Section:
     if choice.lacking:
         return Section.saying(choice.lacking)
@@ -30,17 +35,16 @@ def missing_data(choice: Choice) -> Section:
 
     patterns = missing.patterns(family, whole.rows)
     if any(each.features for each in patterns):
+        common = [each for each in patterns[:MOST_PATTERNS] if each.rows >= FEWEST_ROWS]
         lines = [
             [
                 listing(each.features, spell=str) or "Nothing",
                 f"{each.rows:,}",
-                number(metric, score(missing.EXACTLY, each.features))
-                if each.rows >= FEWEST_ROWS
-                else "too few rows",
+                number(metric, score(missing.EXACTLY, each.features)),
             ]
-            for each in patterns[:MOST_PATTERNS]
+            for each in common
         ]
-        if rare := patterns[MOST_PATTERNS:]:
+        if rare := patterns[len(common) :]:
             lines.append([counted(len(rare), "rarer pattern"), f"{sum(it.rows for it in rare):,}", NO_VALUE])
         lead = f"This is how the model does on the {choice.rows_name}, by what they are missing."
         blocks = [paragraph(lead), grid(["Missing", "Rows", capital(noun)], lines)]
@@ -53,19 +57,20 @@ def missing_data(choice: Choice) -> Section:
     worst = sorted(
         without, key=lambda name: np.nan_to_num(without[name], nan=np.inf), reverse=family.is_quantity
     )
-    each = "; ".join(
-        f"{name}, {'no answer' if np.isnan(without[name]) else number(metric, without[name])}"
+    lines = [
+        [name, "no answer" if np.isnan(without[name]) else number(metric, without[name])]
         for name in worst[:MOST_FEATURES]
-    )
-    if each:
-        blocks.append(
+    ]
+    if lines:
+        may_refuse = not family.is_quantity and choice.table.describe(choice.index).readable is None
+        blocks += [
             paragraph(
-                f"If one feature went missing for every case, its {noun} would go from",
-                f"{number(metric, overall)} to this, worst first: {each}.",
-                "A case that the model refuses counts as wrong."
-                * (not family.is_quantity and choice.table.describe(choice.index).readable is None),
-            )
-        )
+                f"Its {noun} is {number(metric, overall)} in all. If a feature went missing for every case,",
+                "it would be as follows, worst first.",
+                "A case that the model refuses counts as wrong." * may_refuse,
+            ),
+            grid(["Feature lost", capital(noun)], lines),
+        ]
     return Section(blocks)
 
 
@@ -89,8 +94,8 @@ def relies_on(choice: Choice) -> Section:
         lines.append(
             [
                 name,
-                Bar(share, NO_VALUE if np.isnan(own[name]) else f"{own[name] * scale:.1f}"),
-                f"{np.fmin.reduce(every):.1f} to {np.fmax.reduce(every):.1f}",
+                Bar(share, _tenths(own[name] * scale)),
+                f"{_tenths(np.fmin.reduce(every))} to {_tenths(np.fmax.reduce(every))}",
                 f"{np.mean(choice.family.uses(name)):.1%}",
             ]
         )
@@ -107,7 +112,9 @@ def relies_on(choice: Choice) -> Section:
             "For this kind of model it is an estimate." * (not choice.model.exact),
         ),
         grid(
-            ["Feature", "Reliance of the choice", "Range over all the models", "Models that read it"], lines
+            ["Feature", "Reliance of the choice", "Range over all the models", "Models that read it"],
+            lines,
+            2,
         ),
         aside(
             f"It relies less on {listing(ranked[MOST_FEATURES:], 20, str)}." * (len(ranked) > MOST_FEATURES),

@@ -121,7 +121,9 @@ def number(metric: str, value: float) -> str:
 
 def amount(metric: str, difference: float) -> str:
     """The size of a difference between two values of a metric."""
-    return number("odds_gap" if metric in SHARES else metric, abs(difference))
+    unit, size = "odds_gap" if metric in SHARES else metric, abs(difference)
+    too_small = size < 0.0005 and metric not in IN_TARGET_UNITS
+    return f"under {number(unit, 0.001)}" if too_small else number(unit, size)
 
 
 def span(metric: str, low: float, high: float) -> str:

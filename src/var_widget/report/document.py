@@ -38,6 +38,7 @@ def report_page(choice: Choice) -> str:
         element("h1", title),
         aside(f"{choice.name(choice.index)}. Written by var-widget{source} on {date.today().isoformat()}."),
         element("h2", "Summary"),
+        element("p", model.headline(choice), "lead"),
         bullets(each for section in sections.values() for each in section.findings),
         *([element("h3", "Points to weigh"), bullets(cautions, "cautions")] if cautions else []),
     ]

@@ -23,6 +23,10 @@ GAPS = {
     "residual_gap": "Residual gap: in the mean of actual less predicted",
     "mae_gap": "MAE gap: in the mean size of an error",
 }
+MAIN_GAPS = {
+    "odds_gap": "the widest gap in its error rates on the rows seen",
+    "residual_gap": "the widest gap in its mean error on the rows seen",
+}
 ANSWERS = {
     "yes": "A less discriminatory alternative was found",
     "none": "No less discriminatory alternative was found",
@@ -90,7 +94,7 @@ def _add_gaps(section: Section, choice: Choice, grouping: str) -> None:
     section.blocks.append(grid(head, lines, 2))
     column, own = f"{grouping}_{main}", rows[main]
     finding = (
-        f"Between the groups of {grouping}, its {main.replace('_', ' ')} is {number(main, own['value'])} "
+        f"Between the groups of {grouping}, {MAIN_GAPS[main]} is {number(main, own['value'])} "
         f"(95% interval {span(main, own['low'], own['high'])})."
         if np.isfinite(own["value"])
         else ""

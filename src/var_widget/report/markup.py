@@ -27,8 +27,12 @@ class Bar:
     text: str
 
 
+def _class(kind: str) -> str:
+    return f" class={kind}" if kind else ""
+
+
 def element(tag: str, text: str, kind: str = "") -> Html:
-    return Html(f"<{tag}{f' class={kind}' * bool(kind)}>{escape(text)}</{tag}>")
+    return Html(f"<{tag}{_class(kind)}>{escape(text)}</{tag}>")
 
 
 def paragraph(*sentences: str) -> Html:
@@ -46,10 +50,10 @@ def heading(text: str) -> Html:
 
 def bullets(items: Iterable[str], kind: str = "") -> Html:
     inner = "".join(element("li", item) for item in items)
-    return Html(f"<ul{f' class={kind}' * bool(kind)}>{inner}</ul>" if inner else "")
+    return Html(f"<ul{_class(kind)}>{inner}</ul>" if inner else "")
 
 
-def grid(head: Sequence[str], rows: Iterable[Sequence[str | Bar]], words: int = 1) -> Html:
+def grid(head: Sequence[str], rows: Iterable[Sequence[str | Bar]], words: int = 1, kind: str = "") -> Html:
     """A table. Its first `words` columns are text, and the others are aligned as numbers."""
 
     def cell(tag: str, place: int, value: str | Bar) -> str:
@@ -62,4 +66,4 @@ def grid(head: Sequence[str], rows: Iterable[Sequence[str | Bar]], words: int = 
         return f"<tr>{''.join(cell(tag, *each) for each in enumerate(cells))}</tr>"
 
     body = "".join(line("td", row) for row in rows)
-    return Html(f"<table><thead>{line('th', head)}</thead><tbody>{body}</tbody></table>")
+    return Html(f"<table{_class(kind)}><thead>{line('th', head)}</thead><tbody>{body}</tbody></table>")

@@ -1,17 +1,17 @@
 """The chosen model in full, and the author's note on it."""
 
-from itertools import groupby
-
 import numpy as np
 
 from var_widget.core.family import ModelView
-from var_widget.data.tables import as_text
 from var_widget.names import counted
 from var_widget.report.choice import NO_VALUE, Choice
 from var_widget.report.markup import Html, Section, bullets, element, grid, heading, paragraph
 from var_widget.report.origin import outcome
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.scorecards.scorecard import Scorecard
+from var_widget.trees.describe import rules
+
+TOTALS_A_LINE = 12
 
 
 def kind_of(view: ModelView) -> str:
@@ -23,23 +23,28 @@ def kind_of(view: ModelView) -> str:
     return view.kind
 
 
+def headline(choice: Choice) -> str:
+    table = choice.table
+    kind = "" if table.family is None else f": a {kind_of(table.describe(choice.index))}"
+    return f"The choice is {choice.name(choice.index)}, out of {table.summary}{kind}."
+
+
 def chosen_model(choice: Choice) -> Section:
     table, name = choice.table, choice.name(choice.index)
     if table.family is None:
         row = table.metrics(models=choice.index).astype(object).iloc[0]
         values = [[str(key), NO_VALUE if it is None or it != it else _short(it)] for key, it in row.items()]
         blocks = [paragraph(f"{name} is known only by its metrics."), grid(["Metric", "Value"], values)]
-        found = f"The choice is {name}, out of {table.summary}. It is known only by its metrics."
     else:
-        view = table.describe(choice.index)
-        found = f"The choice is {name}, out of {table.summary}: a {kind_of(view)}."
+        # In this wording every condition says what a missing value does, even where the rows had none.
+        view = table.family.describe(choice.index)
         blocks = [paragraph(f"{name} is a {kind_of(view)}.", _decision(choice)), *_in_full(view)]
     note = choice.notes.get(choice.index)
     blocks += [
         heading("The author's note"),
         element("blockquote", note) if note else paragraph("The author wrote no note on this model."),
     ]
-    return Section(blocks, [found])
+    return Section(blocks)
 
 
 def _short(value: object) -> str:
@@ -56,7 +61,7 @@ def _in_full(view: ModelView) -> list[Html]:
     if view.tree:
         return [
             paragraph("Each case meets exactly one of its rules. The brackets describe the training rows."),
-            bullets(view.tree.rules().splitlines()),
+            bullets(rules(view.tree, rounded=view.tree.is_quantity).splitlines()),
         ]
     if view.scorecard:
         return _scorecard(view.scorecard)
@@ -76,21 +81,23 @@ def _scorecard(card: Scorecard) -> list[Html]:
     ]
     if card.is_quantity:
         return blocks
-    steps = []
-    for risk, run in groupby(card.risks["risk"].items(), lambda each: _percent(each[1])):
-        first, *others = (as_text(total) for total, _ in run)
-        steps.append(f"{first} to {others[-1]}" if others else first)
-        steps[-1] = f"{steps[-1]}: {risk}".replace(" ", "\N{NBSP}")
-    return [*blocks, paragraph(f"The probability of {data['label']}, by total:", ";  ".join(steps) + ".")]
-
-
-def _percent(risk: float) -> str:
-    return "under 1%" if risk < 0.01 else "over 99%" if risk > 0.99 else f"{risk:.0%}"
+    steps = [(str(total), f"{risk:.1%}") for total, risk in card.risks["risk"].items()]
+    steps += [("", "")] * (-len(steps) % TOTALS_A_LINE)
+    blocks.append(
+        paragraph(f"Each total of points stands for this probability of the label {data['label']}.")
+    )
+    for start in range(0, len(steps), TOTALS_A_LINE):
+        totals, risks = zip(*steps[start : start + TOTALS_A_LINE], strict=True)
+        blocks.append(grid(["Total", *totals], [["Risk", *risks]], kind="scale"))
+    return blocks
 
 
 def sql(choice: Choice) -> Section:
     model = None if choice.table.family is None else choice.table.describe(choice.index).readable
     if model is None:
         return Section.saying("Only a tree or a scorecard can be written as SQL.")
-    lead = paragraph("This expression gives the model's prediction for each row of a table.")
+    lead = paragraph(
+        "This expression gives the model's prediction for each row of a table, with its exact numbers.",
+        "Most of its length goes to checking the input and handling missing values.",
+    )
     return Section([lead, element("pre", model.to_sql(), "sql")])

@@ -4,9 +4,10 @@ import numpy as np
 
 from var_widget.data.rows import Rows
 from var_widget.data.tables import as_text
+from var_widget.fitting.scorecards import NOT_EXHAUSTIVE
 from var_widget.names import counted, listing
 from var_widget.report.choice import FEWEST_ROWS, NO_VALUE, Choice, number, span
-from var_widget.report.markup import Section, aside, bullets, grid, heading, paragraph
+from var_widget.report.markup import Section, aside, grid, heading, paragraph
 from var_widget.sources.recipe import TreeRecipe
 
 MOST_NAMED = 40
@@ -114,7 +115,7 @@ def search(choice: Choice) -> Section:
                 _spread(choice),
             )
         ]
-        return Section([*blocks, bullets(table.notes)])
+        return Section(blocks, cautions=list(table.notes))
     recipe = table.recipe
     settings = [
         [f"{SETTINGS[name]} ({name})" if name in SETTINGS else name, _setting(value), why]
@@ -134,13 +135,14 @@ def search(choice: Choice) -> Section:
                 _bound(recipe.trees) if recipe and recipe.trees else "",
                 "The scorecards are among the best fits to the training rows for their number of conditions."
                 * bool(recipe and recipe.max_tests),
+                NOT_EXHAUSTIVE * (NOT_EXHAUSTIVE in table.notes),
                 _spread(choice),
             ),
-            bullets(table.notes),
             heading("Settings"),
             grid(["Setting", "Value", "Why"], settings, 3),
             aside("“Given” is the author's own setting, and “Chosen” is the program's, from the data."),
-        ]
+        ],
+        cautions=[note for note in table.notes if note != NOT_EXHAUSTIVE],
     )
 
 

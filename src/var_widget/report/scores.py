@@ -5,6 +5,7 @@ import numpy as np
 from var_widget import estimates
 from var_widget.analysis.catalog import Score
 from var_widget.analysis.means import mean_with_interval
+from var_widget.arrays import FloatArray, IntArray
 from var_widget.contenders import contender
 from var_widget.data.tables import as_text
 from var_widget.fairness.one_model import share_interval
@@ -28,6 +29,12 @@ REFERENCES = {
     "constant": "“constant” gives every case the same answer",
     "linear": "“linear” is a linear or logistic regression",
     "boosting": "“boosting” is a black box of many trees",
+}
+STANDINGS = {
+    "better": "better than that of",
+    "worse": "worse than that of",
+    "not clearly different": "not clearly different from that of",
+    "not comparable": "not comparable with that of",
 }
 MOST_BANDS, ROWS_A_BAND = 5, 30
 
@@ -89,10 +96,16 @@ def expected_scores(choice: Choice) -> Section:
     section.findings.append(f"On new cases, its expected {', and its '.join(said)}.")
     if choice.main and references.names:
         verdicts = {name: standing(choice, choice.index, name) for name in references.names}
-        each = "; ".join(f"against “{name}”, {verdict}" for name, verdict in verdicts.items())
-        sentence = f"Its {choice.noun(choice.main)} beside the reference models, allowing for chance: {each}."
+        clauses = [
+            f"{words} {' and '.join(f'“{name}”' for name in names)}"
+            for verdict, words in STANDINGS.items()
+            if (names := [name for name in verdicts if verdicts[name] == verdict])
+        ]
+        noun = choice.noun(choice.main)
+        sentence = f"Among the references, and allowing for chance, its {noun} is {', and '.join(clauses)}."
         section.blocks.append(paragraph(sentence))
-        section.findings.append(sentence)
+        weak = "worse" in verdicts.values() or verdicts.get("constant", "better") != "better"
+        (section.cautions if weak else section.findings).append(sentence)
     return section
 
 
@@ -157,7 +170,7 @@ def calibration(choice: Choice) -> Section:
     return Section(blocks, [f"Calibration: {verdict[0].lower()}{verdict[1:]}"])
 
 
-def _bands(predicted: np.ndarray) -> list[np.ndarray]:
+def _bands(predicted: FloatArray) -> list[IntArray]:
     """The places of each band's rows. Equal predictions share a band, and no band is tiny."""
     order, size = np.argsort(predicted), max(ROWS_A_BAND, len(predicted) // MOST_BANDS)
     starts = [0]
@@ -197,9 +210,16 @@ def holdout(choice: Choice) -> Section:
         lines.append(
             [noun, number(metric, value), span(metric, low, high), *(number(metric, v) for v in others)]
         )
-    head = ["Score", "On the holdout", "Interval", *(f"Reference: {name}" for name in references.names)]
+    head = [
+        "Score",
+        "On the holdout",
+        "Interval",
+        *(f"“{name}”, on the test rows" for name in references.names),
+    ]
     blocks = [lead, grid(head, [[capital(noun), *rest] for noun, *rest in lines])]
-    blocks += [aside("The references' scores are from the test rows.")] * bool(references.names)
+    blocks += [aside("The references were not scored on the holdout, so they are only a guide.")] * bool(
+        references.names
+    )
     noun, value, ends = lines[0][:3]
     caution = f"The holdout has had {count}. If the best of them was kept, its result is flattering."
     finding = f"On the sealed holdout, its {noun} was {value} ({ends}), with {count} in all."

@@ -64,7 +64,7 @@ def runners_up(choice: Choice) -> Section:
     left[choice.position] = False
     for _ in range(RUNNERS_UP):
         if (best := _best(choice, left)) is not None:
-            reasons.setdefault(best, "Among the best left")
+            reasons.setdefault(best, "Next best")
             left[table.positions(best)] = False
     if (best := _best(choice, np.ones(len(table), bool))) is not None:
         reasons[best] = "Best of all" + ", starred" * (best in choice.stars)
@@ -93,5 +93,9 @@ def runners_up(choice: Choice) -> Section:
     for index, note in choice.notes.items():
         if index != choice.index:
             blocks += [heading(f"The author's note on {choice.name(index)}"), element("blockquote", note)]
-    ranked = "The best are ranked by expected score." if main else "The rows do not allow a ranking."
+    ranked = (
+        "The next best are those of best expected score that meet the requirements."
+        if main
+        else "The rows do not allow a ranking."
+    )
     return Section([paragraph("These models were passed over.", ranked), *blocks])
