@@ -99,7 +99,18 @@ def test_a_raw_table_goes_from_upload_to_a_download_with_reloads_on_the_way(page
         screen.panel.get_by_role("textbox", name="Note").fill(note)
         page.reload()  # with the note still being typed
         expect(screen.panel.get_by_role("textbox", name="Note")).to_have_value(note, timeout=60_000)
-        shared = screen.export("Page as HTML")
+        shared, report = screen.export("Page as HTML"), screen.export("Report")
+        with page.expect_download() as download:
+            screen.button("Write report").click()
+        assert download.value.path().read_bytes() == report
+    page.goto("about:blank")
+    page.set_content(report.decode())
+    expect(page.get_by_role("heading", level=1)).to_have_text("Model report: predicting default = 1")
+    expect(page.get_by_role("blockquote")).to_have_text(note)
+    expect(page.get_by_role("heading", name="By region")).to_be_visible()
+    exec(page.locator("pre.python").inner_text(), names := {})
+    assert names["model"].to_sql() == page.locator("pre.sql").text_content()
+
     Path("shared.html").write_bytes(shared)
     page.goto(Path("shared.html").absolute().as_uri())
     assert re.fullmatch(r"loans\.csv: .* predict default = 1", page.title())

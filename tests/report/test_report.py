@@ -114,6 +114,7 @@ def test_requirements_count_the_models_left_and_their_cost(tmp_path):
 def test_it_reports_the_looks_at_the_holdout_and_takes_none(tmp_path):
     fitted().save(tmp_path / "set.varset")
     w = VARWidget(rs := RashomonSet.load(tmp_path / "set.varset"))
+    assert "black box" in Page(w, tmp_path, 0).section("How well it should do").text
     assert "0 looks" in Page(w, tmp_path, 0).section("The holdout").text
     assert rs.confirmations.empty
     rs.confirm(1)

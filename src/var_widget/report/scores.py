@@ -11,7 +11,7 @@ from var_widget.data.tables import as_text
 from var_widget.fairness.one_model import share_interval
 from var_widget.names import counted, listing
 from var_widget.references import References
-from var_widget.references.baselines import BaselineFamily
+from var_widget.references.baselines import RECIPES
 from var_widget.report.choice import FEWEST_ROWS, Choice, capital, number, span
 from var_widget.report.markup import Section, aside, grid, paragraph
 from var_widget.report.origin import outcome
@@ -93,7 +93,7 @@ def expected_scores(choice: Choice) -> Section:
         f"{choice.noun(column)} is {line[1]} (95% interval {line[2]})"
         for column, line in zip(found.index[:2], lines, strict=False)
     ]
-    section.findings.append(f"On new cases, its expected {', and its '.join(said)}.")
+    section.findings.append(f"On new cases, the choice's expected {', and its '.join(said)}.")
     if choice.main and references.names:
         verdicts = {name: standing(choice, choice.index, name) for name in references.names}
         clauses = [
@@ -116,7 +116,7 @@ def _references(references: References) -> str:
     known = [
         REFERENCES[name]
         for name, (own, _) in references.table.registry.references.items()
-        if isinstance(own, BaselineFamily)
+        if name in REFERENCES and own.describe(0).kind in RECIPES[name][0]
     ]
     return "References are yardsticks, scored on the test rows" + f": {', '.join(known)}" * bool(known) + "."
 
