@@ -15,7 +15,9 @@ from tests.kinds import some_models, weighted_case
 from tests.quantities import quantity_case
 from var_widget import RashomonSet, VARWidget
 from var_widget.datasets import make_loans
+from var_widget.rashomon import table_of
 from var_widget.saving.values import Decoder, Encoder
+from var_widget.widget.column_titles import title
 
 
 def again(saved, **keywords):
@@ -91,6 +93,8 @@ def test_without_rows_the_file_holds_none_and_keeps_what_was_computed(kind):
     assert b"row-of-a-person" not in stored and b'"record": ["rows"' not in stored
     loaded = RashomonSet.load(file)
     pd.testing.assert_frame_equal(loaded.metrics(list(computed)), computed)
+    titles = [title(table_of(loaded).registry[name]) for name in computed]
+    assert titles == ["Test accuracy", "Test AUC", "Number of leaves"]
     assert loaded.test is None and "test_f1_all" not in loaded.columns
     assert_array_equal(loaded[5].predict_proba(test[0]), rs[5].predict_proba(test[0]))
 

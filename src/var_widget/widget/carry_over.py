@@ -67,12 +67,15 @@ def losses(state: State, kept: Shortlist, new: ModelTable | None) -> str:
     """
     old, chosen = state.loaded.table, state.selection.chosen
     stars, selected, pins, reason = len(kept.stars), chosen.count, len(state.pins), "its columns differ"
+    unstarred = {index for index, text in kept.notes.items() if text} - kept.stars
+    notes = len(unstarred)
     if new is None:
         reason = "it brings its own"
     elif continues(old, new):
         stars -= len(_new_indices(kept.stars, old, new))
+        notes -= len(_new_indices(unstarred, old, new))
         selected = int(np.count_nonzero(_matches(old, new)[chosen.mask(len(old))] < 0))
         pins, reason = 0, "it does not have those models"
-    counts = {"starred model": stars, "selected model": selected, "pinned view": pins}
+    counts = {"starred model": stars, "note": notes, "selected model": selected, "pinned view": pins}
     lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
     return lost and f"{lost}, because {reason}"

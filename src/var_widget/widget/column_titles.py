@@ -1,5 +1,7 @@
 """Columns and the limits on them, in plain words."""
 
+import re
+
 from var_widget.analysis.catalog import Score, Trait, Uses
 from var_widget.analysis.columns import ColumnSpec, Given
 from var_widget.analysis.effects.reports import Monotonicity
@@ -8,6 +10,7 @@ from var_widget.analysis.groups import Gap
 from var_widget.analysis.reliance import Reliance
 from var_widget.analysis.votes import Disagreement, Equivalents, Simplest
 from var_widget.names import listing
+from var_widget.saving.table import Kept
 from var_widget.sources.source import MODEL_TYPE
 from var_widget.widget.messages import Limit, Range
 
@@ -43,6 +46,7 @@ TITLES: dict[type, str] = {
     Equivalents: "Models that predict alike",
     Simplest: "Simplest of its alikes",
 }
+DATA_TITLES = {"train": "Training", "test": "Test", "expected": "Expected"}
 TRAIT_TITLES = {"depth": "Depth", "min_leaf_rows": "Rows in the smallest leaf", "objective": "Objective"}
 
 
@@ -54,7 +58,9 @@ def title(spec: ColumnSpec) -> str:
             return f"{_data(spec)} {measure(spec)}"
         case Expected(measured=measured):
             return f"Expected {measure(measured)}" + f" ({spec.data})" * (spec.data != "test")
-        case Trait() if name in TRAIT_TITLES or name in COUNTED:
+        case Kept() if score := re.fullmatch(r"(train|test|expected)_(\w+?)(_all)?", name):
+            return f"{DATA_TITLES[score[1]]} {_noun(score[2])}"
+        case Trait() | Kept() if name in TRAIT_TITLES or name in COUNTED:
             return TRAIT_TITLES.get(name) or f"Number of {COUNTED[name][1]}"
         case Reliance(features=features, kind=kind):
             what = "Importance of" if kind == "difference" else "Reliance on"
@@ -81,7 +87,7 @@ def _noun(name: str) -> str:
 
 
 def _data(spec: ColumnSpec) -> str:
-    return {"train": "Training", "test": "Test"}.get(str(spec.data), str(spec.data))
+    return DATA_TITLES.get(str(spec.data), str(spec.data))
 
 
 def _flag(spec: ColumnSpec) -> tuple[str, str] | None:
