@@ -182,7 +182,9 @@ class RashomonSet:
         sample_weight : array
             How much each row of X counts, in the search and in the scores.
         test : (X, y) or (X, y, weights)
-            Test rows. Without them, `test_size` of each class is held out; 0 holds out none.
+            Test rows.
+        test_size : float
+            The share of each class that is held out where `test` is not given. 0 holds out none.
         holdout : float or (X, y) or (X, y, weights)
             Rows that only `confirm` reads: a further share of X (of `test`, if it is given), or other rows.
         exclude : str or list of str
