@@ -94,6 +94,8 @@ def test_no_malformed_request_changes_anything(wire):
         "answer_upload": {"replace": True},
         "history": {"back": False},
         "views": {"count": 1},
+        "report": {"model": "0"},
+        "save": {"rows": False},
     }
     assert set(REQUESTS) - set(sound) == {
         kind for kind, each in REQUESTS.items() if len(each.__annotations__) == 1

@@ -97,13 +97,13 @@ def _add_gaps(section: Section, choice: Choice, grouping: str) -> None:
         f"Between the groups of {grouping}, {MAIN_GAPS[main]} is {number(main, own['value'])} "
         f"(95% interval {span(main, own['low'], own['high'])})."
         if np.isfinite(own["value"])
-        else ""
+        else f"The groups of {grouping} have too few rows for their errors to be compared."
     )
     if choice.table.split == "train":
         section.blocks.append(
             paragraph("Without test rows, no less discriminatory alternative can be shown.")
         )
-        section.findings += [finding] * bool(finding)
+        section.findings.append(finding)
         return
     found = choice.rs.less_discriminatory(choice.index, column)
     detail = [
@@ -119,6 +119,6 @@ def _add_gaps(section: Section, choice: Choice, grouping: str) -> None:
         f"Is any of the {choice.table.summary} fairer by the {main.replace('_', ' ')}, and nearly as good?"
     )
     section.blocks.append(paragraph(asked, found.verdict, *detail))
-    section.findings.append(f"{finding} {ANSWERS[found.answer]}.".strip())
+    section.findings.append(f"{finding} {ANSWERS[found.answer]}.")
     if found.answer == "yes":
         section.cautions.append(f"{capital(choice.noun(column))}: {found.verdict}")
