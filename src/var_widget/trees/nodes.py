@@ -28,11 +28,34 @@ class TreeNodes(CutModel):
 
     @property
     def n_leaves(self) -> int:
+        """The tree's size.
+
+        Returns
+        -------
+        int
+            The number of leaves, which is one more than the number of tests.
+
+        Examples
+        --------
+        >>> tree.n_leaves >= 1
+        True
+        """
         return int((self.cut == LEAF).sum())
 
     @property
     def depth(self) -> int:
-        """The most splits on the way to a leaf."""
+        """The tree's number of levels.
+
+        Returns
+        -------
+        int
+            The most tests on the way to a leaf.
+
+        Examples
+        --------
+        >>> tree.depth < tree.n_leaves
+        True
+        """
         depths = np.zeros(len(self.cut), np.intp)
         for node in np.flatnonzero(self.cut != LEAF):
             depths[self.yes[node]] = depths[self.no[node]] = depths[node] + 1
