@@ -135,7 +135,7 @@ def test_a_few_models_score_alone_as_they_do_in_the_whole_set(seed):
     whole = opened(case).metrics()
     for picks in ([len(whole) - 1], [5, 2, 5], []):
         pd.testing.assert_frame_equal(opened(case).metrics(models=picks), whole.loc[picks])
-    own = [name for name in whole if name not in ("n_equivalent", "simplest")]
+    own = [name for name in whole if not name.startswith(("n_equivalent", "simplest", "expected_"))]
     sample, best = opened(case, sample=9, seed=seed), opened(case, best=9)
     pd.testing.assert_frame_equal(sample.metrics(own), whole.loc[sample.index, own])
     assert_array_equal(best.index, np.sort(np.argsort(whole.objective.to_numpy(), kind="stable")[:9]))

@@ -35,10 +35,16 @@ def tab_moves(rs, pick):
     card, shared = pick([None, str(model)]), {"select_model": {"index": str(model)}}
     subsets = rs._table.dataset().subsets if rs._table.splits else {}
     of_quantity = rs._table.family is not None and rs._table.family.is_quantity
+    data, grouping = pick([None, "train"]), pick([None, *{each.grouping for each in subsets.values()}])
     return {
         "models": (
             {"sort": pick(["index", f"column:{column}"]), "descending": flag, "page": page}
-            | {"columns": pick([None, [column]]), "model": model, "starred": flag},
+            | {
+                "columns": pick([None, [column]]),
+                "model": model,
+                "starred": flag,
+                "alike": pick([None, model]),
+            },
             {"star": {"model": model, "starred": flag}, "note": {"model": model, "text": "mine"}}
             | {"csv": {"every": flag}, "export": {"model": model, "format": "sql", "copy": flag}}
             | {"compare": {"a": model, "b": other}, "go_to": {"model": other}},
@@ -60,22 +66,29 @@ def tab_moves(rs, pick):
         "importance": (
             {"data": pick(["train", "test"]), "kind": pick(["ratio", "difference"]), "sets": [two]}
             | {"reference": card, "estimated": ["train", "test"], "model": card}
-            | {"bound": pick(["lowest", "model", "absolute"])},
+            | {"bound": pick(["lowest", "model", "absolute"]), "open": [feature], "resampled": False},
             shared
             | {"plot": {pick(["x", "color"]): [feature]}, "narrow": {"errors": pick([None, 0, 15, 25])}}
-            | {"refer": {"index": card}, "figure": {"features": pick([[feature], two])}},
+            | {"refer": {"index": card}, "figure": {"features": pick([[feature], two])}}
+            | {"search_again": {"features": [feature]}, "resample": {}},
         ),
         "missing": (
-            {"at_least": flag, "focus": pick([[], [feature]]), "page": page, "without": two, "model": card},
+            {"at_least": flag, "focus": pick([[], [feature]]), "page": page, "without": two, "model": card}
+            | {"data": data, "find_best": flag},
             shared
             | {"plot": {"y": column}, "select_fate": {"fate": pick(["unchanged", "changed", "refusing"])}},
         ),
         "groups": (
-            {"grouping": pick([None, *{each.grouping for each in subsets.values()}]), "model": card},
-            shared | {"plot": {"x": column}, "add": {"column": feature}, "trade_off": {"column": column}},
+            {"grouping": grouping, "model": card, "data": data, "label": None, "reference": None}
+            | {"searching": flag, "gap": None, "tolerance": 0.02},
+            shared
+            | {"plot": {"x": column}, "add": {"column": feature}, "trade_off": {"column": column}}
+            | {"set_terms": {"grouping": grouping or feature, "minSize": 5, "referenceGroup": None}}
+            | {"show_best": {"column": pick([None, column])}},
         ),
         "disagreement": (
-            {"page": page, "values": flag, "row": pick([None, 0, 3]), "profile": None, "model": card},
+            {"page": page, "values": flag, "row": pick([None, 0, 3]), "profile": None, "model": card}
+            | {"data": data},
             shared
             | {"plot": {"color": column}, "edit": {}, "color": {}, "select_class": {"label": pick([0, 1])}}
             | {"simplest": {"on": flag}, "reopen": {"number": 1}},
@@ -83,16 +96,17 @@ def tab_moves(rs, pick):
         "effects": (
             {name: pick(known) for name, known in CHOICES.items()}
             | {"label": None, "search": pick(["", feature]), "page": page}
-            | {"detail": pick([[], [feature], two]), "pairs": [two]},
+            | {"detail": pick([[], [feature], two]), "pairs": [two], "data": data},
             {"predict": {}, "clear": {}, "cluster": {"feature": feature, "cluster": 0}}
             | {"brush": {"feature": feature, "x": [0, 0.6], "y": [0.1, 0.5]}}
             | {"require": {"feature": feature, "direction": "increasing", "on": pick(["rows", "average"])}},
         ),
         "structure": (
             {"zoom": {"path": pick([[], [0], [1]])}, "filters": pick([[], [[1, feature]]])}
-            | {"depth": 1, "page": page},
+            | {"depth": 1, "page": page, "cardPage": page},
             {"select_part": {"path": [], "first": 0, "last": 1}, "select_rule": {"leaf": pick([0, 1, 2])}}
-            | {"select_filtered": {}, "undo": {}},
+            | {"select_filtered": {}, "undo": {}, "select_condition": {"cut": 0}}
+            | {"select_feature": {"feature": 0, "used": flag}},
         ),
     }
 

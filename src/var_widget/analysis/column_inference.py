@@ -93,13 +93,15 @@ def _preferred(infos: Sequence[ColumnInfo], seen: Mapping[str, Array]) -> tuple[
     """The columns to try as axes, and as the colour, the most telling first."""
     numeric = [info for info in infos if info.categories is None]
     names = [info.name for info in numeric]
+    spelled = {name: "_".join(words(name)) for name in names}
 
     def like(*patterns: str) -> list[str]:
-        return [name for each in patterns for name in names if re.fullmatch(each, "_".join(words(name)))]
+        return [name for each in map(re.compile, patterns) for name in names if each.fullmatch(spelled[name])]
 
     settings = [info.name for info in (*numeric, *infos) if is_parameter(info.name)]
     timings = [name for name in names if is_cost(name) and name not in settings]
-    known = [info.name for info in numeric if info.better and info.name not in timings + like(*TRAITS)]
+    no_scores = {*timings, *like(*TRAITS)}
+    known = [info.name for info in numeric if info.better and info.name not in no_scores]
     fractions = [name for name in names if name in seen and (seen[name][np.isfinite(seen[name])] % 1).any()]
     measured = [*known, *(name for name in fractions if name not in timings + settings)]
     rest = [*timings[:1], *(name for name in names if name not in timings)]
