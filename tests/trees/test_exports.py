@@ -206,7 +206,7 @@ def test_drawing_data_has_readable_tests_and_leaf_accuracy():
     data = tree_data(Tree.from_json(VERSION_1.read_text()))
     assert [data["nodes"][node]["test"] for node in (0, 2)] == ["age ≤ 22.5", 'city = "Oslo"']
     assert data["nodes"][0]["rows"] == 100
-    assert data["nodes"][1] == {"label": "high", "klass": 0, "rows": 40, "right": 0.75}
+    assert data["nodes"][1] == {"label": "high", "klass": 0, "rows": 40, "right": 0.75, "spread": None}
     assert data["missing"] == "Missing values (blank, -9) take “no”."
 
 
