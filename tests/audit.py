@@ -31,6 +31,7 @@ def walk_json(tree, X, codes):
         for each in test["all"]:
             bound = each["text"] if "text" in each else float(each["number"])
             passes[passes] = SIGNS[each["op"]](values[passes].to_numpy(object), bound)
+        passes |= lacks[test["column"]].to_numpy() & test.get("missing_passes", False)
         waiting += [(node["yes"], rows & passes), (node["no"], rows & ~passes)]
     return labels, covered
 

@@ -1,8 +1,13 @@
+import gc
 import os
 
 import pytest
 
 from benchmarks import sets
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would walk through every library imported
 
 
 @pytest.fixture(scope="session")

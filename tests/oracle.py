@@ -41,21 +41,26 @@ class Case:
     def classes(self):
         return sorted(set(self.y_train.tolist()))
 
-    def walk(self, tree, raw):
-        """Each row's label, and whether it met no missing value on the way."""
-        by_text, columns = np.array(sorted(self.classes, key=str)), list(CUTS.values())
-        if "prediction" in tree:
-            return np.full(len(raw), by_text[tree["prediction"]], by_text.dtype), np.ones(len(raw), bool)
-        column, at = columns[tree["feature"]]
-        values = raw[column].to_numpy()
-        (yes, yes_ok), (no, no_ok) = self.walk(tree["true"], raw), self.walk(tree["false"], raw)
-        return np.where(values <= at, yes, no), np.where(values <= at, yes_ok, no_ok) & ~np.isnan(values)
+    def walk(self, trees, raw):
+        """For each tree: each row's label, and whether it met no missing value on the way."""
+        by_text = np.array(sorted(self.classes, key=str))
+        tests = [(raw[column].to_numpy(), at) for column, at in CUTS.values()]
+        tests, always = [(values <= at, ~np.isnan(values)) for values, at in tests], np.ones(len(raw), bool)
+
+        def descend(tree):
+            if "prediction" in tree:
+                return always * tree["prediction"], always
+            passes, known = tests[tree["feature"]]
+            (yes, yes_ok), (no, no_ok) = descend(tree["true"]), descend(tree["false"])
+            return np.where(passes, yes, no), np.where(passes, yes_ok, no_ok) & known
+
+        return [(by_text[label], covered) for label, covered in map(descend, trees)]
 
     def predictions(self, raw):
-        return np.array([self.walk(tree, raw)[0] for tree in self.trees])
+        return np.array([labels for labels, _ in self.walk(self.trees, raw)])
 
     def covered(self, raw):
-        return np.array([self.walk(tree, raw)[1] for tree in self.trees])
+        return np.array([covered for _, covered in self.walk(self.trees, raw)])
 
     def switched(self, raw, y, features):
         """The literal mean loss over all ordered pairs of different rows."""

@@ -19,6 +19,10 @@ CASES = [(kind, n_classes) for kind in KINDS for n_classes in ([2] if kind in TW
 
 def expected_scores(model, X, y, w, positive):
     predicted, proba, labels = model.predict(X), model.predict_proba(X), model.classes_
+    # scikit-learn checks numbers much faster than text.
+    code = {label: number for number, label in enumerate(labels)}.get
+    y, predicted, positive = np.array([*map(code, y)]), np.array([*map(code, predicted)]), code(positive)
+    labels = np.arange(len(labels))
     own = {"sample_weight": w, "zero_division": 0}
     own |= {"pos_label": positive} if len(labels) == 2 else {"average": "macro"}
     truth = np.asarray(y)[:, None] == labels

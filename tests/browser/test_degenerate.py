@@ -46,7 +46,9 @@ def test_python_serves_every_tab_and_picture(name, monkeypatch):
         assert bool(wire.ask("gallery", trait=trait)["error"]) == (w._surface is None)
     draw = still.ImageDraw.ImageDraw.text
     monkeypatch.setattr(
-        still.ImageDraw.ImageDraw, "text", lambda *given: written.append(given[2]) or draw(*given)
+        still.ImageDraw.ImageDraw,
+        "text",
+        lambda *given, **more: written.append(given[2]) or draw(*given, **more),
     )
     assert Image.open(io.BytesIO(base64.b64decode(w._repr_mimebundle_()[0]["image/png"]))).width
     assert not [text for text in written if re.match(r"[-+]?\d.*\.\.\.|nan|-?inf", text)]

@@ -64,7 +64,8 @@ def test_trees_have_the_same_numbers_among_other_kinds(seed, monkeypatch):
     monkeypatch.setattr(trees, "MAX_SPLITS", models[0].get_n_leaves())  # so that they go in several batches
     mixed = RashomonSet([*models, GaussianNB().fit(X[["c"]], y)], **given)
     assert isinstance(mixed[0], Tree)
-    names = [name for name in alone.columns if name != "model_type"] + ["test_acc[without=a]"]
+    names = [name for name in alone.columns if not name.startswith(("model_type", "expected_"))]
+    names += ["test_acc[without=a]"]
     pd.testing.assert_frame_equal(mixed.metrics(names)[:-1], alone.metrics(names), check_dtype=False)
     assert mixed.metrics(["n_leaves", "depth", "min_leaf_rows"]).iloc[-1].isna().all()
 

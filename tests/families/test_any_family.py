@@ -69,8 +69,8 @@ def test_monotonicity_votes_and_comparisons_follow_the_models(kind):
     rs, X = case.open(), case.train[0]
     models, column = some_models(rs), rs.column(rs.add_monotonicity("b", "decreasing"))
     for index in models:
-        steps = np.diff([1 * (rs[index].predict(X.assign(b=float(b))) == "yes") for b in range(6)], axis=0)
-        assert column[index] == (steps <= 0).all()
+        steps = np.diff([rs[index].predict_proba(X.assign(b=float(b)))[:, 1] for b in range(6)], axis=0)
+        assert column[index] == (steps <= 1e-12).all()
     said = np.array([rs[index].predict(case.test[0]) for index in models])
     assert_allclose(rs.votes(models=models)["yes"], (said == "yes").mean(axis=0))
     assert len(rs.compare(models[0], models[-1]).disagreeing_rows()) == (said[0] != said[-1]).sum()

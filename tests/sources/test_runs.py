@@ -6,6 +6,7 @@ import pytest
 
 from var_widget import RashomonSet, VARWidget
 from var_widget.analysis.column_inference import first_order
+from var_widget.rashomon import table_of
 from var_widget.sources.files import read_table
 
 RNG = np.random.default_rng(0)
@@ -149,12 +150,12 @@ def test_a_negated_loss_is_better_higher(source):
 )
 def test_the_first_view_shows_scores_that_vary(table, view):
     for source in every_form(table):
-        assert RashomonSet(source).default_view() == view
+        assert table_of(RashomonSet(source)).default_view() == view
 
 
 def test_the_first_view_avoids_columns_that_no_model_has_both_of():
     table = pd.DataFrame({"auc": [1, 2, None, None], "rmse": [None, None, 3, 4], "f1": [6, 5, None, None]})
-    assert RashomonSet(table).default_view()[:2] == ("auc", "f1")
+    assert table_of(RashomonSet(table)).default_view()[:2] == ("auc", "f1")
 
 
 def test_a_sheet_is_chosen_from_python(tmp_path):

@@ -233,7 +233,8 @@ class EstimatorFamily(Family):
         kept = {index: rows.cache.peek((self.pool.key, "scores", index)) for index in indices.tolist()}
         scored = {index for index in kept if self.pool.models[index].has_scores}
         wanted = [self.pool.models[index] for index in kept if index in scored and kept[index] is None]
-        fresh = for_each(work.scores, wanted, f"Scoring the {rows.what}", self._table(rows))
+        table = self._table(rows) if wanted else rows.table
+        fresh = for_each(work.scores, wanted, f"Scoring the {rows.what}", table)
         for index, scores in kept.items():
             if scores is None and index in scored:
                 scores = rows.cache.put((self.pool.key, "scores", index), next(fresh))

@@ -25,7 +25,7 @@ def tree_shares(case, tree, raw):
     def leaves(node, rows, name=""):
         if "prediction" in node:
             return np.full(len(rows), name, object)
-        passes = case.walk({**node, "true": {"prediction": 0}, "false": {"prediction": 1}}, rows)[0]
+        passes = case.walk([{**node, "true": {"prediction": 0}, "false": {"prediction": 1}}], rows)[0][0]
         passes = passes == min(case.classes, key=str)
         return np.where(
             passes, leaves(node["true"], rows, name + "y"), leaves(node["false"], rows, name + "n")

@@ -50,7 +50,7 @@ def test_one_selected_model_meets_another_and_a_lone_model_meets_itself(w, case)
 def test_marks_are_the_tests_that_differ_and_the_leaves_that_disagree(w, case):
     a, b = 0, len(case.trees) - 1
     first, second = ask(w, a=a, b=b)["data"]["view"]["models"]
-    differ = case.walk(case.trees[a], case.X_test)[0] != case.walk(case.trees[b], case.X_test)[0]
+    differ = np.not_equal(*case.predictions(case.X_test)[[a, b]])
     for own, other in ((first, second), (second, first)):
         tests = {node.get("exact") for node in other["tree"]["nodes"].values()}
         splits = {int(at) for at, node in own["tree"]["nodes"].items() if node.get("exact") not in tests}
