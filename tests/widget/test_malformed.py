@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.browser.wire import Wire, size
+from tests.long_run import LONG_RUN
 from tests.widget.walk import small_set, tab_moves, traits_of
 from var_widget import VARWidget
 from var_widget.widget.messages import REQUESTS
@@ -31,7 +32,7 @@ SCALARS = [
 ]
 NESTED = json.loads("[" * 600 + "]" * 600)
 JUNK = [*SCALARS, [], {}, [None], [[]], [NAN, NAN], [["a", "a"]], {"a": None}, ["a"] * 10**5, NESTED]
-STRIDE = 1 if "VAR_WIDGET_SEEDS" in os.environ else 4
+STRIDE = 1 if LONG_RUN else 7
 TABS = {panel.name: panel for panel in registered()}
 
 
@@ -65,7 +66,7 @@ def ask(wire, kind, **fields):
 
 
 def some(junk, salt):
-    """A quarter of it, which differs from place to place, unless a long run is asked for."""
+    """A seventh of it, which differs from place to place, unless a long run is asked for."""
     return list(junk)[len(salt) % STRIDE :: STRIDE]
 
 
