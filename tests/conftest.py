@@ -1,9 +1,17 @@
 import gc
 import os
+import re
 
 import pytest
 
 from benchmarks import sets
+from tests.long_run import LONG_RUN, ONLY_ON_A_LONG_RUN
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not LONG_RUN and re.search("|".join(ONLY_ON_A_LONG_RUN), item.nodeid):
+            item.add_marker(pytest.mark.skip(reason="Set VAR_WIDGET_SEEDS for a long run."))
 
 
 def pytest_collection_finish():

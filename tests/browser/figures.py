@@ -5,10 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.browser.harness import Screen
-from tests.long_run import LONG_RUN
 
 in_both_browsers = pytest.mark.parametrize("show", ["chromium", "firefox"], indirect=True)
-in_both_on_a_long_run = in_both_browsers if LONG_RUN else []
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -4,12 +4,12 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.figures import SVG, in_both_on_a_long_run, small_plot, svg_of, texts
+from tests.browser.figures import SVG, in_both_browsers, small_plot, svg_of, texts
 from tests.browser.tables import AXES, in_box, metrics, pareto
 from var_widget import VARWidget
 
 TABLE = metrics()
-pytestmark = in_both_on_a_long_run
+pytestmark = in_both_browsers
 
 
 def test_the_front_asks_for_a_direction_and_one_click_selects_it(show):

@@ -7,11 +7,11 @@ import pandas as pd
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
-from tests.browser.figures import SVG, in_both_on_a_long_run, small_plot, svg_of, texts
+from tests.browser.figures import SVG, in_both_browsers, small_plot, svg_of, texts
 from tests.browser.tables import AXES, in_box, metrics, scattered
 from var_widget import VARWidget
 
-pytestmark = in_both_on_a_long_run
+pytestmark = in_both_browsers
 
 TABLE = metrics()
 LINE = pd.DataFrame({"acc": [0.1, 0.5, 0.9], "f1": [0.1, 0.5, 0.9], "leaves": [3, 6, 9]})
