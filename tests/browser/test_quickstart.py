@@ -6,7 +6,7 @@ from tests.browser.harness import ROOT
 from tests.browser.tables import in_box
 
 
-def test_the_quickstart_exports_a_tree_from_among_those_brushed_in_jupyterlab(notebook):
+def test_the_quickstart_exports_a_model_from_among_those_brushed_in_jupyterlab(notebook):
     cells = nbformat.read(ROOT / "notebooks/quickstart.ipynb", as_version=4).cells
     screen = notebook(cells)
     first = screen.evaluate("int(choice)")
@@ -21,4 +21,4 @@ def test_the_quickstart_exports_a_tree_from_among_those_brushed_in_jupyterlab(no
     assert screen.evaluate("w.selected.tolist()") == brushed
     assert first not in brushed
     assert screen.evaluate("int(choice)") in brushed
-    expect(screen.page.locator(".jp-OutputArea-output").last).to_have_text(screen.evaluate("tree.to_sql()"))
+    expect(screen.page.locator(".jp-OutputArea-output").last).to_have_text(screen.evaluate("model.to_sql()"))
