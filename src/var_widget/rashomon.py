@@ -233,11 +233,18 @@ class RashomonSet:
         missing_values, features, groups, min_group_size, positive, best, sample, seed
             As for `RashomonSet`. Values in `groups` are for the rows of X, or of `test` if it is given.
 
+        Returns
+        -------
+        RashomonSet
+            The models found, with their training and test rows, and the references.
+
         Examples
         --------
-        >>> rs = RashomonSet.fit(X, y, missing_values=[-7, -8, -9])
-        >>> rs.report
-        >>> rs[0].predict(X_new)
+        >>> rs = RashomonSet.fit(X, y, models="trees", exclude="region")
+        >>> rs.report.settings.loc["models", "value"]
+        ['trees']
+        >>> len(rs[0].predict(X)) == len(X)
+        True
         """
         given = dict(locals())
         settings = Settings.among(given)
