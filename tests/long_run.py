@@ -17,5 +17,7 @@ ONLY_ON_A_LONG_RUN = [
     r"test_a_drag_on_compas_large|test_the_controls_of_every_tab_work_on_degenerate_sets",
     r"agree_after_any_gestures\[1|test_the_four_tabs_set_the_plot_and_the_selection\[compas",
     r"test_the_app_fits_a_data_file_and_brushes_it|test_a_cell_run_again_frees.*\[display",
+    r"test_no_param_locks_a_tab.*-True|test_every_score_equals_scikit_learns.*-3-False",
+    r"test_a_file_above_the_sockets_limit_uploads",
     r"test_real_sets_agree_with_treefarms_own_trees\[fico_large",
 ]
