@@ -179,8 +179,11 @@ def difference(
     spec, family = require(table, column), table.require_family("A difference")
     study, sides, values = spec.study(family), [], []
     for side in (a, b):
-        position = table.positions(side) if isinstance(side, int | np.integer) else None
-        model = family.take(table.positions(side)) if isinstance(side, int | np.integer) else side
+        if isinstance(side, Family):
+            position, model = None, side
+        else:
+            position = table.positions(side)
+            model = family.take(position)
         test = float(spec.measured.compute(model)[0])
         sides.append(Contender(model, position is not None))
         values.append((test, test if position is None else float(spec.at(family, position)[0])))
