@@ -88,7 +88,8 @@ def fetch_fico() -> Labelled:
     """10,459 credit lines from FICO's Explainable Machine Learning Challenge. -7, -8 and -9 mean missing.
 
     The file is read from the folder that VAR_WIDGET_DATA names, or else downloaded once to the
-    user's cache. Either way it is checked by its hash.
+    user's cache from a pinned commit of `ubc-systopia/gosdt-guesses` (BSD-3-Clause). Either way it is checked
+    by its hash. The download needs the extra `[datasets]`, which `[lab]` includes.
 
     Returns
     -------

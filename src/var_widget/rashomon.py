@@ -37,16 +37,22 @@ from var_widget.sources.source import Options, is_collection, named_entries, nee
 
 
 class RashomonSet:
-    """A set of nearly equally good models, and their metrics.
+    """A set of nearly equally good models, and their metrics. To make one from a raw table, use `fit`.
+
+    A model's index is its number in the source, and `rs[i]` is that model, whether or not the set holds it:
+    a `Tree`, a `Scorecard`, or your own model. `len(rs)` counts the models held. A set pickles for the same
+    version of this package, as long as your own models do. To keep it for longer, use `save`.
 
     Parameters
     ----------
     source
-        A fitted TREEFARMS, PRAXIS or ArborEnum; a list or dict of fitted classifiers; or a table of
-        metrics with one row a model, or the path of one.
+        A fitted TREEFARMS, PRAXIS or ArborEnum; fitted classifiers or regressors; a list or dict that mixes
+        any of these with `Tree`, `Scorecard` and `RashomonSet` objects; or a table of metrics with one row a
+        model, or the path of one.
     train, test : (X, y) or (X, y, weights)
-        Rows to score the models on, binary or raw, matched by column name. A TREEFARMS holds its own
-        training rows.
+        Rows to score the models on, binary or raw. Columns are matched by name, and an array's by position.
+        X and y are paired by position, and are refused if their pandas indexes disagree, other than by one
+        having been reset. A TREEFARMS holds its own training rows.
     holdout : float or (X, y) or (X, y, weights)
         Rows that only `confirm` reads: a share of the test rows, or further rows.
     features : dict
@@ -56,7 +62,7 @@ class RashomonSet:
     min_group_size : int
         A group enters a gap only where its rate rests on this many rows.
     missing_values : list or dict
-        Values that mean "missing", in every column or by column.
+        Values that mean "missing", in every column or by column. NaN, None and blank text always do.
     missing : {"fail", "pass"}
         The side of each test that a missing value takes in a TREEFARMS, PRAXIS or ArborEnum. Give the rule
         by which you made its binary columns.
@@ -64,7 +70,8 @@ class RashomonSet:
         The label that F1, precision and recall are about. By default the greater of two numbers or
         booleans, the affirmative of yes/no or true/false, and otherwise the rarer label.
     best, sample : int
-        Hold only this many models: those of best objective, or a uniform sample.
+        Hold only this many models: those of best objective, or a uniform sample. `best` needs an enumerator,
+        a study, or a table with an `objective` or `value` column.
     seed : int
         For `sample`, and for estimates.
     sheet : str
@@ -179,12 +186,15 @@ class RashomonSet:
         ----------
         X, y
             A pandas, Polars or NumPy table of numbers, text and booleans, and each row's label or quantity.
+            There may be from 2 to 100 classes, but over 20 only if they average two rows each and are not
+            fractions. A quantity may not be constant, or have gaps or infinities. Dates are refused as y.
         sample_weight : array
-            How much each row of X counts, in the search and in the scores.
+            How much each row of X counts, in guessing tests, in the search and in the scores.
         test : (X, y) or (X, y, weights)
-            Test rows.
+            Your own test rows, in place of a share of X.
         test_size : float
-            The share of each class that is held out where `test` is not given. 0 holds out none.
+            The share of each class that is held out where `test` is not given. 0 holds out none. Every class
+            keeps a training row. Copies of a row stay on one side, unless chance explains them.
         holdout : float or (X, y) or (X, y, weights)
             Rows that only `confirm` reads: a further share of X (of `test`, if it is given), or other rows.
         exclude : str or list of str
@@ -193,41 +203,51 @@ class RashomonSet:
             Your own models to measure the set against, beside "constant", "linear" and "boosting".
         task : {"auto", "classification", "regression"}
             Whether y holds labels or a quantity. By default fractions, and whole numbers of over 20 values,
-            are a quantity. Its models minimise the squared error.
+            are a quantity. Its models minimise the squared error, so it refuses `class_weight`, `threshold`,
+            `positive`, `loss="error"` and other engines.
         models : {"auto", "trees", "scorecards"} or list
-            The families to find. By default both, or trees alone above two classes. Trees come first.
+            The families to find. By default both, or trees alone above two classes. Trees come first, and
+            each family is in order from its best model. `best` takes the best of each family in turn.
         threshold : float, "auto" or None
             The score from which models predict the positive label. By default 0.5, or that label's share
-            where a label has under a fifth of the rows. None is each model's own rule.
+            where a label has under a fifth of the rows, and it follows `class_weight`. None is each model's
+            own rule, and is the default under `loss="error"`.
         missing : {"learn", "pass", "fail"}
             The side of each test that a missing value takes. By default, the one that fits the training
-            rows best, or the one with most rows if none was missing.
+            rows best, or the one with most rows if none was missing. "fail" is the VAR paper's `nansafe_cut`,
+            and "pass" is GOSDT's `cut`, under which it passes every test but `is present`.
         monotone : dict
             By column, 1 if no model's score may ever fall as it rises, or -1 if none may ever rise.
         max_tests : int
-            The most conditions in a scorecard.
+            The most conditions in a scorecard, up to 30.
         thresholds : dict or list of str
             Your own tests: `{"age": [20.5, 30], "race": ["Other"]}` leaves other columns to guessing, and
-            `["age <= 20.5", 'race == "Other"']` is the whole list.
+            `["age <= 20.5", 'race == "Other"']` is the whole list. For a table that is already binary, pass
+            `list(X.columns)`.
         n_estimators, max_depth, prune
             With any of them, tests are guessed by the paper's recipe: the splits of 40 boosted trees of
-            depth 1, less the needless ones.
+            depth 1, less the needless ones. More trees reach weaker features, `max_depth=2` finds features
+            that matter only together, and `prune=False` keeps every split.
         loss : {"auto", "error", "squared"}
             What the trees minimise: the error rate, or (the default) the Brier score as a share of the
             labels' variance.
         class_weight : "balanced" or dict
-            How much each label counts in the search, as in scikit-learn. It does not weigh the scores.
+            How much each label counts in the search, as in scikit-learn. It changes which models are found
+            and their leaves' labels, and does not weigh the scores.
         depth_budget : int
-            Levels of splits plus one, by default 4; 0 for no limit.
+            Levels of splits plus one, by default 4; 0 for no limit. Each level multiplies the work.
         regularization : float
             The price of a leaf: a tree's objective is its training loss plus this for each leaf.
         rashomon_bound, rashomon_bound_multiplier, rashomon_bound_adder : float
             One of them: the greatest objective, or how far above the best it is, as a share or a difference.
+            A tree on the bound is in the set. By default, the bound is chosen to give 10,000 trees or so.
         engine : {"builtin", "praxis", "treefarms"}
-            All give the same trees, and only the built-in search takes weights or `loss="squared"`. By
-            default, the fastest that is installed.
+            All give the same trees, and only the built-in search takes weights or `loss="squared"`. It is the
+            default, except past five levels or past its limit on tests, where an installed engine takes over.
+            "praxis" is tree-praxis in its exact mode, and needs the extra `[praxis]`.
         time_limit, memory_limit : float
-            Seconds, and gigabytes (by default three quarters of the free memory). At either, it raises.
+            Seconds, and gigabytes (by default three quarters of the free memory). Past them it raises
+            `TimeoutError` or `MemoryError`, and never gives part of a set. `time_limit=None` is no limit.
         progress : bool
             Show a line of progress in a notebook or terminal.
         missing_values, features, groups, min_group_size, positive, best, sample, seed
@@ -531,7 +551,7 @@ class RashomonSet:
         Parameters
         ----------
         columns : str or list of str, optional
-            By default, all of them.
+            By default, all of them. A column takes 8 bytes a model, so name those you want of a large set.
         models : list of int, optional
             The indices of the models to cover, such as `w.selected`. By default, all that are held.
 
@@ -624,7 +644,8 @@ class RashomonSet:
     ) -> None:
         """Add a subset for each group of the test rows (else the training rows), and the gaps between them.
 
-        It replaces an earlier grouping of this name.
+        Missing values form the group `(missing)`. It replaces an earlier grouping of this name, and a plot of
+        a group that is gone goes empty. A name is refused if its columns would replace those of another kind.
 
         Parameters
         ----------
@@ -637,7 +658,8 @@ class RashomonSet:
             Group only the rows of this name.
         min_group_size : int
             A group enters a gap only where its rate rests on this many rows; by default, the set's own
-            number. With fewer than two such groups, the gap is NaN.
+            number. With fewer than two such groups, the gap is NaN, and the odds gap takes whichever of its
+            two rates is left.
         reference
             The group to compare each of the others with. By default, every two groups are compared.
 
@@ -936,7 +958,9 @@ class RashomonSet:
             Divide the loss after swapping by the loss before, or subtract it.
         given : list of str or "others", optional
             Conditional reliance: a row takes the feature only from rows that equal it in these columns,
-            or that are like it in all the other features. A row with no match keeps its own loss.
+            or that are like it in all the other features. A row with no match keeps its own loss, so round a
+            column of many values first. "others" matches exactly if 95% of the rows have a match, and
+            otherwise within the leaves of a tree that predicts the feature from the others.
 
         Returns
         -------
@@ -970,7 +994,8 @@ class RashomonSet:
     ) -> pd.DataFrame:
         """Model class reliance: the least and greatest reliance on each feature among good models.
 
-        With no bound, `models` or `confidence`, it covers every tree of the source, held or not.
+        With no bound, `models` or `confidence`, it covers every tree of the source, held or not. A table that
+        covers only the held models says so in its corner. A model with no loss has no ratio.
 
         Parameters
         ----------
@@ -991,7 +1016,9 @@ class RashomonSet:
         given : list of str or "others", optional
             As for `reliance`.
         confidence : float, optional
-            Such as 0.95: add `lower_bound` and `upper_bound`, which allow for the sampling of rows.
+            Such as 0.95: add `lower_bound` and `upper_bound`, which allow for the sampling of rows. They are
+            for the same models on the whole population, and under `epsilon` or `max_loss` they take in every
+            model that may be within it there.
 
         Returns
         -------
@@ -1019,6 +1046,7 @@ class RashomonSet:
         """What is lost when the set's search is run again without a feature, with new tests for the others.
 
         It needs a set from `fit`, or a TREEFARMS. It searches for trees, unless the set has only scorecards.
+        The columns whose tests `fit` guessed get up to 24 new ones.
 
         Parameters
         ----------
@@ -1030,8 +1058,9 @@ class RashomonSet:
         Returns
         -------
         DataFrame
-            For each feature: `cost`, the rise in the best objective, and `within_bound`, whether the best
-            model without it is still good enough for the set.
+            For each feature: `cost`, the rise in the best objective (for scorecards, in log loss) or else 0,
+            and `within_bound`, whether the best model without it is still good enough for the set. Where
+            `fit` narrowed the bound only to keep the set small, this goes by the bound before that.
 
         Examples
         --------
@@ -1054,7 +1083,9 @@ class RashomonSet:
         """Each feature's importance among the good models of many bootstrap resamples of the training rows.
 
         This is the Rashomon importance distribution. Importance is the rise in loss when rows swap the
-        feature, and each resample counts equally. The set is searched for as in `cost_of_dropping`.
+        feature, and each resample counts equally. Each search has the set's own tests, and a bound as far
+        from that resample's best. Of over 200,000 models it scores a uniform sample, and the quantiles are
+        good to 0.05% in rank. It needs a set from `fit`, or a TREEFARMS.
 
         Parameters
         ----------
@@ -1129,7 +1160,7 @@ class RashomonSet:
         models : list of int, optional
             The indices of the models to cover, such as `w.selected`. By default, all that are held.
         reference : int, optional
-            The model to measure against. By default, the one of best objective.
+            The model to measure against. By default, the one of best objective, or else of lowest loss.
         data : str, optional
             "train", "test" or a name given to `add_data`. By default the test rows, else the training
             rows.
@@ -1138,7 +1169,8 @@ class RashomonSet:
         -------
         Series
             `ambiguity` is the share of rows on which any model differs from the reference, `discrepancy`
-            is the most that one model differs, and `majority_acc` is the accuracy of their vote.
+            is the most that one model differs, and `majority_acc` is the accuracy of their vote, in which a
+            tie goes to the lowest label.
             For a quantity they are distances, averaged over the rows: `ambiguity` that of each row's farthest
             prediction, and `discrepancy` that of the farthest model. `ensemble_rmse` is of their mean.
 
@@ -1190,6 +1222,18 @@ class RashomonSet:
         DataFrame
             For each value: the `mean`, `min` and `max` over the models. For ICE, rows by values.
 
+        Notes
+        -----
+        For trees on raw numbers, the values are every distinct number or, above 100, quantiles and the
+        numbers on each side of every cut. On binary columns such as `age<=22.5` they are the intervals
+        between the cuts, and `table.loc[30]` finds the one that holds 30. For text, one-hot columns or a
+        group in `features`, they are the categories or combinations that occur. If rows miss the feature,
+        "missing" is one more value.
+
+        Other libraries' models predict every row at up to 30 values: quantiles of a number, or the commonest
+        categories. So do scikit-learn's trees for `response="proba"`, or if they cut one feature in over 250
+        places. Rows that any model refuses for a missing value are left out for all of them.
+
         Examples
         --------
         >>> list(rs.partial_dependence("late_payments"))
@@ -1221,7 +1265,8 @@ class RashomonSet:
         on : {"rows", "average"}
             Whether that must hold for every training row, or only for the partial dependence.
         response : {"proba", "label"}
-            Whether to check the score, or only the predicted label. For a quantity, both check the value.
+            Whether to check the score, or only the predicted label, as is done for a model that has no
+            `predict_proba`. For a quantity, both check the value.
         label : optional
             The class that the result is about. By default, the positive one.
 
@@ -1265,7 +1310,7 @@ class RashomonSet:
         name : str
             What the plot, `references` and `compare` call it.
         model
-            A fitted classifier that takes the set's rows.
+            A fitted classifier or regressor that takes the set's rows.
 
         Examples
         --------
@@ -1332,7 +1377,8 @@ class RashomonSet:
         Parameters
         ----------
         payoff : dict or 2 × 2 array
-            What one row earns, by outcome: `{"tp": 5, "fp": -1}`, or `[[tn, fp], [fn, tp]]`.
+            What one row earns, by outcome: `{"tp": 5, "fp": -1}`, or `[[tn, fp], [fn, tp]]`. A cost is
+            negative, and an outcome that is left out earns nothing.
         name : str
             The column's name.
         data : str, optional

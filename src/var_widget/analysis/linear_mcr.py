@@ -200,7 +200,8 @@ def linear_mcr(
         `alpha` divided by the number of rows. The intercept is free.
     kernel : str or callable, optional
         A kernel of scikit-learn's `pairwise_kernels`, such as "rbf", or a function of two arrays of rows.
-        The models are then sums of the kernel around the rows of X. Columns are not rescaled.
+        The models are then sums of the kernel around the rows of X. Columns are not rescaled. X may have
+        up to 2,000 rows for "rbf" and "laplacian", and 400 for any other kernel.
     gamma : float, optional
         For a named kernel, as in scikit-learn.
     kind : {"ratio", "difference"}

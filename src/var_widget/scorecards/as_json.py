@@ -1,4 +1,19 @@
-"""A scorecard as JSON, and back. docs/scorecards.md describes the format."""
+"""`Scorecard.to_json` writes the format `"var-widget scorecard"`, and `Scorecard.from_json` reads it.
+
+Version 1 has the keys of a tree's JSON, with these in place of `nodes`:
+
+`points`
+    For each of `tests`, the points of a row that passes it.
+`positive`
+    The position in `classes` of the label whose risk rises with the total.
+`intercept`, `slope`
+    The log odds of that label are `intercept + slope * total`.
+`cutoff`
+    The least total that predicts it.
+
+A card of a quantity is version 2. Its `classes` is `null`, it has no `positive` or `cutoff`, and it predicts
+`intercept + slope * total`.
+"""
 
 import math
 from typing import Any

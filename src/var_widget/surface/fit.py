@@ -43,7 +43,11 @@ class Surface:
     @property
     @one_blas_thread()
     def loo_error(self) -> float:
-        """The root mean square error at each site of a fit to the others; NaN with too few sites."""
+        """The root mean square error at each site of a fit to the others.
+
+        The axes, the scale and the trend's terms are held fixed. It is NaN where the other sites cannot
+        determine the trend, as with one site, or three under a plane.
+        """
         return self._solution.loo_error * self._sites.value_axis.span
 
     def __call__(self, x: ArrayLike, y: ArrayLike) -> FloatArray:
@@ -62,7 +66,7 @@ class Surface:
         Parameters
         ----------
         resolution : int
-            Nodes along each axis.
+            Nodes along each axis, from 2 to 4,000.
         extent : (x0, x1, y0, y1), optional
             The first and last nodes; by default the bounding box of the data.
         clamp : bool
@@ -161,9 +165,9 @@ def fit_surface(
         A name in `KERNELS`.
     smoothing : "auto" or float
         0 interpolates, and the top of `SMOOTHING_RANGE` leaves little but a level or a plane.
-        "auto" chooses by leave-one-out error.
+        "auto" chooses from 0.001 to 1000 by leave-one-out error.
     scale : float, optional
-        The length at which r = 1, with each axis scaled to 0..1.
+        The length at which r = 1, with each axis scaled to 0..1. It can be from 1e-6 to 1e6.
     counts : array-like, optional
         How many models each point stands for; by default one.
 
@@ -171,6 +175,17 @@ def fit_surface(
     -------
     Surface
         Call it at positions, or ask for its `grid`.
+
+    Notes
+    -----
+    An amount of smoothing means about the same under every kernel: on 64 evenly scattered sites, `s` keeps
+    1 / (1 + s) of the degrees of freedom. "auto" penalises a surface that leaves the range of the values by
+    more than a quarter of it in the bounding box. Above 256 sites it compares the amounts on 64 clumps of
+    four neighbours, spread over the data. The fit and `loo_error` always use every site.
+
+    With `smoothing=0`, `linear`, `thin_plate` and `cubic` equal SciPy's `RBFInterpolator` on the scaled
+    sites. Close sites with different values then make the smoother kernels swing far outside the range of the
+    values. Where sites are too close for floating point to pass through both, a very small ridge is added.
 
     Examples
     --------
@@ -209,6 +224,7 @@ def kernel_gallery(
 ) -> dict[str, Thumbnail]:
     """What `fit_surface` and `Surface.grid` give for each name in `KERNELS`.
 
+    It returns a dict by name, whose values have `grid`, `loo_error` and `smoothing`.
     The sites, their distances and the sample that chooses the smoothing are found once.
     """
     amount = _amount(smoothing)

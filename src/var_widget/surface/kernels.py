@@ -1,4 +1,25 @@
-"""The paper's sixteen radial functions, and what each needs to give a well-posed fit."""
+"""`KERNELS` has the VAR paper's sixteen radial functions by name. `KERNELS[name](r)` evaluates one.
+
+`linear`, `logarithmic`, `exponential_root`, `sine_log`, `hyperbolic_polynomial`, `spline`
+    These are pointed at the sites, `spline` most of all, and overshoot little. The last three are indefinite
+    at a short `scale`. They still fit there, but a small fixed amount of smoothing can then swing widely.
+`paper`
+    The default, r ln(1 + √r) / (1 + r^0.1), lies between `linear` and `thin_plate`.
+`thin_plate`, `cubic`
+    These are smooth, and carry slopes outward. Their trend is a plane. Where the sites form a narrow band,
+    smoothing also damps the plane's slope across it.
+`multiquadric`
+    This is like `linear`, with rounded tips.
+`gaussian`, `beckmann`, `inverse_quadratic`, `inverse_multiquadric`
+    These make soft bumps. The first two are the same function, since σ = c = 1.
+`wave`
+    This makes ripples, which are the kernel's and not the data's.
+`quadratic`
+    This gives only a plane and a bowl, so it cannot pass through the sites.
+
+The default scale is the kernel's `reach`. For a `local` kernel on n sites it is multiplied by n^−0.25 or,
+with `smoothing=0`, by three times the median distance between nearest neighbours if that is less.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,55 @@
-"""A tree as JSON, and back. docs/export.md describes the format."""
+"""`Tree.to_json` writes this format, and `Tree.from_json` reads it.
+
+.. code-block:: json
+
+    {
+      "format": "var-widget tree",
+      "version": 1,
+      "classes": ["high", "low"],
+      "inputs": ["age"],
+      "layouts": [["age"], ["age<=22.5"]],
+      "missing": {"everywhere": [-9], "by_column": {}, "codes_fail": true},
+      "tests": [
+        {"column": "age", "all": [{"op": "<=", "number": 22.5}],
+         "name": "age<=22.5", "feature": "age", "levels": [0, 1]}
+      ],
+      "nodes": [
+        {"test": 0, "yes": 1, "no": 2},
+        {"class": 0, "counts": [30, 10]},
+        {"class": 1, "counts": [17, 43]}
+      ]
+    }
+
+`version`
+    3 for a tree of a quantity, 2 if a test has `missing_passes`, and otherwise 1. `from_json` refuses a
+    version that is newer than it knows.
+`classes`
+    The labels, in the order of `predict_proba`, or `null` for a quantity.
+`inputs`
+    The raw table's columns, where they are known.
+`layouts`
+    The names that an array's columns can have. An array takes the first list of its width.
+`missing`
+    The codes for missing values. A column in `by_column` ignores `everywhere`. With `codes_fail` false, codes
+    are ordinary values. `complete`, if it is there, lists the columns that had no gaps, and changes only the
+    wording of rules.
+`tests`
+    A row passes if its value in `column` is present and meets `all` the comparisons, or if it is missing and
+    the test has `"missing_passes": true`. An `op` is `<=`, `<`, `>=`, `>`, `==` or `!=` with a `number`
+    (infinities are `"inf"` and `"-inf"`), or `==` or `!=` with a `text`.
+
+    `name` is the binary column that can stand in for the test, `levels` its values for no and yes, and
+    `feature` the feature that it belongs to.
+
+    Three optional keys let `predict` check the categories of new rows. `spellings` has the column's common
+    training categories (`""` if it had gaps), `share` is the share of training rows in the test's own, and
+    `unlisted` the share in none of those listed.
+`nodes`
+    The root comes first, and each node before its children. A split has positions in `tests` and `nodes`. A
+    leaf has a position in `classes`, and its training rows by class. The leaves of a weighted tree also have
+    their own `probabilities`. In version 3, a leaf has the `value` that it predicts, its training `rows` and,
+    if it is known, their standard deviation, `spread`.
+"""
 
 import math
 from typing import Any

@@ -22,7 +22,19 @@ class Tree(TreeNodes, ReadableModel):
     """A fitted decision tree: what `rs[i]` gives for a set of trees.
 
     It reads raw or binary tables by column name, and arrays by position. Each test has a side for
-    missing values. It pickles, and works in scikit-learn's scorers and inspection tools.
+    missing values. It holds neither the set nor any rows, and pickles as its JSON, so later versions load it.
+    It works in scikit-learn's scorers and inspection tools. Its `fit` changes nothing, so `cross_val_score`
+    scores this one tree on each fold.
+
+    A tree that came from scikit-learn reads missing codes as numbers, as it did in training. scikit-learn
+    rounds values to 32 bits before it compares them, so the exports move its thresholds to match, and 74.5
+    appears as 74.50000381469727.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, in the order of `predict_proba`. Those that are not numbers, booleans or text, such as
+        dates, are exported as text. In SQL, so are numbers that are mixed with text.
 
     Examples
     --------

@@ -55,50 +55,65 @@ class VARWidget(Wired):
     Parameters
     ----------
     source : RashomonSet, or anything that RashomonSet takes, optional
-        Without one, the widget asks for a file of metrics.
+        Without one, the widget asks for a file of data or metrics.
     **keywords
         Any of the traits below, and, with a source that is not yet a RashomonSet, its keywords.
 
     Attributes
     ----------
     x, y, color : str
-        Column names.
+        Column names. A default `fit` opens on accuracy (balanced, where a class is rare), AUC and `n_tests`,
+        and other sets of models on accuracy, F1 and `n_leaves`.
     threshold : float or None
         The score from which every model predicts the positive label, or None for each one's own rule.
         `models` follows it. It needs two classes, and models with probabilities.
     mode : {"heatmap", "dots"}
+        Whether to draw the surface under the dots, which is the default, or the dots alone.
     kernel : str
-        A name in `KERNELS`.
+        The surface's kernel, by its name in `KERNELS`. The default is "paper".
     smoothing : float or "auto"
+        From 0, at which the surface passes through every position, to 1000. The default is "auto".
     resolution : int
-        Pixels along each side of the surface, from 50 to 1000.
+        Pixels along each side of the surface, from 50 to 1000. The default is 260.
     marker_size : float
+        The size of a dot, from 1 to 40. The default is 6.
     max_models : int or None
-        Show only this many: the best by objective, or the first of a table without one.
+        Show only this many: the best by objective, or the first of a table without one. It is independent of
+        the filters, so 100 with a filter shows those of the best 100 that pass it.
     show_labels : bool
         Names or indices beside the dots. A set of up to 30 named models opens with them on.
     colormap : str or list of str
-        A name, or two or more colours.
+        "blue_red", "spectral", "viridis", "plasma", "inferno", "magma", "cividis" or "turbo", or from 2 to
+        256 colours.
     color_range : (low, high) or None
-        Reset when `color` changes.
+        The ends of the colour bar, with None for the data's own end. Changing `color` resets it, unless both
+        are set in one `update`.
     filters : dict
         `{column: (low, high)}`, ends included, with None for an open end. For a column of text,
-        `{column: [value, ...]}`, with None for a missing value.
+        `{column: [value, ...]}`, with None for a missing value. A model with no number in a column fails any
+        range on it.
     selected : ndarray of int64
         The indices of the selected models, sorted. Read it, assign it or observe it. A model that a
-        filter hides leaves it, and comes back when the filter is loosened.
+        filter hides leaves it, and comes back when the filter is loosened, unless you have cleared or
+        replaced the selection. Hidden models that you assign stay selected until the filters next change.
     height : int
-        Of the plot, in pixels.
+        Of the plot, in pixels, from 200 to 4000. The default is 630.
     guides : list of dict
-        `{"column", "low", "high", "label"}`: a shaded band, drawn whenever that column is an axis.
+        `{"column", "low", "high", "label"}`: up to 50 shaded bands, each drawn whenever its column is an
+        axis.
     show_pareto : bool
-        Draw the Pareto front of the shown models on the two axes.
+        Draw the Pareto front of the shown models on the two axes. The line passes through at most 1,000 of
+        its positions, while its count and `select_pareto` use all of them.
     better : dict
-        `{column: "higher" or "lower"}`, for the front, where a column has no direction of its own.
+        `{column: "higher" or "lower"}`, for the front, where a column has no direction or you overrule it.
     pinned : list of dict
-        Up to 6 small plots, each with any of x, y, color, kernel, smoothing, max_models and filters.
+        Up to 6 small plots, each with any of x, y, color, kernel, smoothing, max_models and filters. The rest
+        come from the current view. They follow the main plot's mode, colour scale and dot size, have a
+        surface of 96 × 96, and do not zoom.
     pinned_difference : (int, int) or None
-        Two places in `pinned`, with the same axes, to draw the first less the second.
+        Two places in `pinned`, with the same axes, to draw the first surface less the second where both have
+        models nearby. Its dots are the models that both show. If the views differ only in `color`, a dot has
+        its models' own difference. Otherwise it has the surface's value, and the bar says "fitted".
     share_color_range : bool
         Whether the pinned views have one colour range.
 

@@ -45,6 +45,14 @@ class Comparison:
     a, b : int or str
         The models' indices, or a reference's name.
 
+    Notes
+    -----
+    A model with only a `decision_function`, for two classes, is scored by its margin, scaled to 0..1 with the
+    boundary at 0.5. Mean scores and blends use its predictions. A model with neither that nor `predict_proba`
+    scores 1 for the class that it predicts, and otherwise 0. These two kinds have no Brier score or log loss.
+    Rows that a model refuses for a missing value count as wrong, and the curves use the rows that both
+    answer. `notes` says when any of this applies.
+
     Examples
     --------
     >>> both = rs.compare(0, 1)
@@ -94,7 +102,11 @@ class Comparison:
 
     @property
     def metrics(self) -> pd.DataFrame:
-        """For each metric: `a`, `b`, their `difference`, and whether higher or lower is `better`."""
+        """For each metric: `a`, `b`, their `difference`, and whether higher or lower is `better`.
+
+        The metrics are scikit-learn's. Above two classes they are macro averages, and AUC sets each class
+        against the rest. `predict_seconds` is the fastest of up to five calls of `predict` on these rows.
+        """
         return self._metrics.copy()
 
     @cached_property
@@ -119,8 +131,10 @@ class Comparison:
         """Where the models disagree, most rows first.
 
         Of the `rows` that meet a rule's `conditions`, they `disagree` on some, and of those each model is
-        right on `a_right` and `b_right`. Between two trees, they disagree on all of them. For other models
-        the rules are learnt from these rows, and `a_says` and `b_says` give the commonest disagreement.
+        right on `a_right` and `b_right`. Between two trees, a rule is the overlap of two leaves, so they
+        disagree on all of them. Its thresholds have six digits, or more where these rows need them. For other
+        models the rules come from a tree of depth 3 that is fitted to the disagreements, and `a_says` and
+        `b_says` give the commonest one.
 
         For a quantity, `a_says`, `b_says` and `actual` are means over a rule's `rows`, and `a_mae` and
         `b_mae` the errors there. The rules whose rows differ most in all come first.
@@ -365,7 +379,9 @@ class Comparison:
         Parameters
         ----------
         time : str or array, optional
-            A column's name, or a time for each row. By default, the one given to `compare`.
+            A column's name, or a time for each row. By default, the one given to `compare`. Times can be
+            dates, periods, ISO text such as "2013-02", numbers, durations or an ordered categorical. Other
+            text is refused, since its order is unknown.
         periods : int
             Dates fall into the finest calendar unit that needs at most this many, and numbers into bins.
         label : optional
