@@ -84,14 +84,17 @@ def offsets(lengths: IntArray) -> IntArray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def distinct_columns(mask: Iterable[BoolArray]) -> tuple[IntArray, IntArray]:
-    """A code for each column of a mask that equal columns share, and one column for each code."""
+def distinct_columns(table: Iterable[Array], n_values: int = 2) -> tuple[IntArray, IntArray]:
+    """A code for each column that equal columns share, and one column for each code.
+
+    The table is a mask, or has whole numbers from a range of `n_values`.
+    """
     import pandas as pd  # only here, since the fitting process loads this module and needs no pandas
 
-    codes = np.zeros(1, np.int64)
-    for number, row in enumerate(mask, 1):
-        codes = 2 * codes + row
-        if number % 24 == 0:  # before the codes can overflow
+    codes, period = np.zeros(1, np.int64), max(1, 28 // max(1, n_values - 1).bit_length())
+    for number, row in enumerate(table, 1):
+        codes = n_values * codes + row
+        if number % period == 0:  # before the codes can overflow
             codes = pd.factorize(codes)[0]
     codes = pd.factorize(codes)[0]
     return codes, examples(codes)

@@ -1,9 +1,13 @@
 """Searching again: the cost of dropping a feature, and the importance distribution."""
 
+from functools import partial
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
+from sklearn.metrics import r2_score
 
 from tests.kinds import made_up_rows, weighted_case
 from var_widget import RashomonSet
@@ -16,6 +20,14 @@ SETTINGS = {"depth_budget": 3, "regularization": 0.01, "rashomon_bound_adder": 0
 def fitted(X, y, w, cuts=CUTS, **more):
     tests = [f"{name} <= {value}" for name, values in cuts.items() for value in values]
     return RashomonSet.fit(X, y, sample_weight=w, thresholds=tests, missing="fail", **SETTINGS | more)
+
+
+def summary(values):
+    """The row of `importance_distribution` for these importances, of which each resample has a list."""
+    pooled, shares = np.concatenate(values), np.concatenate([np.full(len(v), 1 / len(v)) for v in values])
+    levels = np.array([0.05, 0.25, 0.5, 0.75, 0.95]) - 1e-9  # to allow for rounding in a sum of shares
+    quantiles = np.quantile(pooled, levels, weights=shares, method="inverted_cdf")
+    return [np.average(pooled, weights=shares), *quantiles, np.average(pooled > 0, weights=shares)]
 
 
 @pytest.mark.parametrize(
@@ -82,15 +94,86 @@ def test_the_distribution_is_that_of_a_fit_to_each_resample(weighted, monkeypatc
         drawn = np.random.default_rng([7, number]).choice(live, len(live))
         again = fitted(X.iloc[drawn], y.iloc[drawn], None if w is None else w[drawn])
         values.append(again.reliance("c", kind="difference"))
-    pooled, shares = np.concatenate(values), np.concatenate([np.full(len(v), 1 / len(v)) for v in values])
-    quantiles = np.quantile(pooled, [0.05, 0.25, 0.5, 0.75, 0.95], weights=shares, method="inverted_cdf")
-    expected = [np.average(pooled, weights=shares), *quantiles, np.average(pooled > 0, weights=shares)]
     found = rs.importance_distribution(3, seed=7)
     assert list(found.columns) == ["mean", "q05", "q25", "q50", "q75", "q95", "share_positive"]
-    assert found.loc["c"].tolist() == pytest.approx(expected)
+    assert found.loc["c"].tolist() == pytest.approx(summary(values))
     with parallel_config("threading"):
         pd.testing.assert_frame_equal(rs.importance_distribution(3, seed=7, n_jobs=2), found)
 
     monkeypatch.setattr(resampling, "MOST_VALUES", 2)
     brief = rs.importance_distribution(3, seed=7)[["mean", "share_positive"]]
     pd.testing.assert_frame_equal(brief, found[brief.columns])
+
+
+def quantity_rows(weighted):
+    rng = np.random.default_rng(3)
+    X = pd.DataFrame({name: rng.integers(0, 5, 90).astype(float) for name in CUTS})
+    y = 1e3 + 4 * (X["a"] <= 1.5) + 2 * (X["b"] <= 2.5) * (X["a"] > 1.5) + 0.3 * X["c"] + rng.normal(size=90)
+    return X, y.to_numpy(), rng.integers(0, 4, 90) / 3 if weighted else None
+
+
+def every_regression_tree(X, y, w, features):
+    """By brute force: each tree's objective, and a function that predicts with it."""
+    tests = [(name, value) for name in features for value in CUTS[name]]
+    whole = w @ (y - np.average(y, weights=w)) ** 2
+
+    def under(rows, levels):
+        mean = np.average(y[rows], weights=w[rows])
+        yield w[rows] @ (y[rows] - mean) ** 2 / whole + SETTINGS["regularization"], lambda _: mean
+        for name, value in tests if levels else ():
+            yes, no = rows & (X[name] <= value), rows & (X[name] > value)
+            if yes.any() and no.any():
+                for (a, left), (b, right) in product(under(yes, levels - 1), under(no, levels - 1)):
+                    yield a + b, partial(split, name, value, left, right)
+
+    def split(name, value, left, right, X):
+        return np.where(X[name] <= value, left(X), right(X))
+
+    return list(under(w > 0, SETTINGS["depth_budget"] - 1))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_cost_for_a_quantity_is_that_of_brute_force(weighted):
+    X, y, w = quantity_rows(weighted)
+    found = fitted(X, y, w).cost_of_dropping(["a", "b", "c", ["a", "b", "c"]])
+    rows = {name: X[name].to_numpy() for name in X}, y, np.ones(len(y)) if w is None else w
+
+    def least(features):
+        return min(objective for objective, _ in every_regression_tree(*rows, features))
+
+    costs = [least(set(CUTS) - set(name.split("+"))) - least(CUTS) for name in found.index]
+    assert found["cost"].tolist() == pytest.approx(costs, abs=1e-9)
+    assert found["within_bound"].tolist() == [cost <= SETTINGS["rashomon_bound_adder"] for cost in costs]
+    assert set(found["within_bound"]) == {True, False}
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_distribution_for_a_quantity_is_that_of_brute_force(weighted):
+    X, y, w = quantity_rows(weighted)
+    found, w = fitted(X, y, w).importance_distribution(3, seed=7), np.ones(len(y)) if w is None else w
+    for name in CUTS:
+        values = []
+        for number in range(3):
+            drawn = np.random.default_rng([7, number]).choice(np.flatnonzero(w), np.count_nonzero(w))
+            rows, target, weight = {each: X[each].to_numpy()[drawn] for each in X}, y[drawn], w[drawn]
+            trees = every_regression_tree(rows, target, weight, CUTS)
+            limit = min(objective for objective, _ in trees) + SETTINGS["rashomon_bound_adder"]
+            donors = weight[:, None] * (1 - np.eye(len(drawn)))  # [donor, row]
+            switched, rises = rows | {name: rows[name][:, None]}, []
+            for predict in (predict for objective, predict in trees if objective <= limit):
+                rise = (predict(switched) - target) ** 2 - (predict(rows) - target) ** 2
+                rises.append(np.average((donors * rise).sum(axis=0) / donors.sum(axis=0), weights=weight))
+            values.append(rises)
+        assert found.loc[name].tolist() == pytest.approx(summary(values), abs=1e-9)
+
+
+def test_scorecards_for_a_quantity_cost_what_a_fit_without_the_feature_does():
+    X, y, _ = quantity_rows(False)
+    settings = {"models": "scorecards", "max_tests": 3, "test_size": 0}
+    rs, without = (
+        RashomonSet.fit(X[list(cuts)], y, thresholds=cuts, **settings)
+        for cuts in (CUTS, {"b": CUTS["b"], "c": CUTS["c"]})
+    )
+    best, second = (max(r2_score(y, each[i].predict(X)) for i in range(len(each))) for each in (rs, without))
+    assert rs.cost_of_dropping("a").iloc[0].tolist() == [pytest.approx(best - second), False]
+    assert rs.importance_distribution(2)["q50"].idxmax() == "a"

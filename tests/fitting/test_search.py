@@ -12,6 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from tests.fitting.test_engines import listed, random_problem
 from var_widget import RashomonSet
+from var_widget.fitting import row_sums
 from var_widget.fitting.engines import find_best_trees, find_trees, is_installed
 from var_widget.fitting.problem import Bound, Problem
 
@@ -73,6 +74,20 @@ def test_the_search_gives_exactly_the_trees_of_brute_force_best_first(seed, targ
     assert len(found) == len(expected)
     assert dict(found) == pytest.approx(expected, abs=1e-9)
     assert (np.diff([value for _, value in found]) >= 0).all()
+
+
+@pytest.mark.parametrize("target", ["error", "squared", "quantity"])
+@pytest.mark.parametrize("depth", [4, 5])
+def test_the_loop_for_many_tests_finds_what_the_table_of_triples_does(depth, target, monkeypatch):
+    rng = np.random.default_rng(depth)
+    passes = rng.random((200, 7)) < rng.uniform(0.2, 0.8, 7)
+    y = (passes[:, :3].sum(axis=1) + rng.integers(0, 2, 200)) % 3
+    y = y + rng.normal(size=200) if target == "quantity" else y
+    problem = Problem(passes, y, depth, 0.01, "error" if target == "error" else "squared", rng.random(200))
+    at_once = listed(find_trees("builtin", problem, bound := Bound("rashomon_bound_adder", 0.03)))
+    monkeypatch.setattr(row_sums, "_FEW_TESTS", 0)
+    assert len(at_once) > 20
+    assert listed(find_trees("builtin", problem, bound)) == at_once
 
 
 @pytest.mark.skipif(not is_installed("praxis"), reason="tree-praxis is not installed")

@@ -185,6 +185,10 @@ class Family(ABC):
         in the sum of squared errors.
         """
 
+    def switch_rises(self, rows: Rows, sets: Sequence[Collection[str]]) -> Iterator[Array]:
+        """`switch_rise` for each set of features, where a family can share work among them."""
+        return (self.switch_rise(rows, features) for features in sets)
+
     def flips(self, before: Rows, after: Rows, label: int) -> Array:
         """The weight of the rows given this class in `after` but not in `before`, in the type of `tally`.
 

@@ -1,6 +1,6 @@
 """What each leaf of a forest makes of some rows. A tree's answer is then a sum over its leaves."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -172,23 +172,25 @@ class LeafSums(CutFamily):
         return rows.derived((self.leaves, "errors"), errors)
 
     def leaf_rise(self, rows: Rows, features: Collection[str]) -> Array:
-        """`switch_rise` for each leaf. The donor meets its tests of the features, the receiver the rest."""
-        on_features, errors = self.tests(features), self.leaf_errors(rows)
-        moved, rise = np.flatnonzero(on_features.any(axis=1)), np.zeros_like(errors)
-        literals, labels, on_features = (
-            self.leaves.literals[moved],
-            self.leaves.label[moved],
-            on_features[moved],
-        )
+        """`switch_rise` for each leaf."""
+        return self.leaf_rises(rows, [features])[0]
+
+    def leaf_rises(self, rows: Rows, sets: Sequence[Collection[str]]) -> Array:
+        """[set, leaf]. The donor meets a leaf's tests of the set's features, and the receiver the rest."""
+        errors, steps = self.leaf_errors(rows), self.literal_feature.T
+        is_in = np.array([[*(name in features for name in self.features), False] for features in sets])
+        on_features = is_in.take(steps, axis=1)  # [set, step, leaf]
+        which, moved = np.divmod(np.flatnonzero(on_features.any(axis=1)), len(errors))
+        on_features, rise = on_features[which, :, moved], np.zeros((len(sets), len(errors)), errors.dtype)
+        literals, labels = self.leaves.literals.take(moved, axis=0), self.leaves.label[moved]
         # Sorting gathers the padding in the same steps, which are then skipped.
         donors = np.sort(np.where(on_features, literals, ALWAYS), axis=1)
         receivers = np.sort(np.where(on_features, ALWAYS, literals), axis=1)
         wrong, n = ~rows.is_class(len(self.classes)), len(rows)
         if rows.weight is None and rows.target is None:
-            bits, packed = self.bits(rows), pack(wrong)
-            for (part, donor), (_, receiver) in zip(bits.reach(donors), bits.reach(receivers), strict=True):
-                receiver &= packed[labels[part]]
-                rise[moved[part]] = popcount(donor) * popcount(receiver) - n * errors[moved[part]]
+            bits = self.bits(rows)
+            wrong_pairs = bits.count(donors) * bits.count(receivers, pack(wrong), labels)
+            rise[which, moved] = wrong_pairs - n * errors[moved]
             return rise
         (taking, giving), kinds = rows.swap_weights(), self.kinds(rows)
 
@@ -201,5 +203,5 @@ class LeafSums(CutFamily):
 
         pairs = kinds.sums(donors, giving[None])[:, 0] * loss(receivers, taking)
         # Less the pairs of a row with itself, and the errors that there were without switching.
-        rise[moved] = pairs - loss(literals, taking * giving) - (n - 1) * errors[moved]
+        rise[which, moved] = pairs - loss(literals, taking * giving) - (n - 1) * errors[moved]
         return on_grid(rise, 2 * n * rows.total) if rows.target is None else rise

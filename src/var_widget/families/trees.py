@@ -23,6 +23,8 @@ from var_widget.trees.leaf_lists import leaf_lists
 from var_widget.trees.subsets import subset_batches
 from var_widget.trees.tree import Tree
 
+LITERALS_AT_ONCE = 1 << 20  # of all the leaves, times the sets of features that are switched together
+
 
 class TreeFamily(LeafSums):
     searchable = True
@@ -184,10 +186,15 @@ class TreeFamily(LeafSums):
         return votes.astype(np.int64)[:, kinds.of_row]
 
     def switch_rise(self, rows: Rows, features: Collection[str]) -> Array:
-        rise = self.leaf_rise(rows, features)
-        if rise.dtype.kind == "f":
-            return rows.without_noise(self.folding.fold(rise))
-        return self.folding.fold(rise.astype(np.min_scalar_type(-(len(rows) ** 2))))
+        return next(self.switch_rises(rows, [features]))
+
+    def switch_rises(self, rows: Rows, sets: Sequence[Collection[str]]) -> Iterator[Array]:
+        for part in chunks(len(sets), max(1, LITERALS_AT_ONCE // max(1, self.leaves.literals.size))):
+            rises = self.leaf_rises(rows, sets[part])
+            if rises.dtype.kind == "f":
+                yield from (rows.without_noise(self.folding.fold(rise)) for rise in rises)
+            else:
+                yield from map(self.folding.fold, rises.astype(np.min_scalar_type(-(len(rows) ** 2))))
 
     def row_scores(self, row: Rows, label: int, positions: IntArray | None) -> tuple[FloatArray, Array]:
         models = self.leaf_weights(positions) * self.leaf_tally(row, np.ones((len(self.classes), 1), bool))

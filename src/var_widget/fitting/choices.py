@@ -57,8 +57,9 @@ def affordable_tests(problem: Problem) -> int:
 
 def choose_engine(problem: Problem, given: str | None) -> tuple[str, str]:
     """The engine, and why. Raises if the given one, or every one, cannot solve the problem."""
-    others = [name for name in ("praxis", "treefarms") if problem.is_plain and is_installed(name)]
     within_limits = problem.passes.shape[1] <= most_tests(problem.levels)
+    could_help = problem.is_plain and (problem.levels > BUILTIN_LEVELS or not within_limits)
+    others = [name for name in ("praxis", "treefarms") if could_help and is_installed(name)]
     if not within_limits and (given == "builtin" or not (given or others)):
         raise ValueError(_past_limits(problem, others))
     if given:

@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from var_widget.analysis import mcr
-from var_widget.arrays import FloatArray
+from var_widget.analysis.reliance import from_rise
+from var_widget.arrays import Array, FloatArray
 from var_widget.core.family import Family
-from var_widget.core.subset import ModelSubset
 from var_widget.data.scores import Threshold
 from var_widget.fitting.again import ADDER, Searcher
 from var_widget.fitting.problem import Bound
 from var_widget.progress import progress_line
 
 QUANTILES = {"q05": 0.05, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q95": 0.95}
-MOST_MODELS = 200_000  # of one resample; of more, a uniform sample is scored
+MOST_MODELS = 1_000_000  # of one resample; of more, a uniform sample is scored
 MOST_VALUES = 2_000  # that are kept for one feature and resample; of more, evenly spaced quantiles
 
 
@@ -30,9 +29,10 @@ class Distribution:
     share_positive: float
 
     @classmethod
-    def of(cls, importances: FloatArray) -> "Distribution":
-        values, counts = np.unique(importances, return_counts=True)
-        shares = counts / len(importances)
+    def of(cls, rises: Array, unit: float = 1.0) -> "Distribution":
+        """From each model's `switch_rise`, and the importance that a rise of 1 stands for."""
+        distinct, counts = np.unique(rises, return_counts=True)
+        values, shares = distinct * unit, counts / len(rises)
         whole = cls(values, shares, float(values @ shares), float(shares[values > 0].sum()))
         if len(values) <= MOST_VALUES:
             return whole
@@ -74,17 +74,19 @@ class Resampler:
     def resample(self, number: int) -> list[Distribution]:
         """For each feature. The same number gives the same resample."""
         rng, rows = np.random.default_rng([self.seed, number]), self.searcher.rows
-        drawn = np.sort(rng.choice(np.flatnonzero(rows.weights()), np.count_nonzero(rows.weights())))
-        searcher = self.searcher.on_rows(drawn)
+        live = np.flatnonzero(rows.weights())
+        times_drawn = np.bincount(rng.choice(len(live), len(live)), minlength=len(live))
+        searcher = self.searcher.on_rows(np.repeat(live, times_drawn))
         family: Family | None = None
-        if len(np.unique(searcher.target)) > 1:
+        if np.ptp(searcher.rows.outcome):
             family = searcher.trees(self.bound) if self.bound else searcher.scorecards()
         if family is None:  # the one good model is a constant
             return [Distribution.of(np.zeros(1))] * len(self.features)
         if len(family) > MOST_MODELS:
             family = family.take(np.sort(rng.choice(len(family), MOST_MODELS, replace=False)))
-        some = ModelSubset(family.with_threshold(self.threshold) if self.threshold else family, None)
-        return list(map(Distribution.of, mcr.reliances(some, searcher.rows, self.features, "difference")))
+        family = family.with_threshold(self.threshold) if self.threshold else family
+        unit = from_rise(np.ones(1), np.ones(1), searcher.rows, "difference").item()
+        return [Distribution.of(rise, unit) for rise in family.switch_rises(searcher.rows, self.features)]
 
 
 def distribution_table(resampler: Resampler, count: int, n_jobs: int | None, progress: bool) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from var_widget.arrays import Array, BoolArray, IntArray, chunks, offsets, on_gr
 from var_widget.fitting.losses import Loss, Statistic
 
 _BATCH = 2048  # entries that are turned into floating point at a time
+_FEW_TESTS, _FEW_PRODUCTS = 30, 1 << 21
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,38 @@ class RowSums:
         sums[..., 1] = passing[:, :, :1] - passing
         return sums
 
+    @cached_property
+    def triples(self) -> Array | None:
+        """[statistic, literal, literal, literal]: the sum over the rows that meet all three.
+
+        None unless the tests and the rows are so few that one product beats a loop over the tests.
+        """
+        n_entries, width = self.passes.shape
+        if width > _FEW_TESTS or n_entries * width**2 > _FEW_PRODUCTS:
+            return None
+        passes, (one, other) = np.ascontiguousarray(self.passes.T), np.triu_indices(width)
+        sums = np.empty((len(self.first) - 1, 2 * width, 2 * width, 2 * width), self.values.dtype)
+        for total, (start, end) in zip(sums, pairwise(self.first.tolist()), strict=True):
+            own = passes[:, start:end]
+            pairs = (own[one] & own[other]).view(np.uint8).astype(sums.dtype)
+            passing = pairs @ (own * self.values[start:end]).T
+            both = np.empty((len(one), 2 * width), sums.dtype)
+            both[:, ::2], both[:, 1::2] = passing, passing[:, :1] - passing
+            total[2 * one, 2 * other] = total[2 * other, 2 * one] = both
+        # The rows that fail a test are those that pass test 0, less those that pass it.
+        np.subtract(sums[:, ::2, :1], sums[:, ::2, ::2], out=sums[:, ::2, 1::2])
+        np.subtract(sums[:, :1], sums[:, ::2], out=sums[:, 1::2])
+        return sums
+
     def least_stump_losses(self, loss: Loss) -> tuple[Array, Array]:
         """[literal, literal]: the loss of the rows that meet both, as one leaf and under their best split.
 
         This is the heart of the search. The eight leaves of three tests serve each order of those tests, so
         each triple is summed once, and only over the rarer side of its first test.
         """
+        if self.triples is not None:
+            losses = loss.of(self.triples)
+            return losses[0], (losses[::2] + losses[1::2]).min(axis=0)
         both, width = self.both(), self.passes.shape[1]
         one = np.einsum("stt->st", both)
         leaves = loss.of(_quarters(both, one, one[:, 0]))  # [side, side, test, test]
@@ -118,10 +146,9 @@ def _quarters(both: Array, one: Array, total: Array) -> Array:
 
 def _as_words(passes: BoolArray) -> IntArray:
     """[word, row]: the outcomes of 64 tests in each word."""
-    packed = np.packbits(passes, axis=1)
-    words = np.zeros((len(passes), -(-packed.shape[1] // 8)), np.uint64)
-    words.view(np.uint8)[:, : packed.shape[1]] = packed
-    return words.T
+    padded = np.zeros((len(passes), -(-passes.shape[1] // 64) * 64), bool)
+    padded[:, : passes.shape[1]] = passes
+    return np.packbits(padded).view(np.uint64).reshape(len(passes), -1).T
 
 
 def unique_columns(table: Array) -> tuple[IntArray, IntArray]:

@@ -4,9 +4,10 @@ It first finds the least cost under every node. It then walks down from the root
 whose two sides can still fit the budget. A cost is a loss plus the price of the leaves.
 """
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -103,64 +104,67 @@ class Search:
     def _walk(self, limit: float) -> tuple[Array, IntArray]:
         """The sums of each node of the trees within the limit, and the splits: node, cut, yes, no."""
         sums, splits, n_nodes = list[Array](), list[IntArray](), 1
-        level = _Level({ROOT: 0}, {ROOT: limit}, {(): list(ROOT)})
-        numbers = list[IntArray]()  # of the nodes in `sums`
+        paths, budgets = np.array([ROOT]), np.array([limit])
         for levels in range(self.levels, 0, -1):
-            following = _Level({}, {}, defaultdict(list))
-            for parent, literals in level.siblings.items():
-                nodes = [_child(parent, literal) for literal in literals]
-                number = np.array([level.numbers[node] for node in nodes])
-                budget = np.array([level.budgets[node] for node in nodes])
-                sides = self.rows.meeting(parent).under(np.array(literals))
+            first, found, leaves = n_nodes - len(paths), list[tuple[Array, ...]](), list[Array]()
+            for nodes, sides, below in self._batches(paths, levels):
                 sums.append(sides[:, :, 0, 0].copy())
-                numbers.append(number)
-
-                if levels == 1:
-                    below = self._cost(sides)
-                elif levels == 2 and parent:
-                    below = self._two_below(parent)[literals].reshape(len(nodes), -1, 2)
-                else:
-                    below = np.array([self._below(node, levels) for node in nodes])
-                weight, fits = self.loss.weight(sides), below[..., 0] + below[..., 1] <= budget[:, None]
+                weight, fits = self.loss.weight(sides), below[..., 0] + below[..., 1] <= budgets[nodes, None]
                 at, test = np.nonzero(fits & (weight[..., 0] > 0) & (weight[..., 1] > 0))
-
+                found.append((nodes.start + at, test, budgets[nodes][at, None] - below[at, test, ::-1]))
                 if levels == 1:
-                    children: IntArray = n_nodes + np.arange(2 * len(at))
-                    n_nodes += len(children)
-                    sums.append(sides[:, at, test].reshape(len(sides), -1))
-                    numbers.append(children)
-                else:
-                    spare = budget[at, None] - below[at, test, ::-1]
-                    children = following.add_splits([nodes[each] for each in at], test, spare, n_nodes)
-                if n_nodes > self.problem.most_options:
-                    raise TooManyTrees(f"The bound holds trees with over {n_nodes - 1:,} distinct nodes.")
-                splits.append(np.array([number[at], test - 1, children[::2], children[1::2]]))
-            level, n_nodes = following, n_nodes + len(following.numbers)
-        in_order = np.empty((len(sums[0]), n_nodes))
-        in_order[:, np.concatenate(numbers)] = np.concatenate(sums, axis=1)
-        return in_order, np.concatenate(splits, axis=1)
+                    leaves.append(sides[:, at, test].reshape(len(sides), -1))
+                    n_nodes = self._checked(n_nodes + 2 * len(at))
+            at, test, spare = map(np.concatenate, zip(*found, strict=True))
+            if levels == 1:
+                sums += leaves
+                children: IntArray = np.arange(n_nodes - 2 * len(at), n_nodes)
+            else:
+                paths, budgets, children = _children(paths[at], test, spare)
+                children, n_nodes = n_nodes + children, self._checked(n_nodes + len(paths))
+            splits.append(np.array([first + at, test - 1, children[::2], children[1::2]]))
+            if not len(at):
+                break
+        return np.concatenate(sums, axis=1, dtype=np.float64), np.concatenate(splits, axis=1)
+
+    def _checked(self, n_nodes: int) -> int:
+        if n_nodes > self.problem.most_options:
+            raise TooManyTrees(f"The bound holds trees with over {n_nodes - 1:,} distinct nodes.")
+        return n_nodes
+
+    def _batches(self, paths: IntArray, levels: int) -> Iterator[tuple[slice, Array, Array]]:
+        """Runs of one level's nodes, each with `RowSums.under` and `_below` for all its nodes."""
+        if levels == 1 and paths.shape[1] == 3 and (triples := self.rows.triples) is not None:
+            sides = triples[:, paths[:, 1], paths[:, 2]].reshape(len(triples), len(paths), -1, 2)
+            yield slice(0, len(paths)), sides, self._cost(sides)
+            return
+        # One product serves all the nodes that were reached from one parent.
+        starts = np.flatnonzero((paths[1:, :-1] != paths[:-1, :-1]).any(axis=1)) + 1
+        for start, end in pairwise([0, *starts.tolist(), len(paths)]):
+            parent, literals = tuple(sorted(paths[start, :-1].tolist())), paths[start:end, -1]
+            sides = self.rows.meeting(parent).under(literals)
+            if levels == 1:
+                below = self._cost(sides)
+            elif levels == 2 and parent:
+                below = self._two_below(parent)[literals].reshape(len(literals), -1, 2)
+            else:
+                below = np.array([self._below(_child(parent, each), levels) for each in literals.tolist()])
+            yield slice(start, end), sides, below
 
 
-@dataclass
-class _Level:
-    """The nodes at one depth of the walk."""
+def _children(parents: IntArray, tests: IntArray, spare: Array) -> tuple[IntArray, Array, IntArray]:
+    """The distinct nodes under some splits, the most that each may cost, and which each side is, end to end.
 
-    numbers: dict[Node, int]
-    budgets: dict[Node, float]  # the most that a subtree there may cost
-    siblings: dict[Node, list[int]]  # each node once, as a parent and a literal: one product serves them all
-
-    def add_splits(self, parents: list[Node], tests: IntArray, budgets: Array, first: int) -> IntArray:
-        """The numbers of the two sides of each split, end to end. The level's numbers start at `first`."""
-        children = []
-        for parent, test, of_sides in zip(parents, tests.tolist(), budgets.tolist(), strict=True):
-            for literal, budget in enumerate(of_sides, 2 * test):
-                node = _child(parent, literal)
-                if node not in self.numbers:
-                    self.numbers[node] = first + len(self.numbers)
-                    self.siblings[parent].append(literal)
-                self.budgets[node] = max(budget, self.budgets.get(node, budget))
-                children.append(self.numbers[node])
-        return np.array(children, np.int64)
+    A node keeps the first path that reaches it, so those of one parent stay together.
+    """
+    if not len(tests):
+        return parents, spare, tests
+    paths = np.column_stack([np.repeat(parents, 2, axis=0), (2 * tests[:, None] + [0, 1]).ravel()])
+    example, which = unique_columns(np.sort(paths[:, 1:], axis=1).T)
+    order = np.argsort(example)
+    which, budgets = np.argsort(order)[which], np.full(len(order), -np.inf)
+    np.maximum.at(budgets, which, spare.ravel())
+    return paths[example[order]], budgets, which
 
 
 def _child(node: Node, literal: int) -> Node:

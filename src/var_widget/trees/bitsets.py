@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from var_widget.arrays import BoolArray, IntArray, chunks
+from var_widget.arrays import BoolArray, IntArray, chunks, distinct_columns
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
 from var_widget.trees.forest import ALWAYS
@@ -49,6 +49,17 @@ class RowBits:
             for step in steps[1:]:
                 rows &= table[step]
             yield part, rows
+
+    def count(self, literals: IntArray, masks: Bits | None = None, which: IntArray | None = None) -> IntArray:
+        """How many rows meet each list of literals, of all or of `masks[which]`. Repeats cost little."""
+        which = np.zeros(len(literals), int) if which is None else which
+        code, example = distinct_columns([which, *literals.T], len(self.meeting))
+        counts = np.empty(len(example), np.int64)
+        for part, reach in self.reach(literals[example]):
+            if masks is not None:
+                reach &= masks[which[example[part]]]
+            counts[part] = popcount(reach)
+        return counts[code]
 
 
 def row_bits(schema: Schema, rows: Rows) -> RowBits:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import FloatArray, IntArray, examples, offsets, ranges
+from var_widget.arrays import FloatArray, IntArray, distinct_columns, examples, offsets, ranges
 from var_widget.trees.graph import LEAF, Graph
 
 ALWAYS = -1  # the literal that pads a short path
@@ -104,7 +104,7 @@ def open_graph(graph: Graph) -> Forest:
         step, steps = pd.factorize(path[split] * n_cuts + cut[split])
         paths, longer = _extend(paths, *np.divmod(steps, max(n_cuts, 1)))
         keys = [longer[1][step] * n_nodes + yes[split], longer[0][step] * n_nodes + no[split]]
-        state, states = pd.factorize(np.concatenate(keys), size_hint=1 << 16)
+        state, states = pd.factorize(np.concatenate(keys), size_hint=min(len(split), 1 << 16))
         yes[split], no[split] = state.reshape(2, -1)
         opened.append((offsets(lengths), cut, yes, no))
         path, nodes = np.divmod(states, n_nodes)
@@ -131,9 +131,8 @@ def _extend(paths: IntArray, path: IntArray, cut: IntArray) -> tuple[IntArray, I
     """The distinct sets of literals one step on, and [no or yes, step] the one that each step leads to."""
     literal = np.concatenate([2 * cut, 2 * cut + 1]).astype(np.int32)
     longer = np.sort(np.column_stack([np.tile(paths[path], (2, 1)), literal]), axis=1)
-    whole_rows = longer.view(f"V{4 * longer.shape[1]}").ravel()
-    _, first, which = np.unique(whole_rows, return_index=True, return_inverse=True)
-    return longer[first], which.reshape(2, -1)
+    which, example = distinct_columns(longer.T, int(longer.max(initial=0)) + 1)
+    return longer[example], which.reshape(2, -1)
 
 
 def _count(opened: Sequence[tuple[IntArray, IntArray, IntArray, IntArray]]) -> tuple[Layer, ...]:
