@@ -1,7 +1,9 @@
 """Set up a virtual environment in .venv, then run one task in it. It needs only Python.
 
 python dev.py lab           open the quickstart in JupyterLab
-python dev.py test [...]    linters, type checkers and all tests; further arguments go to pytest
+python dev.py check         linters, type checkers and the front end's unit tests
+python dev.py pytest [...]  the tests in tests/; further arguments go to pytest
+python dev.py test [...]    check, then pytest
 python dev.py bench [...]   the benchmarks, or the named ones
 """
 
@@ -12,6 +14,7 @@ import signal
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -49,7 +52,7 @@ def set_up(extra: str) -> None:
 
 
 def set_up_browser() -> None:
-    if not (shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not any(map(shutil.which, ("chromium", "chromium-browser", "chromium-headless-shell"))):
         run("playwright", "install", "--with-deps", "chromium")
 
 
@@ -60,17 +63,32 @@ def lab(arguments: list[str]) -> None:
     run("jupyter", "lab", "notebooks", "--LabApp.default_url=/lab/tree/quickstart.ipynb", *arguments)
 
 
-def test(arguments: list[str]) -> None:
+def check(_: list[str]) -> None:
+    set_up("dev")
+    with ThreadPoolExecutor() as pool:
+        types = pool.submit(run, "mypy")  # which takes about as long as all the others
+        run("ruff", "check")
+        run("ruff", "format", "--check")
+        run("npm", "run", "--silent", "check")
+        run("npm", "run", "--silent", "test")
+        # This also compiles what the tests import, which each of pytest's workers would otherwise do.
+        run("pytest", "--collect-only", "-qqq")
+        types.result()
+
+
+def pytest(arguments: list[str]) -> None:
     set_up("dev")
     set_up_browser()
-    run("ruff", "check")
-    run("ruff", "format", "--check")
-    run("mypy")
-    run("npm", "run", "--silent", "check")
-    run("npm", "run", "--silent", "test")
-    # A file stays on one process, so that its servers and builds are made once.
-    parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+    # There is a spare worker, as tests often wait for a browser or a server. A file stays on one worker, so
+    # that its servers and builds are made once, and files start in the order that tests/conftest.py gives.
+    workers = min(os.cpu_count() or 1, 4) + 1
+    parallel = f"--numprocesses={workers}", "--dist=loadfile", "--no-loadscope-reorder"
     run("pytest", *parallel, *arguments, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def test(arguments: list[str]) -> None:
+    check([])
+    pytest(arguments)
 
 
 def bench(arguments: list[str]) -> None:
@@ -82,7 +100,7 @@ def bench(arguments: list[str]) -> None:
 if __name__ == "__main__":
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit(f"This is Python {sys.version.split()[0]}. Run dev.py with 3.10 or newer.")
-    tasks = {task.__name__: task for task in (lab, test, bench)}
+    tasks = {task.__name__: task for task in (lab, check, pytest, test, bench)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     tasks[sys.argv[1]](sys.argv[2:])

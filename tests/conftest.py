@@ -1,21 +1,31 @@
 import gc
 import os
-import re
 
 import pytest
 
 from benchmarks import sets
-from tests.long_run import LONG_RUN, ONLY_ON_A_LONG_RUN
+
+# The longest files start first, so that no worker is left alone with one at the end.
+FIRST = (
+    "tests/browser/test_hosts.py",
+    "tests/test_packaging.py",
+    "tests/test_notebooks.py",
+    "tests/browser/",
+)
+
+gc.set_threshold(50_000)  # at Python's 700, collecting garbage takes a twentieth of the time
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if not LONG_RUN and re.search("|".join(ONLY_ON_A_LONG_RUN), item.nodeid):
-            item.add_marker(pytest.mark.skip(reason="Set VAR_WIDGET_SEEDS for a long run."))
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in FIRST])
 
 
-def pytest_collection_finish():
-    gc.freeze()  # or each collection of garbage would walk through every library imported
+@pytest.fixture(scope="module", autouse=True)
+def _frozen_heap():
+    """Otherwise each collection of garbage would walk through every library imported and every set cached."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

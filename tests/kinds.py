@@ -31,7 +31,13 @@ def made_up_rows(n_rows, n_classes, weighted, seed):
     return X, y, rng.lognormal(0, 1, n_rows) * (rng.random(n_rows) > 0.05) if weighted else None
 
 
-@dataclass
+def made_once(method):
+    """A case's models are made once. Each caller gets a list of its own."""
+    made = cache(method)
+    return lambda case: list(made(case))
+
+
+@dataclass(eq=False)
 class Case:
     kind: str
     train: tuple
@@ -47,6 +53,7 @@ class Case:
     def enumerated(self):
         return [_fitted(len(set(self.train[1])), self.train[2] is not None)]
 
+    @made_once
     def trees(self):
         return list(self.enumerated()[0])[::2][:40]
 
@@ -58,12 +65,14 @@ class Case:
         lists = RashomonSet(checklists(self.train, None))
         return [linear, trees[3], *self.enumerated(), cart, lists, trees[5], forest]
 
+    @made_once
     def scorecards(self):
         return list(_cards(self.train[2] is not None))
 
     def mixed_cards(self):
         return [*self.enumerated(), _cards(self.train[2] is not None)]
 
+    @made_once
     def cart(self):
         X, y, w = self.train
         trees = (
@@ -72,6 +81,7 @@ class Case:
         )
         return [tree.fit(X.drop(columns="g"), y, w if seed % 2 else None) for seed, tree in enumerate(trees)]
 
+    @made_once
     def classifiers(self):
         X, y = self.train[0].drop(columns="g"), self.train[1]
         models = [

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeRegressor
 
-from tests.kinds import made_up_rows
+from tests.kinds import made_once, made_up_rows
 from var_widget import RashomonSet
 
 KINDS = ["cart", "regressors", "fitted_trees", "scorecards", "mixed"]
@@ -27,7 +27,7 @@ def priced_rows(n_rows, weighted, seed):
     )
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     kind: str
     train: tuple
@@ -37,6 +37,7 @@ class Case:
     def open(self, **keywords):
         return RashomonSet(getattr(self, self.kind)(), **{"train": self.train, "test": self.test} | keywords)
 
+    @made_once
     def cart(self):
         X, y, w = self.train
         trees = (
@@ -45,6 +46,7 @@ class Case:
         )
         return [tree.fit(X.drop(columns="g"), y, w) for tree in trees]
 
+    @made_once
     def regressors(self):
         models = [
             make_pipeline(SimpleImputer(), LinearRegression()),
@@ -53,9 +55,11 @@ class Case:
         ]
         return [model.fit(self.train[0].drop(columns="g"), self.train[1]) for model in models]
 
+    @made_once
     def fitted_trees(self):
         return list(_fitted(self.train[2] is not None, "trees"))
 
+    @made_once
     def scorecards(self):
         return list(_fitted(self.train[2] is not None, "scorecards"))
 

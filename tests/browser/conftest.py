@@ -15,7 +15,8 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with launch_chromium(playwright) as launched:
+    # The shell has no window around its pages, and opens one in half the time.
+    with launch_chromium(playwright, ["chromium-headless-shell", "chromium", "chromium-browser"]) as launched:
         yield launched
 
 

@@ -31,9 +31,9 @@ SETTLED = """async (roots) => {
 }"""
 
 
-def launch_chromium(playwright):
-    """Chromium from PATH, or else Playwright's own."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+def launch_chromium(playwright, names=("chromium", "chromium-browser", "chromium-headless-shell")):
+    """The first of these that is on PATH, or else Playwright's own Chromium."""
+    path = next(filter(None, map(shutil.which, names)), None)
     return closing(playwright.chromium.launch(executable_path=path))
 
 
@@ -118,8 +118,8 @@ class Screen:
         pixels, data = np.reshape(json.loads(self.plot.get_attribute("data-frame")), (2, 2, 2))
         return pixels + np.array([[box["x"]], [box["y"]]]), data
 
-    def to_pixels(self, points):
-        pixels, data = self._frame()
+    def to_pixels(self, points, frame=None):
+        pixels, data = frame or self._frame()
         return (pixels[:, 0] + (points - data[:, 0]) * np.diff(pixels).T / np.diff(data).T).round()
 
     def hover(self, point):
@@ -131,7 +131,8 @@ class Screen:
 
     def drag(self, *points, key=None, release=True):
         """Drag through points, and give the data coordinates of the whole pixels that were visited."""
-        path, (pixels, data) = self.to_pixels(points), self._frame()
+        pixels, data = frame = self._frame()
+        path = self.to_pixels(points, frame)
         if key:
             self.page.keyboard.down(key)
         self.page.mouse.move(*path[0])

@@ -1,5 +1,6 @@
 import base64
 import io
+import os
 import re
 from xml.etree import ElementTree
 
@@ -10,7 +11,6 @@ from PIL import Image
 from tests.browser.degenerate import BROKEN_TEXT, CASES
 from tests.browser.harness import Screen
 from tests.browser.wire import Wire
-from tests.long_run import LONG_RUN
 from var_widget.widget import still
 
 IN_BROWSER = ["axis without values", "vast", "markup in columns", "everything hidden", "markup in features"]
@@ -53,7 +53,7 @@ def test_python_serves_every_tab_and_picture(name, monkeypatch):
     assert not [text for text in written if re.match(r"[-+]?\d.*\.\.\.|nan|-?inf", text)]
 
 
-@pytest.mark.parametrize("name", CASES if LONG_RUN else IN_BROWSER)
+@pytest.mark.parametrize("name", CASES if "VAR_WIDGET_SEEDS" in os.environ else IN_BROWSER)
 def test_the_plot_tabs_gallery_exports_and_shared_page_are_drawn(show, name, tmp_path):
     w = with_pins(name)
     screen, titles = show(w), [tab["title"] for tab in w._source["tabs"]]

@@ -10,7 +10,6 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.browser.wire import Wire
 from tests.kinds import some_models, weighted_case
-from tests.long_run import LONG_RUN
 from tests.oracle import binarise, random_case
 from tests.quantities import KINDS, quantity_case
 from tests.widget.walk import tab_moves
@@ -28,8 +27,7 @@ def test_every_tab_and_action_serves_the_family(kind, of_quantity):
     wire, tabs = Wire(w), [tab["name"] for tab in w._source["tabs"]]
     moves = tab_moves(w.models, lambda choices: next(iter(choices)))
     assert set(moves) - set(tabs) == ({"structure"} if kind == "checklists" else set())
-    scopes = [[], some_models(w.models)]
-    for selected in scopes if LONG_RUN else [scopes[len(kind) % 2]]:
+    for selected in ([], some_models(w.models)):
         for name in tabs:
             w.update(selected=selected, filters={})
             params, actions = moves[name]

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tests.browser.wire import Wire, size
-from tests.long_run import LONG_RUN
 from tests.widget.walk import small_set, tab_moves, traits_of
 from var_widget import VARWidget
 from var_widget.widget.messages import REQUESTS
 from var_widget.widget.panels import registered
+from var_widget.widget.panels.models import starred
 from var_widget.widget.state import TRAIT_NAMES
 
 NAN = float("nan")
@@ -32,7 +32,7 @@ SCALARS = [
 ]
 NESTED = json.loads("[" * 600 + "]" * 600)
 JUNK = [*SCALARS, [], {}, [None], [[]], [NAN, NAN], [["a", "a"]], {"a": None}, ["a"] * 10**5, NESTED]
-STRIDE = 1 if LONG_RUN else 7
+STRIDE = 1 if "VAR_WIDGET_SEEDS" in os.environ else 4
 TABS = {panel.name: panel for panel in registered()}
 
 
@@ -49,7 +49,7 @@ def all_of(w):
         w._marks["key"],
         w._counts,
         w._detail,
-        w.shortlist.index.tolist(),
+        sorted(starred(w._own_tabs.memory["models"])),
     )
 
 
@@ -66,7 +66,7 @@ def ask(wire, kind, **fields):
 
 
 def some(junk, salt):
-    """A seventh of it, which differs from place to place, unless a long run is asked for."""
+    """A quarter of it, which differs from place to place, unless a long run is asked for."""
     return list(junk)[len(salt) % STRIDE :: STRIDE]
 
 

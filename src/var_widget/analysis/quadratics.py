@@ -4,7 +4,6 @@ A quadratic in u is a symmetric matrix Q, and its value is v'Qv for v = (1, *u).
 """
 
 import numpy as np
-from scipy.optimize import brentq
 
 from var_widget.arrays import FloatArray
 
@@ -29,6 +28,8 @@ def least_in_ball(quadratic: FloatArray) -> FloatArray:
     smallest = np.log(1e-14)
     u = point(smallest)
     if u @ u > 1:
+        from scipy.optimize import brentq  # which is slow to import
+
         largest = np.log(2 * np.linalg.norm(slope))
         u = point(brentq(lambda shift: np.linalg.norm(point(shift)) - 1, smallest, largest, xtol=1e-14))
     elif not is_convex:

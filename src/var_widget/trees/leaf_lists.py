@@ -1,5 +1,6 @@
 """Each tree's leaves in order, for the few questions that are not sums over leaves."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
@@ -33,7 +34,5 @@ def _merged(step: Step, below: IntArray, position: IntArray) -> Iterator[tuple[s
         lists[step.leaf_slots[own] - part.start] = padding
         lists[step.leaf_slots[own] - part.start, 0] = position[step.leaves[own]]
         lists.sort(axis=1)
-        width = lists.shape[1]
-        while lists[:, width - 1].min() == padding:
-            width -= 1
+        width = bisect_left(lists.T, padding, key=np.min)  # up to the first column of nothing but padding
         yield part, lists[:, :width]
