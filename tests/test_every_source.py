@@ -94,10 +94,11 @@ def test_a_missing_code_is_found_in_a_column_of_any_type(dtype):
     assert MissingCodes.read([-999.9, -9, 1e300, "?"]).mask(column).tolist() == [False, True, True, False]
 
 
-def test_a_code_in_a_float32_column_is_missing_to_the_tree_and_its_export():
-    X = pd.DataFrame({"heat": np.float32([1, 9, -999.9] * 10)})
+@pytest.mark.parametrize("code", [-999.9, -99999999])
+def test_a_code_in_a_float32_column_is_missing_to_the_tree_and_its_export(code):
+    X = pd.DataFrame({"heat": np.float32([1, 9, code] * 10)})
     y, scope = X["heat"] == 1, {}
-    tree = RashomonSet.fit(X, y, **QUICK | {"missing_values": [-999.9]})[0]
+    tree = RashomonSet.fit(X, y, **QUICK | {"missing_values": [code]})[0]
     exec(tree.to_python(), scope)
     assert tree.n_leaves == 2
     assert tree.predict(X).tolist() == [scope["predict"](row) for row in X.to_dict("records")] == y.tolist()

@@ -202,6 +202,40 @@ def test_nan_that_is_not_null_is_missing(db):
         assert_right(db, one(name), "nans", [0, 1])
 
 
+CODES = [99999999, -2147483647, 9999999999, 99999.999, -999.9, 9999999, -2147483648, 1e30]
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_missing_code_that_a_float32_rounds_is_missing_there_and_a_real_value_elsewhere(db, code):
+    rounded = float(np.float32(code))
+    rows = pd.DataFrame({"single": np.float32([1, 0, code]), "double": [1, code, rounded]})
+    db.load("codes", rows)
+    is_lookalike = rounded != code and rounded.is_integer() and code < 1e30
+    # SQLite stores a float32 as a double, so there the type must be known from the training rows.
+    for column in ("double", "single")[: 2 - (is_lookalike and db.dialect == "sqlite")]:
+        for name in (f"{column}{test}" for test in (">0.5", "<=0.5", "!=0")):
+            for cut in (parse_cut(name), parse_cut(name).sending_missing(True)):
+                tree = one(cut, missing=[code])
+                assert_right(
+                    db, tree, "codes", tree.predict(rows), not is_lookalike or db.dialect == "sqlite"
+                )
+    assert one("double!=0", [code]).predict(rows).tolist() == [1, 0, is_lookalike]
+    assert one("single!=0", [code]).predict(rows).tolist() == [1, 0, 0]
+
+
+@pytest.mark.filterwarnings("ignore:Column 'debt' gives the label away")
+def test_a_model_fitted_to_a_float32_column_finds_its_rounded_code_in_any_type(db):
+    train = pd.DataFrame({"debt": np.float32([1, 9, -99999999] * 10)})
+    y, scope = train["debt"] == 1, {}
+    settings = {"depth_budget": 2, "test_size": 0, "missing": "fail", "thresholds": ["debt <= 5"]}
+    tree = RashomonSet.fit(train, y, missing_values=[-99999999], **settings)[0]
+    exec(tree.to_python(), scope)
+    for rows in (train, train.astype(float)):
+        db.load("debts", rows)
+        assert_right(db, tree, "debts", y)
+        assert tree.predict(rows).tolist() == list(map(scope["predict"], rows.to_dict("records"))) == list(y)
+
+
 def test_mysqls_own_types_and_modes_change_nothing(db):
     if db.dialect != "mysql":
         pytest.skip("it has none")
@@ -222,7 +256,7 @@ def test_the_expression_can_be_compared_and_summed(db):
 @pytest.mark.parametrize("dialect", ["tsql", "bigquery", "snowflake", "spark", "trino", "redshift", "oracle"])
 def test_other_dialects_parse_with_every_name_and_text_intact(dialect):
     tree = random_tree(np.random.default_rng(0), schema_of(), LABELS[-1], 60)
-    for each in (tree, one(Cut("odd", "", ODD + "`]", (("==", "\\' OR 1=1 --"),)))):
+    for each in (tree, one("age>3", [99999999]), one(Cut("odd", "", ODD + "`]", (("==", "\\' OR 1=1 --"),)))):
         (query,) = sqlglot.parse(f"SELECT {each.to_sql(dialect=dialect)} FROM t", dialect)
         cuts = each.schema.cuts
         names = {column.name for column in query.find_all(exp.Column) if column.this.quoted}

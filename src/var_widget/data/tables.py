@@ -176,6 +176,15 @@ class MissingCodes:
     def of(self, column: str) -> tuple[Any, ...]:
         return self.by_column.get(column, self.everywhere)
 
+    def held_in(self, table: pd.DataFrame) -> "MissingCodes":
+        """With what the codes became in its float32 columns, for copies of them that lose that type."""
+        single = (str(name) for name, dtype in table.dtypes.items() if _is_float32(dtype))
+        more = {
+            name: float32_lookalikes(_numeric_codes(tuple(map(as_text, self.of(name))))) for name in single
+        }
+        longer = {name: (*self.of(name), *codes) for name, codes in more.items() if codes}
+        return MissingCodes(self.everywhere, {**self.by_column, **longer})
+
     def mask(self, values: pd.Series) -> BoolArray:
         """Which values of a named column are missing: NaN, None or a code."""
         missing = values.isna().to_numpy(dtype=bool)
@@ -191,12 +200,28 @@ class MissingCodes:
         return missing | np.append(is_code, False)[places]
 
 
+def _as_float32(code: float) -> float:
+    return float(np.float32(code)) if abs(code) <= float(np.finfo(np.float32).max) else code
+
+
+def float32_lookalikes(codes: Sequence[float]) -> tuple[float, ...]:
+    """The whole numbers that a float32 rounds some codes to: 99999999 becomes 100000000.
+
+    They mean "missing" only in a float32 column, since in any other they may be real values.
+    """
+    rounded = (form for form in map(_as_float32, codes) if form not in codes)
+    return tuple(dict.fromkeys(form for form in rounded if form.is_integer() and abs(form) < 2**53))
+
+
 def with_float32(codes: Iterable[float]) -> tuple[float, ...]:
-    """The codes, and what those with a fraction become in data that was once float32: -999.9 is not kept."""
-    forms = (
-        (code, float(np.float32(code)) if code % 1 > 0 and np.float32(code) % 1 else code) for code in codes
-    )
-    return tuple(dict.fromkeys(form for both in forms for form in both))
+    """The codes, and what they become in data that was once float32, where no real value looks the same."""
+    own = tuple(codes)
+    forms, lookalikes = (form for code in own for form in (code, _as_float32(code))), float32_lookalikes(own)
+    return tuple(dict.fromkeys(form for form in forms if form not in lookalikes))
+
+
+def _is_float32(dtype: Any) -> bool:
+    return getattr(dtype, "numpy_dtype", dtype) == np.float32
 
 
 @lru_cache  # since every column asks, each time that it is read
@@ -206,7 +231,7 @@ def _numeric_codes(texts: tuple[str, ...]) -> tuple[float, ...]:
 
 def _among_numbers(values: pd.Series, texts: tuple[str, ...]) -> BoolArray:
     # In the column's own precision, since a float32 cannot hold 99999999.
-    precision = np.float32 if getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32 else np.float64
+    precision = np.float32 if _is_float32(values.dtype) else np.float64
     numbers, found = values.to_numpy(dtype=precision, na_value=np.nan), np.zeros(len(values), bool)
     for code in _numeric_codes(texts):
         if abs(code) <= float(np.finfo(precision).max) or np.isinf(code):

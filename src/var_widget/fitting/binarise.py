@@ -60,7 +60,8 @@ def choose_tests(
         raise ValueError(f"{both[0]!r} is in both thresholds= and exclude=. Take it out of one.")
     directions = read_directions(settings.monotone, features, positive if split.train.target is None else 1)
 
-    schema, weighted = Schema((), options.missing, tuple(table.columns)), replace(split.train, weight=weight)
+    schema = Schema((), options.missing.held_in(table), tuple(table.columns))
+    weighted = replace(split.train, weight=weight)
     free = [
         each for name, each in features.items() if not (each.left_out or name in given or name in excluded)
     ]

@@ -1,7 +1,7 @@
 """What every reader takes, and what it gives."""
 
 from collections.abc import Mapping, ValuesView
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -95,6 +95,8 @@ def tree_source(
     )
     test = None if options.test is None else read_rows(options.test, "test data", classes, schema.layouts)
     schema = schema.with_categories(own or train)
+    if train is not None:
+        schema = replace(schema, missing=schema.missing.held_in(train.table))
     splits = [rows for rows in (train, test) if rows is not None]
     known = [name for rows in splits for name in rows.table.columns] + [cut.column for cut in schema.cuts]
     check_columns(options.missing.by_column, known, "missing_values=")

@@ -10,7 +10,7 @@ import numpy as np
 from var_widget.data.categories import as_parsed
 from var_widget.data.cuts import OPERATORS, Cut
 from var_widget.data.schema import Schema
-from var_widget.data.tables import as_text, plain, with_float32
+from var_widget.data.tables import as_text, float32_lookalikes, plain, with_float32
 
 Label = bool | int | float | str
 
@@ -33,6 +33,11 @@ class Check:
     text_codes: tuple[str, ...]
     texts: tuple[str, ...]  # all the text that the column is known to hold
     missing_passes: bool
+
+    @property
+    def float32_codes(self) -> tuple[float, ...]:
+        """Numbers that are missing too, but only in a float32 column."""
+        return float32_lookalikes(self.number_codes)
 
 
 @dataclass(frozen=True)

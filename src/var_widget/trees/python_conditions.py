@@ -45,7 +45,8 @@ _FORMS = """
 """
 _PRESENT = """
     def present(name, *missing):
-        return bool(forms(name) and str(row[name]).strip() and forms(name).isdisjoint(missing))
+        is_there = forms(name) and str(row[name]).strip() and row[name] not in missing
+        return bool(is_there and forms(name).isdisjoint(missing))
 """
 _IS_YES = """
     def is_yes(name, yes, no, *missing):
@@ -83,7 +84,9 @@ def _meets(check: Check) -> str:
     name = _value(check.column)
     codes: list[float | str] = [*check.number_codes, *check.text_codes]
     if isinstance(check, NumberCheck):
-        number = f"number({_values([check.column, *check.passing_codes, *check.text_codes])})"
+        # Rounded to a float32, a code may land on the other side of a threshold.
+        needed = codes if check.float32_codes else [*check.passing_codes, *check.text_codes]
+        number = f"number({_values([check.column, *needed])})"
         return " and ".join(f"{number} {sign} {_value(value)}" for sign, value in check.comparisons)
     if isinstance(check, BinaryCheck):
         return f"is_yes({', '.join([name, _forms(check.yes), _forms(check.no), *map(_value, codes)])})"

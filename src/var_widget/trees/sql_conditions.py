@@ -4,9 +4,11 @@ import math
 import sys
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from var_widget.data.tables import as_text
 from var_widget.trees.checks import BinaryCheck, Category, CategoryCheck, Check, NumberCheck, as_number
-from var_widget.trees.sql_dialects import IN_SQLITE, PORTABLE, Dialect, number
+from var_widget.trees.sql_dialects import IN_SQLITE, NEVER, PORTABLE, Dialect, number
 
 _SIGNS = {"==": "=", "!=": "<>"}
 _NAN = ("nan", "-nan", "NaN")  # where NaN is not NULL, it is greater than every number
@@ -16,7 +18,8 @@ def condition(check: Check, dialect: Dialect) -> str:
     """True where the row passes; false or NULL where it does not. It can be joined to others by AND."""
     cell = _Cell(check, dialect)
     if isinstance(check, NumberCheck):
-        value = f"CASE WHEN {cell.is_no_number()} THEN NULL ELSE {cell.fill(dialect.number)} END"
+        is_gap = _any([cell.is_no_number(), *cell.rounded_codes()])
+        value = f"CASE WHEN {is_gap} THEN NULL ELSE {cell.fill(dialect.number)} END"
         meets = [_compared(value, sign, bound) for sign, bound in check.comparisons]
         if not check.missing_passes:
             return " AND ".join([*meets, *(_compared(value, "!=", code) for code in check.passing_codes)])
@@ -35,7 +38,7 @@ def condition(check: Check, dialect: Dialect) -> str:
 
 def _has_categories(check: CategoryCheck, cell: "_Cell", gaps: Sequence[str]) -> str:
     if any(each.text in check.text_codes or each.number in check.number_codes for each in check.wanted):
-        return "1 = 0"
+        return NEVER
     parts = [cell.has(each) for each in check.wanted]
     if check.unwanted:
         parts.append(fails(_any([*map(cell.has, check.unwanted), *gaps])))
@@ -59,10 +62,16 @@ def guarded_case(branches: Sequence[str], checks: Sequence[Check], dialect: Dial
         elif isinstance(check, NumberCheck) and dialect.not_a_number:
             bad = f"{cell.fill(dialect.not_a_number)} AND NOT {cell.is_no_number()}"
             refusals[bad] = f"Column {check.column} holds text that is not a number"
+        if check.float32_codes and dialect.is_float32 is None:
+            bad = _any([cell.is_code(code) for code in check.float32_codes])
+            bad += f" AND NOT {IN_SQLITE}" * (dialect is PORTABLE)
+            refusals[bad] = f"Column {check.column} holds what may be a missing code, rounded to a float32"
     guards += [dialect.refuse.format(bad=bad, why=dialect.string(why)) for bad, why in refusals.items()]
     lines = [f"WHEN {guard} THEN NULL" for guard in guards]
     if lines:
         lines = ["/* Raise an error on a column that is absent or unreadable. */", *lines, "/* The model. */"]
+    if dialect is PORTABLE and any(check.float32_codes for check in checks):
+        lines.insert(0, "/* A missing code that a 32-bit float has rounded needs to_sql(dialect=). */")
     return "\n  ".join(["CASE", *lines, *branches]) + "\nEND"
 
 
@@ -101,8 +110,14 @@ class _Cell:
 
     def gaps(self, nan: bool) -> list[str]:
         """The ways for a cell among categories to be missing."""
-        codes = [*map(self.is_text, self.check.text_codes), *map(self.is_number, self.check.number_codes)]
-        return [f"{self.column} IS NULL", self.among(["", *_NAN * nan]), *codes]
+        codes = [*map(self.is_text, self.check.text_codes), *map(self.is_code, self.check.number_codes)]
+        return [f"{self.column} IS NULL", self.among(["", *_NAN * nan]), *codes, *self.rounded_codes()]
+
+    def rounded_codes(self) -> list[str]:
+        """The ways for a cell to be a missing code that a float32 column could not hold exactly."""
+        if (is_float32 := self.dialect.is_float32) in (None, NEVER):
+            return []
+        return [f"({self.fill(str(is_float32))} AND {self.is_number(x)})" for x in self.check.float32_codes]
 
     def has(self, category: Category) -> str:
         text, amount, truth = category.text, category.number, category.truth
@@ -118,6 +133,13 @@ class _Cell:
     def is_text(self, text: str) -> str:
         return self.fill(self.dialect.equals, value=self.dialect.string(text))
 
+    def is_code(self, code: float) -> str:
+        ways = [self.is_number(code)]
+        if not self.dialect.maybe_number and 2**24 < abs(code) < 1e16 and float(np.float32(code)) == code:
+            # DuckDB prints a FLOAT with only the digits that it needs: 2147483648 as 2147483600.0.
+            ways.append(f"{self.text} = '{np.format_float_positional(np.float32(code), trim='0')}'")
+        return _any(ways)
+
     def is_number(self, amount: float) -> str:
         if self.dialect.maybe_number:
             return _compared(self.fill(self.dialect.maybe_number), "==", amount)
@@ -129,11 +151,13 @@ class _Cell:
             return _compared(self.fill(self.dialect.number), "==", amount)
         stems = [printed if "." in printed else printed + ".", *["-0."] * (amount == 0)]
         whole = [] if "." in printed else [f"{self.text} = '{printed}'"]
+        if abs(amount) >= 1e6 and float(np.float32(amount)) == amount:  # PostgreSQL prints a REAL as 1e+06
+            whole.append(f"{self.text} = '{np.format_float_scientific(np.float32(amount), trim='-')}'")
         return _any([*whole, *(f"RTRIM({self.text}, '0') = '{stem}'" for stem in stems)])
 
 
 def _any(tests: Sequence[str]) -> str:
-    return f"({' OR '.join(tests)})" if len(tests) > 1 else tests[0] if tests else "1 = 0"
+    return f"({' OR '.join(tests)})" if len(tests) > 1 else tests[0] if tests else NEVER
 
 
 def _compared(value: str, sign: str, bound: float) -> str:
@@ -143,7 +167,7 @@ def _compared(value: str, sign: str, bound: float) -> str:
         if sign == f"{inward}=":
             return f"{value} IS NOT NULL"
         if sign == outward:
-            return "1 = 0"
+            return NEVER
         sign = f"{inward}=" if sign in (inward, "!=") else outward
         bound = math.copysign(sys.float_info.max, bound)
     return f"{value} {_SIGNS.get(sign, sign)} {number(bound)}"

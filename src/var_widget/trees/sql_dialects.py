@@ -30,6 +30,8 @@ class Dialect:
     equals: str = "{text} = {value}"
     # Where booleans print as 1 and 0: whether the cell is the boolean `{bit}`, rather than that text.
     is_bit: str | None = None
+    # Whether the column is of 32-bit floats. None where SQL has no way to ask.
+    is_float32: str | None = None
     # A condition that is never true, and that raises an error, if possible with `{why}`, where `{bad}` is.
     refuse: str = "CAST(CASE WHEN {bad} THEN {why} END AS INTEGER) = 0"
     booleans: tuple[str, str] = ("FALSE", "TRUE")
@@ -71,6 +73,7 @@ def number(value: float) -> str:
     return repr(value) + "e0" * ("e" not in repr(value))
 
 
+NEVER = "1 = 0"
 IN_SQLITE = "CAST(TRUE AS TEXT) = '1'"  # the others print it as "true"
 _DIGITS = "'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
 _BYTES = "CAST(CONVERT({} USING utf8mb4) AS BINARY)"
@@ -102,15 +105,21 @@ _KNOWN: dict[str, dict[str, Any]] = {
         "not_a_number": "{x} <> CAST({x} AS NUMERIC)",
         "equals": "{text} = {value} COLLATE BINARY",
         "is_bit": "+{x} = {bit}",
+        "is_float32": NEVER,
         "refuse": "CASE WHEN {bad} THEN JSON_EXTRACT('[]', {why}) END = 0",
     },
-    "duckdb": {"maybe_number": "TRY_CAST({x} AS DOUBLE)", "equals": "ENCODE({text}) = ENCODE({value})"},
+    "duckdb": {
+        "maybe_number": "TRY_CAST({x} AS DOUBLE)",
+        "equals": "ENCODE({text}) = ENCODE({value})",
+        "is_float32": "TYPEOF({x}) = 'FLOAT'",
+    },
     "postgres": {
         "text": "{x}::text",
         "number": _POSTGRES_NUMBER,
         "maybe_number": f"CASE WHEN {{text}} COLLATE \"C\" ~ {_DIGITS} OR {{text}} LIKE '%Infinity' "
         f"THEN {_POSTGRES_NUMBER} END",
         "equals": '{text} = {value} COLLATE "C"',
+        "is_float32": "pg_typeof({x})::text = 'real'",
     },
     # A number's character set is "binary". An ENUM must go through its text, or it gives its position.
     "mysql": {
@@ -121,6 +130,9 @@ _KNOWN: dict[str, dict[str, Any]] = {
         "not_a_number": f"CHARSET({{x}}) <> 'binary' AND NOT {{text}} REGEXP {_DIGITS}",
         "equals": f"{_BYTES.format('{x}')} = {_BYTES.format('{value}')}",
         "is_bit": "(CHARSET({x}) = 'binary' AND {x} = {bit})",
+        # COALESCE takes the wider type, and as a DOUBLE this number prints as 0.10000000149.
+        "is_float32": "CHARSET({x}) = 'binary' "
+        "AND LENGTH(CONCAT(COALESCE(NULLIF({x}, {x}), CAST(0.1 AS FLOAT)))) = 3",
         "refuse": "CASE WHEN {bad} THEN EXP(1000 + LENGTH({why})) END = 0",
     },
     "tsql": {
@@ -128,14 +140,16 @@ _KNOWN: dict[str, dict[str, Any]] = {
         "maybe_number": "CASE WHEN TRIM({text}) <> '' THEN TRY_CAST({x} AS FLOAT) END",
         "equals": "{text} + '.' = {value} + '.' COLLATE Latin1_General_BIN2",
         "is_bit": "({text} = '{bit}' AND SQL_VARIANT_PROPERTY({x}, 'BaseType') = 'bit')",
+        "is_float32": "SQL_VARIANT_PROPERTY({x}, 'BaseType') = 'real'",
         "booleans": ("CAST(0 AS BIT)", "CAST(1 AS BIT)"),
     },
-    "bigquery": {"equals": "CAST({text} AS BYTES) = CAST({value} AS BYTES)"},
-    "snowflake": {"equals": "COLLATE({text}, 'utf8') = {value}"},
+    "bigquery": {"equals": "CAST({text} AS BYTES) = CAST({value} AS BYTES)", "is_float32": NEVER},
+    "snowflake": {"equals": "COLLATE({text}, 'utf8') = {value}", "is_float32": NEVER},
     "spark": {
         "maybe_number": "TRY_CAST({x} AS DOUBLE)",
         "not_a_number": "TRY_CAST({x} AS DOUBLE) IS NULL",
         "equals": "CAST({text} AS BINARY) = CAST({value} AS BINARY)",
+        "is_float32": "TYPEOF({x}) = 'float'",
         "refuse": "CASE WHEN {bad} THEN RAISE_ERROR({why}) END IS NOT NULL",
     },
 }
