@@ -155,8 +155,13 @@ export interface HeadlineData {
   rows: string | null;
 }
 
+export interface StandingData {
+  verdict: string;
+  scores: string | null;
+}
+
 export interface AdviceData {
-  standing: string | null;
+  standing: StandingData | null;
   caution: string | null;
   cost: string | null;
   deferred: boolean;
@@ -171,6 +176,7 @@ export interface SourceData {
   hasRows: boolean;
   takesThreshold: boolean;
   notes: string[];
+  routineNotes: string[];
   columns: ColumnData[];
   kernels: KernelData[];
   smoothingRange: [number, number];

@@ -7,7 +7,7 @@ import type { Tool } from "../plot/gestures";
 import { PinButton } from "../plot/Pinned";
 import type { PlotHandle } from "../plot/Plot";
 import { type Store, useStore } from "../store";
-import { Menu, Segmented } from "../ui";
+import { Menu, Popover, Segmented } from "../ui";
 import { FullScreen } from "./FullScreen";
 import { HistoryButtons } from "./History";
 import { saveItems } from "./saving";
@@ -100,6 +100,17 @@ export function Header({ tool, setTool, plot }: Props) {
           {counts.shown < source.size && `${formatCount(counts.shown)} shown `}
           at {plural(counts.positions, "position")}
         </span>
+        {source.routineNotes.length > 0 && (
+          <Popover label="Notes on the search" face={plural(source.routineNotes.length, "note")} kind="link">
+            {() => (
+              <ul class="vw-routine-notes">
+                {source.routineNotes.map((note) => (
+                  <li key={note}>{note}</li>
+                ))}
+              </ul>
+            )}
+          </Popover>
+        )}
         <Selected />
         {counts.selectedHidden > 0 && (
           <span

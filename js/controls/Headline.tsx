@@ -13,11 +13,12 @@ export function Headline() {
         {subject} <strong>{target}</strong>
         {rows && ` (${rows})`}.{" "}
         {advice?.standing && (
-          <span title="By the score that the recommended model should have on new rows">
-            The best is <strong>{advice.standing}</strong>.{" "}
+          <span title="By the score that the recommended model should have on new rows, and its 95% interval">
+            The best <strong>{advice.standing.verdict}</strong>
+            {advice.standing.scores && ` (${advice.standing.scores})`}.{" "}
           </span>
         )}
-        {live && <span class="vw-muted">Drag to select some, or add a requirement. </span>}
+        {live && <span class="vw-muted">Drag to select some. </span>}
         {live && source.lacksReferences && (
           <Button
             kind="link"

@@ -1,6 +1,6 @@
 import { formatBrief, formatTrimmed } from "../format";
 import { useStore } from "../store";
-import { Button, Checkbox, ColumnPicker, Picker, Slider } from "../ui";
+import { Button, Checkbox, ColumnPicker, NumberField, Picker, Slider } from "../ui";
 import { ColorControls } from "./ColorControls";
 import { Filters } from "./Filters";
 import { Gallery } from "./Gallery";
@@ -104,9 +104,13 @@ function Threshold({ disabled }: { disabled: boolean }) {
   const store = useStore();
   const { threshold } = store.traits.value;
   return (
-    <>
-      <Field name="Threshold" hint="Every model predicts the positive label from this score">
+    <Field
+      name="Threshold"
+      hint="Every model predicts the positive label from this score. Empty it for each model’s own rule"
+    >
+      <div class="vw-threshold">
         <Slider
+          bare
           label="Decision threshold"
           min={0}
           max={100}
@@ -115,15 +119,15 @@ function Threshold({ disabled }: { disabled: boolean }) {
           disabled={disabled}
           onChange={(percent) => store.set({ threshold: percent / 100 })}
         />
-      </Field>
-      {threshold !== null && (
-        <Field name="">
-          <Button kind="link" disabled={disabled} onClick={() => store.set({ threshold: null })}>
-            Use their own rules
-          </Button>
-        </Field>
-      )}
-    </>
+        <NumberField
+          label="Exact threshold"
+          placeholder="own"
+          value={threshold && Number(threshold.toPrecision(3))}
+          disabled={disabled}
+          onChange={(threshold) => store.set({ threshold })}
+        />
+      </div>
+    </Field>
   );
 }
 

@@ -41,23 +41,28 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
           </li>
         ))}
       </ul>
+      {hasRisks && (
+        <p>
+          {`Risk of ${card.outcome} by total: `}
+          {card.steps.map(({ total, risk }, at) => (
+            <>
+              {at > 0 && " · "}
+              <span class="vw-scorecard-step">
+                <strong>{formatPoints(total, "")}</strong> → {risk}
+              </span>
+            </>
+          ))}
+        </p>
+      )}
       <p>
-        {hasRisks && "Total "}
-        {card.steps.map(({ total, risk }, at) => (
-          <>
-            {at > 0 && " · "}
-            <span class="vw-scorecard-step">
-              <strong>{formatPoints(total, "")}</strong> → {risk}
-            </span>
-            {at === 0 && ` risk of ${card.label}`}
-          </>
-        ))}
-        {hasRisks && ". "}
         {before}
         <strong>{predicted}</strong>
         {after}
       </p>
-      <p class="vw-muted">{card.missing}</p>
+      <details class="vw-note">
+        <summary>Missing values</summary>
+        {card.missing}
+      </details>
     </div>
   );
 }

@@ -24,6 +24,8 @@ export function Button(props: {
   label?: string;
   title?: string;
   pressed?: boolean;
+  /** The one step that its surroundings lead up to. */
+  primary?: boolean;
   disabled?: boolean;
   /** For a button whose click moves another under the pointer: a double click counts once. */
   once?: boolean;
@@ -35,6 +37,7 @@ export function Button(props: {
       class={`vw-${props.kind ?? "button"}`}
       aria-label={props.label}
       aria-pressed={props.pressed}
+      data-primary={props.primary}
       title={props.title ?? props.label}
       disabled={props.disabled}
       onPointerDown={props.onPointerDown}
@@ -80,8 +83,10 @@ export function Select<T>({ label, value, options, onChange, disabled }: Choices
   );
 }
 
-/** `onChange` fires all through a drag; requests to Python merge while they wait. */
-export function Slider(props: Control<number> & { min: number; max: number; step?: number; text?: string }) {
+/** `onChange` fires all through a drag; requests to Python merge while they wait. A `bare` one shows no text. */
+export function Slider(
+  props: Control<number> & { min: number; max: number; step?: number; text?: string; bare?: boolean },
+) {
   const { label, value, min, max, step = 1, text = String(value) } = props;
   // Held while dragging, so that a value rounded by the caller does not pull the thumb about.
   const [held, setHeld] = useState<number | null>(null);
@@ -102,7 +107,7 @@ export function Slider(props: Control<number> & { min: number; max: number; step
         }}
         onChange={() => setHeld(null)}
       />
-      <span aria-hidden="true">{text}</span>
+      {!props.bare && <span aria-hidden="true">{text}</span>}
     </span>
   );
 }

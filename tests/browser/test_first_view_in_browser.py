@@ -22,8 +22,12 @@ def test_the_threshold_is_set_by_its_slider_and_by_compare(show):
     screen.root.get_by_role("slider", name="Decision threshold").fill("5")
     screen.settle()
     assert w.models.threshold == 0.05
-    screen.click("Use their own rules")
-    assert w.threshold is None
+    field = screen.root.get_by_label("Exact threshold")
+    for typed, threshold in (("0.0196", 0.0196), ("", None)):
+        field.fill(typed)
+        field.press("Enter")
+        screen.settle()
+        assert w.threshold == threshold
     screen.open_tab("Compare")
     screen.click("Profit")
     screen.click("Apply A’s threshold")

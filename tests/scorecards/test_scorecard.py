@@ -18,6 +18,7 @@ from sklearn.metrics import get_scorer
 from tests.scorecards.cases import random_card
 from tests.trees.cases import LABELS, schema_of, table
 from var_widget import Scorecard, Tree
+from var_widget.scorecards.describe import scorecard_data
 
 STORED = Path(__file__).with_name("scorecard_version_1.json").read_text(encoding="utf-8")
 CARD = Scorecard.from_json(STORED)
@@ -42,8 +43,15 @@ def test_a_card_reads_as_its_lines_and_only_the_totals_that_can_occur():
         ["city", 'city = "Oslo"', -3],
     ]
     assert CARD.risks.index.tolist() == [-3, -1, 0, 2, 4, 7]  # not 5, since whoever is under 22 is under 40
-    assert "Predicts unpaid from 2 points, and otherwise repaid." in CARD.rules()
+    assert "Predicts unpaid if the total is 2 or more, and otherwise repaid." in CARD.rules()
     assert "Predicts unpaid at every total." in CARD.with_threshold(0.01, "unpaid").rules()
+
+
+def test_a_card_names_the_outcome_whose_risk_it_gives_and_writes_a_negative_total_as_its_lines_do():
+    lenient = CARD.with_threshold(expit(-1 / 2 - 1) - 0.01, "unpaid")
+    assert scorecard_data(lenient, "loan")["outcome"] == "loan = unpaid"
+    assert "if the total is −1 or more" in scorecard_data(lenient)["rule"][2]
+    assert "if the total is -1 or more" in lenient.rules()
 
 
 def test_reasons_are_true_of_the_row_and_come_costliest_first():

@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.browser.wire import Wire
 from tests.kinds import weighted_case
 from var_widget import RashomonSet, VARWidget
+from var_widget.datasets import make_loans
 from var_widget.widget import advice
 from var_widget.widget.reference_marks import taking_in
 
@@ -27,6 +28,11 @@ def stumps(signal, share=0.5, n_rows=3000):
     return w
 
 
+def models_tab(w):
+    Wire(w).ask("tab", name="models", params={})
+    return w._tab["data"]
+
+
 def test_the_headline_names_the_target_and_the_best_models_expected_distance_from_boosting():
     w = stumps(lambda X: X.sum(axis=1))
     assert (w._source["headline"]["target"], w._source["headline"]["rows"]) == (
@@ -34,8 +40,35 @@ def test_the_headline_names_the_target_and_the_best_models_expected_distance_fro
         "50% of 3,000 rows",
     )
     behind = w.models.references.loc["boosting", "test_auc_all"] - w.models.column("expected_auc").max()
-    assert w._advice["standing"] == f"{behind:.3f} of AUC behind boosting"
+    assert w._advice["standing"]["verdict"] == f"is {behind:.3f} of AUC behind boosting"
     assert "far behind boosting" in w._advice["caution"] and not w._source["lacksReferences"]
+
+
+def test_a_lead_within_noise_is_not_claimed():
+    w = stumps(lambda X: 2.0 * (X["u"] > 0))  # one split is all there is to find
+    ours, theirs = w.models.column("expected_auc").max(), w.models.references.loc["boosting", "test_auc_all"]
+    assert abs(ours - theirs) > 0.001
+    assert w._advice["standing"] == {
+        "verdict": "cannot be told from boosting",
+        "scores": f"AUC {ours:.3f} and {theirs:.3f}",
+    }
+
+
+def test_the_users_own_reference_takes_the_place_of_boosting():
+    rs = stumps(lambda X: 2.0 * X["u"]).models
+    X = rs.train.table
+    rs.add_reference("in use", DecisionTreeClassifier(max_depth=1).fit(X, X["z"] > 0))
+    w = VARWidget(rs)
+    assert w._advice["standing"]["verdict"].endswith("of AUC ahead of in use")
+    assert models_tab(w)["details"]["outlook"]["benchmark"] == "in use"
+
+
+def test_a_default_fit_lists_kinds_in_viridis_and_folds_away_its_routine_notes():
+    rs = RashomonSet.fit(*make_loans(300), max_tests=3, thresholds=["credit_score <= 650", "income <= 50000"])
+    w = VARWidget(rs)
+    assert (w.colormap, VARWidget(rs, colormap="blue_red").colormap) == ("viridis", "blue_red")
+    assert models_tab(w)["columns"][0] == "model_type"
+    assert rs.notes and (w._source["notes"], w._source["routineNotes"]) == ([], list(rs.notes))
 
 
 def test_a_lucky_model_on_noise_does_not_beat_the_constant():
@@ -89,6 +122,10 @@ def test_references_are_marked_on_every_plot_that_has_their_columns():
 def test_the_view_takes_in_near_references_but_is_not_squashed_by_far_ones():
     marks = [{"name": "far", "x": 0.5, "y": 0.5}, {"name": "near", "x": 0.73, "y": 0.8}]
     assert np.ravel(taking_in([(0.68, 0.74), (0.74, 0.79)], marks)) == approx([0.68, 0.74, 0.74, 0.8])
+    spans, at = [(0.68, 0.81), (0.7, 0.86)], {"x": 0.5, "y": 0.5}
+    assert (
+        taking_in(spans, [{"name": "constant", **at}]) == spans != taking_in(spans, [{"name": "mine", **at}])
+    )
 
 
 @pytest.mark.parametrize(("share", "x"), [(0.5, "test_acc_all"), (0.1, "test_balanced_acc_all")])

@@ -81,7 +81,7 @@ export interface StepData {
 export interface ScorecardData {
   lines: LineData[];
   steps: StepData[];
-  label: string;
+  outcome: string;
   rule: string[];
   missing: string;
 }

@@ -60,21 +60,19 @@ export function Model(props: Props) {
 
   return (
     <section class="vw-stack vw-model" aria-label="Chosen model">
-      <div class="vw-row">
+      <div class="vw-row vw-model-head">
         <span class="vw-model-title vw-clip" title={[name, kind].filter(Boolean).join(" · ")}>
           <strong>{name ?? `Model ${model}`}</strong>
           {starred && <span class="vw-model-star"> ★</span>}
           <span class="vw-muted">
             {[
               name && `model ${model}`,
-              kind,
+              !scorecard && kind,
               recommended && "recommended",
               unlisted && `not ${unlisted}`,
             ].map((each) => each && ` · ${each}`)}
           </span>
         </span>
-        {(tree || scorecard) && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
-        {(tree || scorecard) && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
         {other !== undefined && (
           <Button
             title={`Compare with ${benchmark ?? `model ${other}`}, or with another that you choose there`}
@@ -86,6 +84,7 @@ export function Model(props: Props) {
         )}
         {!store.offline && (
           <Button
+            primary
             title="Download a few printable pages on this model, for a reviewer"
             disabled={!live}
             onClick={async () => deliver(await store.ask({ type: "report", model: String(model) }))}
@@ -95,7 +94,7 @@ export function Model(props: Props) {
         )}
       </div>
       <Outlook outlook={outlook} />
-      <div class="vw-row">
+      <div class="vw-row vw-model-views">
         {views.length > 1 && (
           <Segmented
             label="View of the model"
@@ -104,7 +103,8 @@ export function Model(props: Props) {
             onChange={setView}
           />
         )}
-        <Note key={note.model} {...note} {...{ act, live }} />
+        {(tree || scorecard) && <Menu label="Copy as" items={items(true)} disabled={!live && !exports} />}
+        {(tree || scorecard) && <Menu label="Download" items={items(false)} disabled={!live && !exports} />}
       </div>
       {view === "Tree" && tree && <TreeDiagram tree={tree} label={name ?? `model ${model}`} />}
       {view === views[0] && scorecard && <ScorecardTable card={scorecard} label={name ?? `model ${model}`} />}
@@ -142,6 +142,7 @@ export function Model(props: Props) {
           ))}
         </div>
       )}
+      <Note key={note.model} {...note} {...{ act, live }} />
     </section>
   );
 }
@@ -165,7 +166,7 @@ function Note({ model, text, act, live }: Props["note"] & Pick<Props, "act" | "l
   if (useStore().offline) return text ? <p class="vw-written">{text}</p> : null;
   return (
     <input
-      class="vw-field vw-model-note"
+      class="vw-field"
       aria-label="Note"
       placeholder={live ? `Add a note on model ${model}` : "No note"}
       maxLength={2000}

@@ -10,9 +10,16 @@ import pandas as pd
 
 from var_widget.data.cuts import Cut
 from var_widget.fitting.features import Feature
+from var_widget.fitting.scorecards import NOT_EXHAUSTIVE
+from var_widget.fitting.split import COPIES_TOGETHER
 from var_widget.names import counted
 
 _STYLE = "<style>.var-report :is(td, th) {text-align: left !important; vertical-align: top}</style>"
+
+
+def is_routine(note: str) -> bool:
+    """Whether one of a set's notes only says how it was made, and warns of nothing."""
+    return note.endswith((NOT_EXHAUSTIVE, COPIES_TOGETHER))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

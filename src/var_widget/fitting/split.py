@@ -17,6 +17,8 @@ from var_widget.fitting.leaks import originals
 from var_widget.fitting.task import read_classes
 from var_widget.names import check_columns, counted
 
+COPIES_TOGETHER = "Copies stay on one side of the test split."
+
 
 @dataclass(frozen=True)
 class Split:
@@ -49,7 +51,7 @@ def split_rows(
     if not held_out.total:
         raise ValueError("Every row that test_size= holds out weighs 0. Drop such rows, or pass test=.")
     copies = counted(len(table) - len(firsts), "row repeats another", "rows repeat others")
-    notes = (f"{copies}. Copies stay on one side of the test split.",) * (len(firsts) < len(table))
+    notes = (f"{copies}. {COPIES_TOGETHER}",) * (len(firsts) < len(table))
     return Split(classes, every.only(~held), held_out, _groups(groups, every, held, "X"), identifiers, notes)
 
 

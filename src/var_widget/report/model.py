@@ -73,7 +73,7 @@ def _in_full(view: ModelView) -> list[Html]:
 
 
 def _scorecard(card: Scorecard) -> list[Html]:
-    data = scorecard_data(card)
+    data = scorecard_data(card, minus="-")
     lines = [[line["exact"], f"{line['points']:+,.10g}"] for line in data["lines"]]
     blocks = [
         grid(["Condition", "Amount if met" if card.is_quantity else "Points if met"], lines),
@@ -83,9 +83,7 @@ def _scorecard(card: Scorecard) -> list[Html]:
         return blocks
     steps = [(str(total), f"{risk:.1%}") for total, risk in card.risks["risk"].items()]
     steps += [("", "")] * (-len(steps) % TOTALS_A_LINE)
-    blocks.append(
-        paragraph(f"Each total of points stands for this probability of the label {data['label']}.")
-    )
+    blocks.append(paragraph(f"Each total of points stands for this probability of {data['outcome']}."))
     for start in range(0, len(steps), TOTALS_A_LINE):
         totals, risks = zip(*steps[start : start + TOTALS_A_LINE], strict=True)
         blocks.append(grid(["Total", *totals], [["Risk", *risks]], kind="scale"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from var_widget.data.rows import Rows
 from var_widget.data.tables import as_text
-from var_widget.fitting.scorecards import NOT_EXHAUSTIVE
+from var_widget.fitting.report import is_routine
 from var_widget.names import counted, listing
 from var_widget.report.choice import FEWEST_ROWS, NO_VALUE, Choice, number, span
 from var_widget.report.markup import Section, aside, grid, heading, paragraph
@@ -135,14 +135,14 @@ def search(choice: Choice) -> Section:
                 _bound(recipe.trees) if recipe and recipe.trees else "",
                 "The scorecards are among the best fits to the training rows for their number of conditions."
                 * bool(recipe and recipe.max_tests),
-                NOT_EXHAUSTIVE * (NOT_EXHAUSTIVE in table.notes),
+                *filter(is_routine, table.notes),
                 _spread(choice),
             ),
             heading("Settings"),
             grid(["Setting", "Value", "Why"], settings, 3),
             aside("“Given” is the author's own setting, and “Chosen” is the program's, from the data."),
         ],
-        cautions=[note for note in table.notes if note != NOT_EXHAUSTIVE],
+        cautions=[note for note in table.notes if not is_routine(note)],
     )
 
 

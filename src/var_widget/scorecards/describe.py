@@ -7,7 +7,7 @@ import pandas as pd
 
 from var_widget.arrays import IntArray
 from var_widget.data.rows import Rows
-from var_widget.names import counted, listing
+from var_widget.names import listing
 from var_widget.scorecards.card import Card
 from var_widget.trees.describe import codes_note, conditions, cut_text, printable
 
@@ -30,12 +30,13 @@ class ScorecardData(TypedDict):
 
     lines: list[LineData]
     steps: list[StepData]  # none for a quantity
-    label: str  # the class whose risk it gives
+    outcome: str  # whose risk it gives, such as "default = 1"
     rule: list[str]  # when it predicts what: the words before a label, that label, and the words after it
     missing: str  # what missing values do, as a sentence
 
 
-def scorecard_data(card: Card) -> ScorecardData:
+def scorecard_data(card: Card, target: str | None = None, minus: str = "−") -> ScorecardData:
+    """`target` names what the card predicts, where that is known."""
     lines = [
         LineData(
             test=cut_text(cut, card.complete, rounded=True),
@@ -45,22 +46,24 @@ def scorecard_data(card: Card) -> ScorecardData:
         for cut, points in zip(card.schema.cuts, card.shown(card.line_points).tolist(), strict=True)
     ]
     if card.is_quantity:
-        rule = ["Predicts ", _amount(card.intercept), " plus the amount of each condition that a row meets."]
-        return {"lines": lines, "steps": [], "label": "", "rule": rule, "missing": _missing_note(card)}
+        start = _amount(card.intercept).replace("-", minus)
+        rule = ["Predicts ", start, " plus the amount of each condition that a row meets."]
+        return {"lines": lines, "steps": [], "outcome": "", "rule": rule, "missing": _missing_note(card)}
     possible = card.possible_totals()
     totals = _round_totals(possible)
     risks = map(_percent, card.risks_at(totals))
+    label = printable(card.classes_[card.positive])
     return {
         "lines": lines,
         "steps": [StepData(total=int(total), risk=risk) for total, risk in zip(totals, risks, strict=True)],
-        "label": printable(card.classes_[card.positive]),
-        "rule": _rule(card, possible),
+        "outcome": f"{printable(target)} = {label}" if target else f"the label {label}",
+        "rule": _rule(card, possible, minus),
         "missing": _missing_note(card),
     }
 
 
 def rules(card: Card) -> str:
-    data = scorecard_data(card)
+    data = scorecard_data(card, minus="-")
     if card.is_quantity:
         amounts = [_amount(line["points"], "+") for line in data["lines"]]
         lines = [
@@ -70,7 +73,7 @@ def rules(card: Card) -> str:
         return "\n".join([*lines, "".join(data["rule"]), data["missing"]])
     lines = [f"{line['points']:+3d} IF {line['exact']}" for line in data["lines"]]
     steps = ", ".join(f"{step['risk']} at {step['total']}" for step in data["steps"])
-    risk = f"The probability of {data['label']} by total: {steps}."
+    risk = f"The probability of {data['outcome']} by total: {steps}."
     return "\n".join([*lines, risk, "".join(data["rule"]), data["missing"]])
 
 
@@ -132,10 +135,11 @@ def _percent(risk: float) -> str:
     return f"{risk:.0%}" if 0.095 <= risk <= 0.99 else f"{risk:.1%}"
 
 
-def _rule(card: Card, possible: IntArray) -> list[str]:
+def _rule(card: Card, possible: IntArray, minus: str) -> list[str]:
     yes, no = (printable(card.classes_[each]) for each in (card.positive, 1 - card.positive))
     if possible[0] < card.cutoff <= possible[-1]:
-        return ["Predicts ", yes, f" from {counted(card.cutoff, 'point')}, and otherwise {no}."]
+        cutoff = f"{card.cutoff:,}".replace("-", minus)
+        return ["Predicts ", yes, f" if the total is {cutoff} or more, and otherwise {no}."]
     return ["Predicts ", yes if card.cutoff <= possible[0] else no, " at every total."]
 
 

@@ -1,14 +1,17 @@
 """How the set stands against its references, and what the requirements cost, by expected scores."""
 
+from functools import cache
+
 import numpy as np
 
 from var_widget import estimates
 from var_widget.arrays import BoolArray
 from var_widget.data.tables import as_text
 from var_widget.model_table import ModelTable
-from var_widget.references import STANDARD_NAMES, References
+from var_widget.references import References
 from var_widget.widget.column_titles import measure
-from var_widget.widget.messages import AdviceData
+from var_widget.widget.messages import AdviceData, StandingData
+from var_widget.widget.panels.outlook import benchmark_of
 from var_widget.widget.state import State
 from var_widget.widget.wording import reworded
 
@@ -43,7 +46,7 @@ def _cost(table: ModelTable, column: str, shown: BoolArray) -> str | None:
     return f"They cost {amount} expected {what}."
 
 
-def _standing(table: ModelTable, main: str) -> tuple[str | None, str | None]:
+def _standing(table: ModelTable, main: str) -> tuple[StandingData | None, str | None]:
     """Where the model of best expected score stands, and a caution if that is nowhere good."""
     # AUC, where the models have one, since no threshold and no rare class can flatter it.
     columns = [column for column in ("test_auc_all", main) if column in table.columns]
@@ -55,33 +58,36 @@ def _standing(table: ModelTable, main: str) -> tuple[str | None, str | None]:
     expected = estimates.expected_at(table, column, table.positions(best))[0]
     values = dict(zip(references.names, references.values(column), strict=True))
     leads = {name: expected - value for name, value in values.items() if not np.isnan(value)}
-    # The user's own latest model matters more to them than the constant or the linear one.
-    own = [name for name in leads if name not in STANDARD_NAMES][-1:]
-    standing = " and ".join(_lead(leads[name], what, name) for name in (CEILING, *own) if name in leads)
 
-    caution = None
-    if (
-        FLOOR in leads
-        and not estimates.difference(table, column, best, references.entrant(FLOOR).family).low > 0
-    ):
+    @cache
+    def against(name: str) -> estimates.Difference:
+        return estimates.difference(table, column, best, references.entrant(name).family)
+
+    standing, caution = None, None
+    if (name := benchmark_of(table)) in leads:
+        standing = _lead(against(name), what, name, f"{what} {expected:.3f} and {values[name]:.3f}")
+    if FLOOR in leads and not against(FLOOR).low > 0:
         caution = "No model is clearly better than a constant guess. "
         caution += _LARGER if leads.get(CEILING, 0) < -2 * FAR_BEHIND else _MORE_DATA
     elif (label := _only_label(table, best)) is not None:
         caution = f"The best model predicts {label} for every test row, as a constant does. "
         caution += _threshold_to_try(table)
-    elif leads.get(CEILING, 0) < -FAR_BEHIND:
+    elif leads.get(CEILING, 0) < -FAR_BEHIND and against(CEILING).high < 0:
         caution = f"These models are far behind boosting. {_LARGER}"
-    return standing or None, caution
+    return standing, caution
 
 
 _LARGER = "Try larger models, or more tests to choose from (max_tests=, depth_budget= or thresholds= of fit)."
 _MORE_DATA = "Check the target, and try more rows or other features."
 
 
-def _lead(lead: float, what: str, name: str) -> str:
-    if abs(lead) < 0.0005:
-        return f"level with {name} in {what}"
-    return f"{abs(lead):.3f} of {what} {'ahead of' if lead > 0 else 'behind'} {name}"
+def _lead(lead: estimates.Difference, what: str, name: str, scores: str) -> StandingData:
+    """A lead is claimed only where its interval, which allows for the pick, leaves out zero."""
+    if not (lead.low > 0 or lead.high < 0):
+        return StandingData(verdict=f"cannot be told from {name}", scores=scores)
+    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= 0.0005 else "under 0.001"
+    side = "ahead of" if lead.low > 0 else "behind"
+    return StandingData(verdict=f"is {size} of {what} {side} {name}", scores=None)
 
 
 def _only_label(table: ModelTable, index: int) -> str | None:

@@ -66,7 +66,7 @@ def title(spec: ColumnSpec) -> str:
             what = "Importance of" if kind == "difference" else "Reliance on"
             return f"{what} {' and '.join(features)}" + f" ({spec.data})" * (spec.data != "train")
         case Given(by_user=False) if name == MODEL_TYPE:
-            return "Kind of model"
+            return "Kind"
     return flag[1] if (flag := _flag(spec)) else TITLES.get(type(spec), name)
 
 

@@ -161,8 +161,13 @@ class HeadlineData(TypedDict):
     rows: str | None
 
 
+class StandingData(TypedDict):
+    verdict: str  # on the best model, such as "is 0.027 of AUC behind boosting"
+    scores: str | None  # its own and the reference's, where the verdict gives no number
+
+
 class AdviceData(TypedDict):
-    standing: str | None  # of the best model, such as "0.007 of AUC behind boosting"
+    standing: StandingData | None
     caution: str | None
     cost: str | None  # of the requirements
     deferred: bool  # the set is so large that these wait for an `EstimateRequest`
@@ -176,7 +181,8 @@ class SourceData(TypedDict):
     lacksReferences: bool  # and it has the training rows to fit them to
     hasRows: bool  # of data, on which the models are scored
     takesThreshold: bool
-    notes: list[str]
+    notes: list[str]  # that warn of something
+    routineNotes: list[str]  # that only say how the set was made
     columns: list[ColumnData]
     kernels: list[KernelData]
     smoothingRange: Annotated[list[float], tuple[float, float]]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from var_widget.arrays import Positions, count_codes
+from var_widget.fitting.report import is_routine
 from var_widget.references import lacking_references
 from var_widget.surface import KERNELS, SMOOTHING_RANGE
 from var_widget.widget import encode
@@ -47,7 +48,8 @@ def source_data(state: State, tabs: list[TabTitle]) -> SourceData | None:
         lacksReferences=bool(lacking_references(table)),
         hasRows=bool(table.splits),
         takesThreshold=table.takes_threshold,
-        notes=list(table.notes),
+        notes=[note for note in table.notes if not is_routine(note)],
+        routineNotes=list(filter(is_routine, table.notes)),
         columns=columns,
         kernels=[
             KernelData(name=name, label=each.label, formula=each.formula) for name, each in KERNELS.items()

@@ -8,6 +8,7 @@ from var_widget.widget.messages import ReferenceData
 from var_widget.widget.settings import View
 
 LEAST_SHARE = 1 / 3  # of each axis, which the set keeps however far its references are
+LEAST_SHARES = {"constant": 3 / 4}  # good models are far from a constant, and that distance says little
 
 Span = tuple[float, float]
 
@@ -42,6 +43,6 @@ def taking_in(spans: list[Span], marks: list[ReferenceData]) -> list[Span]:
 
     taken = spans
     for mark in sorted(marks, key=lambda mark: -share(widened(spans, mark))):
-        if share(wider := widened(taken, mark)) >= LEAST_SHARE:
+        if share(wider := widened(taken, mark)) >= LEAST_SHARES.get(mark["name"], LEAST_SHARE):
             taken = wider
     return taken

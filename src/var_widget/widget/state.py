@@ -72,6 +72,9 @@ def opened(state: State, rs: RashomonSet, changes: Mapping[str, Any]) -> State:
         table,
     )
     style = replace(state.style, color_range=None, guides=[], better={}, pinned=[], pinned_difference=None)
+    if state.scene is None and color == "n_tests" and table.report is not None:
+        # A size has no middle for a diverging scale to mark. The paper's view keeps the paper's colours.
+        style = replace(style, colormap="viridis")
     if table.names is not None and len(rs) <= MOST_NAMED:
         style = replace(style, show_labels=True)
     return changed(State(view, style, Selection(table), build_scene(rs, view)), changes)

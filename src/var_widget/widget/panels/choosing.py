@@ -113,7 +113,7 @@ def card(context: Context, index: Any) -> Card | None:
         "held": len(position) > 0,
         "shown": len(context.scene.only_shown(position)) > 0,
         "tree": tree_data(view.tree) if view.tree else None,
-        "scorecard": scorecard_data(view.scorecard) if view.scorecard else None,
+        "scorecard": scorecard_data(view.scorecard, table.target) if view.scorecard else None,
         "name": model_names(table, [index]).get(str(index)),
         "label": None if view.readable else view.label,
         "outlook": outlooks(table, position).get(index),

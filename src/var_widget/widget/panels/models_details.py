@@ -56,7 +56,11 @@ def details(table: ModelTable, index: int, outlook: Outlook | None) -> Details:
         found |= {"tree": tree_data(model), "rules": rules(model, MOST_RULES, rounded=True)}
         found["exports"] = _exports(model) if model.n_leaves <= MOST_DRAWN else None
     elif card := view.scorecard:
-        found |= {"kind": view.kind, "scorecard": scorecard_data(card), "exports": _exports(card)}
+        found |= {
+            "kind": view.kind,
+            "scorecard": scorecard_data(card, table.target),
+            "exports": _exports(card),
+        }
     else:
         found |= {"kind": view.kind, "facts": _facts(dict(view.facts))}
     test_first = sorted(table.splits.items(), key=lambda each: each[0] != "test")

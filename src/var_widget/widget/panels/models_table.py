@@ -13,6 +13,7 @@ from var_widget import estimates
 from var_widget.analysis.column_inference import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
+from var_widget.sources.source import MODEL_TYPE
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
 from var_widget.widget.panels.models_listing import ranking_column
 from var_widget.widget.panels.models_messages import Cell, Row
@@ -26,7 +27,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def table_columns(context: Context) -> list[str]:
-    """Those chosen, or else the expected score, those of the plot and the model's size."""
+    """Those chosen, or else the model's kind, its expected score, those of the plot and its size."""
     chosen, view, known = context.params["columns"], context.view, context.table.columns
     if chosen is None:
         family = context.table.family
@@ -34,7 +35,8 @@ def table_columns(context: Context) -> list[str]:
         size = "n_tests" if by_tests else "n_leaves"
         ranked = estimates.main_score(context.table)
         axes = sorted([view.x, view.y], key=lambda name: name != ranked)
-        chosen = [ranking_column(context.table), *axes, view.color, size]
+        is_mixed = MODEL_TYPE in known and len(context.table.info(MODEL_TYPE).categories or ()) > 1
+        chosen = [*[MODEL_TYPE] * is_mixed, ranking_column(context.table), *axes, view.color, size]
     if not isinstance(chosen, list):
         raise ValueError("The table's columns must be a list of names.")
     return list(dict.fromkeys(name for name in chosen if name in known))

@@ -5,15 +5,18 @@ import numpy as np
 from var_widget import estimates
 from var_widget.arrays import IntArray
 from var_widget.model_table import ModelTable
-from var_widget.references import References
+from var_widget.references import STANDARD_NAMES, References
 from var_widget.widget.column_titles import measure
 from var_widget.widget.panels.common_messages import Estimate, Outlook
 
-BENCHMARK = "boosting"  # the reference that a model is shown beside
+BENCHMARK = "boosting"
 
 
 def benchmark_of(table: ModelTable) -> str | None:
-    return BENCHMARK if BENCHMARK in table.registry.references else None
+    """The reference that a model is shown beside: the user's own latest one, or else boosting."""
+    names = table.registry.references
+    own = (name for name in reversed(list(names)) if name not in STANDARD_NAMES)
+    return next(own, BENCHMARK if BENCHMARK in names else None)
 
 
 def outlooks(table: ModelTable, positions: IntArray) -> dict[int, Outlook]:
