@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
@@ -78,12 +79,21 @@ def test_the_fairest_model_is_not_flattered():
     assert raw < -0.01 and raw / 3 < expected < 0.03 and held >= 0.9
 
 
+def test_a_model_that_says_the_same_of_everyone_is_expected_to_have_no_gap():
+    X, y = population(1000, 0)
+    models = [DummyClassifier(), *(DecisionTreeClassifier(max_depth=depth) for depth in (1, 2, 3))]
+    rs = RashomonSet([m.fit(X, y) for m in models], train=(X, y), test=population(400, 1), groups="g")
+    for name in ["expected_g_odds_gap", "expected_g_parity_gap"]:
+        assert rs.column(name)[0] == 0 and (rs.column(name)[1:] > 0.01).all()
+
+
 def test_a_margin_from_a_sample_of_the_models_is_at_least_that_from_all(monkeypatch):
     def width():
         found = next(samples(small_trees(), 1)).estimate(0, ACCURACY).iloc[0]
         return found["high"] - found["low"]
 
-    assert 500 < len(small_trees()) <= panel.MOST_RESAMPLED
+    assert len(small_trees()) > 500
+    monkeypatch.setattr(panel, "MOST_RESAMPLED", len(small_trees()))
     of_all = width()
     monkeypatch.setattr(panel, "MOST_RESAMPLED", 64)
     assert 0.98 * of_all < width() < 1.25 * of_all

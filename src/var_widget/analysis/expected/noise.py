@@ -38,12 +38,8 @@ def _halves(n_rows: int) -> BoolArray:
 
 @cache
 def mixing() -> Array:
-    """[draw, resample]: weights that blend the resamples into many more errors of the same covariance.
-
-    They follow Student's t, since that covariance is itself an estimate.
-    """
-    rng, freedom = np.random.default_rng(0), RESAMPLES - 1
-    weights = rng.standard_normal((DRAWS, RESAMPLES)) / np.sqrt(rng.chisquare(freedom, (DRAWS, 1)))
+    """[draw, resample]: weights that blend the resamples into many more errors of the same covariance."""
+    weights = np.random.default_rng(0).standard_normal((DRAWS, RESAMPLES)) / np.sqrt(RESAMPLES - 1)
     return weights.astype(np.float32)
 
 

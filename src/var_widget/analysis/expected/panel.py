@@ -8,7 +8,7 @@ from var_widget.arrays import Array, IntArray, offsets
 from var_widget.cache import Cache
 from var_widget.core.family import Family
 
-MOST_RESAMPLED = 2048  # models of one kind
+MOST_RESAMPLED = 512  # models of one kind
 LEAST_OF_A_KIND = 8  # rarer kinds are treated as one
 
 

@@ -15,7 +15,7 @@ from var_widget.analysis.catalog import METRICS, Score
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
-from var_widget.arrays import Array, FloatArray
+from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.core.family import Family
 
 
@@ -36,6 +36,7 @@ class Quantity(ABC):
     sizes: Array  # how many rows each term rests on
     limits: Interval  # of the values that it can take
     signed: bool = False  # whether the terms are differences between groups
+    trained_towards: int = 0  # 1 if training tends to raise the terms, -1 if to lower them
     unit: float = 1.0  # of the terms, and of all that the methods below give
 
     @abstractmethod
@@ -45,6 +46,10 @@ class Quantity(ABC):
     @abstractmethod
     def value(self, terms: FloatArray) -> FloatArray:
         """The column, from [term, ...]."""
+
+    def is_even(self, test: FloatArray, train: FloatArray | None) -> BoolArray:
+        """Whether each model treats the groups exactly alike on every set of rows, as a constant one does."""
+        return np.zeros(test.shape[1], bool)
 
     def interval(self, model: Measured) -> Interval:
         """The least and greatest value that the margins allow."""
@@ -72,6 +77,7 @@ class _Score(Quantity):
         self._metric, self.scorers = METRICS[score.metric], (score.scorer,)
         self.sizes, self.limits = np.array([self._metric.size(score.scorer)]), Interval(*self._metric.limits)
         self.unit = _unit(score.metric, score.scorer)
+        self.trained_towards = {"higher": 1, "lower": -1, None: 0}[self._metric.better]
 
     def terms(self, family: Family, scorers: Sequence[Scorer]) -> FloatArray:
         values = self._metric.compute(scorers[0], family)[None]
@@ -137,6 +143,12 @@ class _Gap(_Groups):
         """[2, pair]: the terms of each two groups that are compared, in both orders."""
         pairs = np.vstack([np.array(block.contrast.pairs) + block.terms.start for block in self._blocks])
         return np.vstack([pairs, pairs[:, ::-1]]).T
+
+    def is_even(self, test: FloatArray, train: FloatArray | None) -> BoolArray:
+        if train is None:  # a few test rows can be even by chance
+            return super().is_even(test, train)
+        groups = slice(self._blocks[-1].terms.stop)
+        return (np.maximum(np.abs(test[groups]), np.abs(train[groups])) < 1e-12).all(axis=0)
 
     def _between(self, model: Measured) -> Measured:
         """The signed difference between each two groups."""

@@ -12,11 +12,34 @@ from var_widget.analysis.expected.panel import LEAST_OF_A_KIND
 from var_widget.arrays import Array, FloatArray
 
 # What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
-SLOPE, SLOPE_SPREAD = 0.55, 0.3
+SLOPE, SLOPE_SPREAD = 0.65, 0.3
 # And the odds that a training row tells models apart as well as a test row does.
-POOLED_ODDS = 2.0
+SCORE_ODDS, DIFFERENCE_ODDS = 6.0, 0.5
+# A search ends on the models that its rows flatter most. So of what a training score gains within this many
+# standard errors of the best one, this share is taken for luck.
+LUCKY_REACH, LUCKY_SHARE = 2.0, 0.4
+SCATTER_DOUBT = 1.15  # the slopes and shares are estimates too, which leaves a gap less certain
 SCATTER_DRAWS = 8  # pairs of them, over which a gap is averaged
 TINY = 1e-20  # a variance that is only rounding
+
+
+@dataclass(frozen=True)
+class TrainingLuck:
+    """The part of the best training scores that is not expected to last."""
+
+    sign: int = 0  # 1 if higher is better, -1 if lower is, and 0 if training aims at neither
+    edge: float = 0.0  # where the best scores begin, times `sign`
+    reach: float = 0.0
+
+    @classmethod
+    def fit(cls, train: FloatArray, sign: int, standard_error: float) -> "TrainingLuck":
+        reach = LUCKY_REACH * standard_error
+        return cls(sign, float(np.nanmax(sign * train)) - reach, reach)
+
+    def remove(self, train: FloatArray) -> FloatArray:
+        if not self.sign:
+            return train
+        return train - self.sign * LUCKY_SHARE * (self.sign * train - self.edge).clip(0, self.reach)
 
 
 @dataclass(frozen=True)
@@ -28,19 +51,31 @@ class Shrinkage:
     slope: float = 0.0
     real: float = 1.0  # the share of what the slope leaves unexplained that is not noise
     most: float = 0.0  # that noise can have moved one model against the others
+    luck: TrainingLuck = TrainingLuck()
 
     @classmethod
     def fit(
-        cls, test: FloatArray, train: FloatArray | None, errors: Array, test_share: float, most: float
+        cls,
+        test: FloatArray,
+        train: FloatArray | None,
+        errors: Array,
+        test_share: float,
+        most: float,
+        sign: int,
     ) -> "Shrinkage":
-        """`errors` is [resample, model], and `test_share` the test rows' share of all the rows."""
+        """`errors` is [resample, model], and `test_share` the test rows' share of all the rows.
+
+        `sign` is as in `TrainingLuck`.
+        """
         known = np.isfinite(test)
         if known.sum() < 2:
             return cls()
         y, errors = test[known] - test[known].mean(), errors[:, known].astype(float)
         errors -= errors.mean(axis=1, keepdims=True)
-        train_mean, slope, least = None, 0.0, 0.0
+        train_mean, slope, least, luck = None, 0.0, 0.0, TrainingLuck()
         if train is not None and np.isfinite(train[known]).sum() >= LEAST_OF_A_KIND:
+            luck = TrainingLuck.fit(train, sign, errors.std() * np.sqrt(test_share / (1 - test_share)))
+            train = luck.remove(train)
             train_mean = float(np.nanmean(train[known]))
             x = np.nan_to_num(train[known] - train_mean)
             if x @ x > TINY:
@@ -48,21 +83,22 @@ class Shrinkage:
                 y, errors, least = y - seen * x, errors - np.outer(stray, x), test_share
                 doubt = np.mean(stray**2) + np.mean(y**2) / (x @ x)
                 slope = float(np.clip(seen + (SLOPE - seen) * doubt / (doubt + SLOPE_SPREAD**2), 0, 1))
-        return cls(float(test[known].mean()), train_mean, slope, _real_share(y, errors, least), most)
+        real = _real_share(y, errors, least, SCORE_ODDS if sign else DIFFERENCE_ODDS)
+        return cls(float(test[known].mean()), train_mean, slope, real, most, luck)
 
     def apply(self, test: FloatArray, train: FloatArray | None) -> FloatArray:
         """A model that stands far from the rest keeps its lead, less what noise can explain."""
         move = self.test_mean - test
         if train is not None and self.train_mean is not None:
-            move += self.slope * np.nan_to_num(train - self.train_mean)
+            move += self.slope * np.nan_to_num(self.luck.remove(train) - self.train_mean)
         move *= 1 - self.real
         return test + move.clip(-self.most, self.most)
 
 
-def _real_share(residuals: FloatArray, errors: FloatArray, least: float) -> float:
+def _real_share(residuals: FloatArray, errors: FloatArray, least: float, odds: float) -> float:
     """The posterior mean share of the residuals' variance that is not noise.
 
-    `least` is what that share would be if training rows were as good as test rows.
+    `least` is what that share would be if training rows were as good as test rows, which has these `odds`.
     Models share most of their errors, so thousands of them may tell as little as a handful of free ones.
     """
     noise = np.mean(errors**2)
@@ -73,7 +109,7 @@ def _real_share(residuals: FloatArray, errors: FloatArray, least: float) -> floa
     shares = np.geomspace(1e-4, max(1 - least, 1e-4), 400)  # that are noise; their logarithm has a flat prior
     fit = freedom / 2 * (np.log(shares) - shares * np.mean(residuals**2) / noise)
     prior = np.ones(len(shares))
-    prior[-1] += len(shares) * POOLED_ODDS * (least > 0)
+    prior[-1] += len(shares) * odds * (least > 0)
     return 1 - float(np.average(shares, weights=prior * np.exp(fit - fit.max())))
 
 
@@ -92,11 +128,13 @@ class SharedDifferences:
         shared = errors.mean(axis=2, dtype=float)
         spread = shared.std(axis=1).clip(1e-12)
         apart = np.array([fit.test_mean - (fit.train_mean or 0) for fit in fits])
-        real = _real_share(apart / spread, shared.T / spread, test_share) if has_train else 1.0
+        real = (
+            _real_share(apart / spread, shared.T / spread, test_share, DIFFERENCE_ODDS) if has_train else 1.0
+        )
         own = errors[:, :, 0] - shared
         own *= np.sqrt([fit.real for fit in fits])[:, None]
         scatter = (np.sqrt(real) * shared + own)[:, :SCATTER_DRAWS]
         noise = ((errors - shared[:, :, None]) ** 2).mean(axis=(1, 2))
         wanted = real * spread**2 + noise * [fit.real for fit in fits]
-        scatter *= np.sqrt(wanted / (scatter**2).mean(axis=1).clip(TINY))[:, None]
+        scatter *= SCATTER_DOUBT * np.sqrt(wanted / (scatter**2).mean(axis=1).clip(TINY))[:, None]
         return cls((real - 1) * apart, np.hstack([scatter, -scatter]).T)

@@ -53,7 +53,8 @@ class Study:
         for term, errors in enumerate(self._errors[:, :, part]):
             above = self._extremes.high[term, kind] - noise.mixing() @ errors.mean(axis=1)
             train = None if trained is None else trained[term, part]
-            fits.append(Shrinkage.fit(self._test[term, part], train, errors, share, np.quantile(above, 0.95)))
+            most, sign = np.quantile(above, 0.95), self.quantity.trained_towards
+            fits.append(Shrinkage.fit(self._test[term, part], train, errors, share, most, sign))
         if not self.quantity.signed:
             return fits, None
         has_train = all(fit.train_mean is not None for fit in fits)
@@ -94,7 +95,10 @@ class Study:
             return self.quantity.value(terms)
         # A difference that is 0 at a best guess still leaves a gap, on whichever side the truth lies.
         total = sum(self.quantity.value(terms + (shared.shift + way)[:, None]) for way in shared.scatter)
-        return np.where(np.isnan(self.quantity.value(test)), np.nan, total / len(shared.scatter))
+        seen = self.quantity.value(test)
+        return np.where(
+            np.isnan(seen) | self.quantity.is_even(test, train), seen, total / len(shared.scatter)
+        )
 
     # Intervals
 
