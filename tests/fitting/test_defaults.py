@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import brier_score_loss
+from sklearn.metrics import brier_score_loss, r2_score
 from sklearn.tree import DecisionTreeClassifier
 
 from var_widget import RashomonSet, Scorecard, Tree
@@ -54,6 +54,25 @@ def test_an_xor_of_two_columns_among_twelve_is_found(binary):
     rs = RashomonSet.fit([0.3 * (j == 3) for j in range(12)] < X if binary else X, y, **SMALL)
     assert rs.column("test_acc_all")[0] >= 0.98
     assert rs.report.features["tests"].map(len).all()
+
+
+@pytest.mark.parametrize("is_quantity", [False, True])
+def test_scorecards_that_cannot_see_an_xor_are_left_out_with_a_note_unless_asked_for(is_quantity):
+    X = noise(3, rows=400)
+    y = np.sign(X["x0"] * X["x1"]) + 0.3 * X["x2"] if is_quantity else X["x0"] * X["x1"] > 0
+    settings = {"thresholds": {name: [-1, 0, 1] for name in X}, "max_tests": 4}
+    rs = RashomonSet.fit(X, y, **settings)
+    both = RashomonSet.fit(X, y, models=["trees", "scorecards"], **settings)
+    is_card = both.column("model_type") == "scorecard"
+    assert len(rs) == (~is_card).sum() < len(both)
+    assert rs.column("x0_used").all()
+    assert rs.report.settings.loc["models", "value"] == ["trees"]
+
+    train = X.loc[rs.train.table.index], y[rs.train.table.index]
+    predict = (lambda m: m.predict(train[0])) if is_quantity else lambda m: m.predict_proba(train[0])[:, 1]
+    card, tree = (r2_score(train[1], predict(both[index])) for index in (len(rs), 0))
+    assert f"The {is_card.sum():,} scorecards found are left out: the best explains {card:.0%}" in repr(rs)
+    assert any(f"the best tree {tree:.0%}" in note and "far behind" in note for note in both.notes)
 
 
 def test_the_best_tree_fits_as_well_as_a_greedy_one():

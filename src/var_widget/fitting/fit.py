@@ -14,6 +14,7 @@ from var_widget.families.ranked import RankedFamilies
 from var_widget.fitting.binarise import Tests, choose_tests
 from var_widget.fitting.choices import choose_models, choose_threshold
 from var_widget.fitting.monotone import cut_signs
+from var_widget.fitting.outclassed import outclassed
 from var_widget.fitting.process import Run
 from var_widget.fitting.report import Report, settings_table
 from var_widget.fitting.scorecards import NOT_EXHAUSTIVE, find_scorecards
@@ -28,6 +29,7 @@ from var_widget.sources.source import MODEL_TYPE, Options, Source
 from var_widget.trees.bitsets import row_bits
 
 NO_SCORECARDS = "There are no scorecards, since no test on its own helps to predict y."
+_KEEP_SCORECARDS = "To keep them, fit with models=['trees', 'scorecards']."
 _AS_QUANTITY = f"Chosen: y holds fractions, or over {MOST_LABELS} different whole numbers."
 _MISSING = {
     "learn": "Each test sends missing values the way that fits the training rows best.",
@@ -63,6 +65,15 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
             trees = TreeSearch(tests, split, weight, settings, run).trees()
         if "scorecards" in models:
             cards = _scorecards(tests, split, weight, positive, settings, run)
+    behind = None if trees is None or cards is None else outclassed(cards, trees.family, train)
+    card_notes = [NO_SCORECARDS if cards is None else NOT_EXHAUSTIVE] * ("scorecards" in models)
+    if behind and settings.models == "auto":
+        assert cards is not None
+        card_notes = [f"The {len(cards):,} scorecards found are left out: {behind} {_KEEP_SCORECARDS}"]
+        cards, models = None, ["trees"]
+        chosen["models"] = models, "Chosen: the scorecards were far behind the trees."
+    elif behind:
+        card_notes.append(f"The scorecards are far behind the trees: {behind}")
     members = [each for each in (trees.family if trees else None, cards) if each is not None]
     if not members:
         raise ValueError(f"{NO_SCORECARDS} Pass models='trees', which can also combine tests.")
@@ -71,9 +82,8 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
     doubts = [*tests.doubts, *(trees.doubts if trees else ())]
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)
-    notes = (*doubts, *split.notes, *(trees.notes if trees else ()))
+    notes = (*doubts, *split.notes, *(trees.notes if trees else ()), *card_notes)
     if "scorecards" in models:
-        notes += (NO_SCORECARDS if cards is None else NOT_EXHAUSTIVE,)
         chosen["max_tests"] = settings.max_tests, "The most conditions in a scorecard."
     chosen |= (trees.chosen if trees else {}) | _others(split, settings)
     report = Report(_summary(trees, cards, tests, split), settings_table(chosen), tests.account, notes)
