@@ -124,7 +124,10 @@ class Audit:
             rows = (lacks == [each in pattern.features for each in self.features]).all(axis=1).to_numpy()
             self.on(rows, f"{self.split}_{{}}[{name}]", ["acc", "f1", "coverage"])
             assert_allclose(pattern.acc_mean, right[:, rows].mean())
-            assert pattern.best_model == rs.index[right[:, rows].mean(axis=1).argmax()]
+            if self.test is None and rows.sum() >= 20:
+                assert pattern.best_model == rs.index[right[:, rows].mean(axis=1).argmax()]
+            else:
+                assert_best_is_the_recommended(rs, pattern.best_model, f"test_acc[{name}]", rows.sum())
         group = np.arange(len(self.y)) % 3
         rs.add_groups("third", group, min_group_size=1)
         parts = [self.on(group == g, f"{self.split}_{{}}[third={g}]", ["acc", "recall"]) for g in set(group)]
@@ -177,3 +180,8 @@ class Audit:
                 shares = (self.labels(X.assign(**{feature: value})) == label).mean(axis=1)
                 expected = [shares.mean(), shares.min(), shares.max()]
                 assert_allclose(table.iloc[at], expected, atol=1e-9, err_msg=f"{feature} at {value!r}")
+
+
+def assert_best_is_the_recommended(rs, best, column, n_rows, models=None):
+    """A missing pattern's best model goes by expected values, and a handful of rows names none."""
+    assert best is pd.NA if n_rows < 20 else best == rs.recommend(column, models=models)

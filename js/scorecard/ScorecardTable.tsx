@@ -59,7 +59,7 @@ export function ScorecardTable({ card, label, marked = [] }: Props) {
         <strong>{predicted}</strong>
         {after}
       </p>
-      <details class="vw-note">
+      <details class="vw-fold vw-note">
         <summary>Missing values</summary>
         {card.missing}
       </details>

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from var_widget.analysis.catalog import Score
+from var_widget.analysis.column_inference import accuracy_for
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.verdicts import Verdicts
@@ -49,7 +52,9 @@ def verdicts(table: ModelTable, pair: Pair) -> Verdicts:
         answered = replace(scorer, mask=scorer.included.copy())
         answered.included[scorer.included] = pair.answered
     if scorer.rows.target is None:
-        specs |= {"acc": Score("acc", scorer), "auc": Score("auc", answered)}
+        for metric in ("acc", accuracy_for(np.bincount(pair.y, pair.rows.weight))):
+            specs[metric] = Score(metric, scorer)
+        specs["auc"] = Score("auc", answered)
     else:
         specs |= {metric: Score(metric, answered) for metric in ("rmse", "mae")}
     compared = [gap for gap in measures_for(scorer) if gap in COMPARED_GAPS]

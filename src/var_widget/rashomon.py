@@ -9,7 +9,7 @@ import pandas as pd
 
 from var_widget import confirming, estimates, fairness
 from var_widget.analysis import groups as grouping
-from var_widget.analysis import mcr, missing, reliance, votes
+from var_widget.analysis import mcr, reliance, votes
 from var_widget.analysis.alike import read_given
 from var_widget.analysis.columns import ColumnInfo
 from var_widget.analysis.compare import Comparison, pair_up, profit
@@ -29,6 +29,7 @@ from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
 from var_widget.model_table import ModelTable
 from var_widget.names import one_of, whole_number
+from var_widget.patterns import missing_patterns
 from var_widget.references import References, add_fitted_references, add_references, check_references
 from var_widget.saving import files as saved
 from var_widget.saving.archive import File
@@ -926,7 +927,8 @@ class RashomonSet:
         Returns
         -------
         DataFrame
-            For each pattern: its rows, the spread of coverage and accuracy on them, and the best model.
+            For each pattern: its rows, the spread of coverage and accuracy on them, and the model of best
+            expected accuracy, which is missing for a pattern of under 20 rows.
             For a quantity, RMSE and mean residual replace accuracy, over the models that answer those rows.
 
         Examples
@@ -934,13 +936,7 @@ class RashomonSet:
         >>> "missing=credit_score" in rs.missing_patterns().index
         True
         """
-        table = self._table
-        family = table.require_family("missing_patterns")
-        found = missing.pattern_table(family, table.dataset(data).whole, table.scope(models), at_least)
-        best = found["best_model"].to_numpy()
-        found["best_model"] = table.indices(best.clip(0))
-        if (unanswered := best == missing.NO_MODEL).any():
-            found["best_model"] = found["best_model"].astype("Int64").mask(unanswered)
+        found = missing_patterns(self._table, data, self._table.scope(models), at_least)
         return self._captioned(found, models)
 
     def reliance(

@@ -7,6 +7,7 @@ from fairlearn import metrics as fair
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.analysis.test_columns import opened, some
+from tests.audit import assert_best_is_the_recommended
 from tests.oracle import FEATURES, SEEDS, random_case
 from var_widget import RashomonSet
 from var_widget.analysis.spread import spread
@@ -57,7 +58,8 @@ def test_each_missing_pattern_has_its_rows_spread_and_best_model(seed, at_least)
     for name, row in table.iterrows():
         rows = lacks[list(row.features)].all(axis=1) & (at_least | (lacks.sum(axis=1) == len(row.features)))
         accuracy, coverage = right[:, rows].mean(axis=1), covered[:, rows].mean(axis=1)
-        assert (row.rows, row.best_model) == (rows.sum(), accuracy.argmax())
+        assert row.rows == rows.sum()
+        assert_best_is_the_recommended(rs, row.best_model, f"test_acc[{name}]", rows.sum())
         for prefix, values in (("acc", accuracy), ("coverage", coverage)):
             found = [row[f"{prefix}_{each}"] for each in ("min", "mean", "max")]
             assert_allclose(found, [values.min(), values.mean(), values.max()])

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from tests.audit import assert_best_is_the_recommended
 from var_widget import RashomonSet
 from var_widget.core.family import Family
 from var_widget.trees import subsets
@@ -37,7 +38,8 @@ def test_many_patterns_in_several_batches_have_their_own_rows_scores(gappy, at_l
         wanted = X.columns.isin(row.features)
         rows = ((lacks >= wanted) if at_least else (lacks == wanted)).all(axis=1)
         accuracy = right[held][:, rows].mean(axis=1)
-        assert (row.rows, row.best_model) == (rows.sum(), held[accuracy.argmax()])
+        assert row.rows == rows.sum()
+        assert_best_is_the_recommended(rs, row.best_model, f"test_acc[{row.Index}]", rows.sum(), models)
         assert_allclose(
             [row.acc_min, row.acc_mean, row.acc_max], [accuracy.min(), accuracy.mean(), accuracy.max()]
         )

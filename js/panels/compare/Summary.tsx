@@ -21,11 +21,7 @@ export function Summary({ view }: ViewProps) {
   return (
     <div class="vw-compare-grid">
       <Block title="Metrics" aside={<span class="vw-muted">{view.about}</span>}>
-        <SideBySide
-          label="Metrics"
-          more={["B − A", "Ahead"]}
-          rows={view.metrics.map((row) => metricRow(row, view))}
-        />
+        <SideBySide label="Metrics" more={["B − A"]} rows={view.metrics.map((row) => metricRow(row, view))} />
         {view.task === "regression" && <Note>A residual is the actual value less the predicted one.</Note>}
         {view.task === "classification" && view.classes.length > 2 && (
           <Note>From F1 to average precision, each is a mean over the classes.</Note>
@@ -33,36 +29,26 @@ export function Summary({ view }: ViewProps) {
       </Block>
       <div class="vw-stack">
         <Noise view={view} />
-        <Blend view={view} />
+        <details class="vw-fold">
+          <summary>Blend the two</summary>
+          <Blend view={view} />
+        </details>
       </div>
     </div>
   );
 }
 
-function metricRow(
-  { metric, a, b, difference, better }: MetricRow,
-  view: View,
-): [string, ...ComponentChildren[]] {
+function metricRow({ metric, a, b, difference }: MetricRow, view: View): [string, ...ComponentChildren[]] {
   if (metric === "predict_seconds") {
-    // Timings wobble, so a winner needs a clear lead.
     const [first, second] = [1000 * (a ?? 0), 1000 * (b ?? 0)];
-    const clear = Math.max(first, second) > 2 * Math.min(first, second);
     const cells = [formatFixed(first, 2), formatFixed(second, 2), formatSigned(second - first, 2)];
-    return [`${METRICS[metric]} (ms)`, ...cells, clear && <Letter side={Number(second < first)} />];
+    return [`${METRICS[metric]} (ms)`, ...cells];
   }
-  const rise = better === "nearer zero" ? Math.abs(b ?? 0) - Math.abs(a ?? 0) : (difference ?? 0);
-  const winner = <Letter side={Number(rise > 0 === (better === "higher"))} />;
   if (view.task === "regression" && metric !== "r2") {
     const { amount, signed } = amountsOf(view);
-    return [METRICS[metric], amount(a), amount(b), signed(difference), amount(rise) !== "0" && winner];
+    return [METRICS[metric], amount(a), amount(b), signed(difference)];
   }
-  return [
-    METRICS[metric],
-    formatFixed(a, 4),
-    formatFixed(b, 4),
-    formatSigned(difference, 4),
-    Math.abs(rise) > 1e-12 && winner,
-  ];
+  return [METRICS[metric], formatFixed(a, 4), formatFixed(b, 4), formatSigned(difference, 4)];
 }
 
 function Noise({ view }: { view: View }) {

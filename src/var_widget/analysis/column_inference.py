@@ -84,9 +84,13 @@ def fitted_view(columns: Collection[str], class_shares: Array) -> tuple[str, str
     name = "test_{}_all" if {"test_auc_all", "test_r2_all"}.intersection(columns) else "train_{}"
     if len(class_shares) == 1:
         return name.format("r2"), name.format("mae"), "n_tests"
-    # Where a class is rare, never predicting it is already very accurate.
-    rare = class_shares.min() < RARE * 2 / len(class_shares)
-    return name.format("balanced_acc" if rare else "acc"), name.format("auc"), "n_tests"
+    return name.format(accuracy_for(class_shares)), name.format("auc"), "n_tests"
+
+
+def accuracy_for(class_weights: Array) -> str:
+    """The accuracy to go by. Where a class is rare, never predicting it is already very accurate."""
+    shares = class_weights[class_weights > 0] / class_weights.sum()
+    return "balanced_acc" if shares.min() < RARE * 2 / len(shares) else "acc"
 
 
 def _preferred(infos: Sequence[ColumnInfo], seen: Mapping[str, Array]) -> tuple[list[str], list[str]]:

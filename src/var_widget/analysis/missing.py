@@ -16,7 +16,7 @@ import pandas as pd
 from var_widget.analysis.catalog import ON_SUBSETS, Score, scores
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
-from var_widget.arrays import Array, BoolArray, IntArray, ratio
+from var_widget.arrays import BoolArray, IntArray, ratio
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
@@ -26,7 +26,6 @@ from var_widget.names import unknown
 EXACTLY, AT_LEAST, WITHOUT = "missing=", "missing>=", "without="
 NOTHING = "none"
 ERRORS = ("rmse", "mean_residual")
-NO_MODEL = -1  # is best on a pattern whose rows every model refuses
 LISTED_PATTERNS = 8  # the commonest have their columns listed; the others' appear when asked for
 
 
@@ -131,7 +130,7 @@ def scorer_for(family: Family, whole: Scorer, kind: str, features: Sequence[str]
 
 
 def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_least: bool) -> pd.DataFrame:
-    """One row a pattern. `best_model` is a position, or `NO_MODEL`."""
+    """One row a pattern, with the spread of some models' scores on it."""
     rows, some, found = whole.rows, ModelSubset.of(family, positions), patterns(family, whole.rows)
     subsets = _rows_by_pattern(family.missing(rows))
     if at_least:
@@ -143,31 +142,21 @@ def pattern_table(family: Family, whole: Scorer, positions: IntArray | None, at_
     questions += [] if family.is_quantity else [("acc", whole.is_class(family), False)]
     for name, hits, covered in questions:
         tallies = map(some.pick, some.family.tally_subsets(rows, hits, subsets, covered=covered))
-        low, total, high, best = np.array([_summary(counts) for counts in tallies]).T
+        low, total, high = np.array([(each.min(), each.sum(), each.max()) for each in tallies], float).T
         for end, weight in (("min", low), ("mean", total / len(some)), ("max", high)):
             table[f"{name}_{end}"] = ratio(weight, totals)
     if family.is_quantity:
         errors = [_errors(some, whole, subset) for subset in subsets]
         table |= {name: np.array([each[name] for each in errors]) for name in errors[0]}
-        best = table.pop("best")
-    best = best.astype(np.int64)
-    table["best_model"] = best if positions is None else np.where(best < 0, NO_MODEL, positions[best])
     names = [pattern.subset(AT_LEAST if at_least else EXACTLY) for pattern in found]
     return pd.DataFrame(table, index=pd.Index(names, name="pattern"))
 
 
 def _errors(some: ModelSubset, whole: Scorer, subset: IntArray) -> dict[str, float]:
-    """For a quantity: the errors on some rows of those models that answer them, and the best one's place."""
+    """For a quantity: the errors on some rows of those models that answer them."""
     scorer = replace(whole, mask=np.bincount(subset, minlength=len(whole.rows)) > 0)
     found = {name: pd.Series(some.pick(Score(name, scorer).compute(some.family))) for name in ERRORS}
-    ends = {f"{name}_{end}": found[name].agg(end) for name in ERRORS for end in ("min", "mean", "max")}
-    return ends | {"best": int(found["rmse"].argmin()) if found["rmse"].count() else NO_MODEL}
-
-
-def _summary(counts: Array) -> tuple[float, float, float, int]:
-    """The least, the total, the greatest, and the place of the first greatest."""
-    best = int(counts.argmax())
-    return float(counts.min()), float(counts.sum()), float(counts[best]), best
+    return {f"{name}_{end}": found[name].agg(end) for name in ERRORS for end in ("min", "mean", "max")}
 
 
 def pattern_columns(family: Family, whole: Scorer) -> Iterator[ColumnSpec]:

@@ -15,6 +15,7 @@ import pandas as pd
 
 from var_widget.analysis import gaps
 from var_widget.analysis.catalog import METRICS, Score
+from var_widget.analysis.column_inference import accuracy_for
 from var_widget.analysis.compare.verdicts import Change, as_frame, change, in_points, table_number
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.expected.study import Contender
@@ -32,7 +33,6 @@ from var_widget.references import References
 
 SCORES = {"acc": "accuracy", "balanced_acc": "balanced accuracy", "auc": "AUC", "r2": "R²"}
 TOLERANCE = 0.01
-RARE = 0.2  # a class's share, under which a model that never predicts it is about as accurate as any
 FEW = 20  # models, up to which picking among them all costs little
 
 Answer = Literal["yes", "cannot tell", "none"]
@@ -163,8 +163,7 @@ def less_discriminatory(
 def default_score(whole: Scorer) -> str:
     if whole.rows.target is not None:
         return "r2"
-    shares = np.bincount(whole.rows.y, whole.rows.weight) / whole.total
-    return "balanced_acc" if shares[shares > 0].min() < RARE else "acc"
+    return accuracy_for(np.bincount(whole.rows.y, whole.rows.weight))
 
 
 def _read_gap(table: ModelTable, column: str | None) -> Gap:

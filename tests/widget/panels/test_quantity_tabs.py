@@ -110,7 +110,9 @@ def test_errors_by_pattern_and_without_a_feature_follow_the_models(kind):
     for name, sent, values in (("rmse", "performance", errors), ("mean_residual", "residual", residuals)):
         assert_ends({end: found[f"{name}_{end}"] for end in ("min", "mean", "max")}, values)
         assert_ends(scores[sent]["spread"], values)
-    assert errors[found["best_model"]] == pytest.approx(errors.min())
+    is_handful = weight[rows].sum() ** 2 / (weight[rows] ** 2).sum() < 20
+    best = found["best_model"]
+    assert scores["best"]["index"] == (None if is_handful else str(best)) and (best is pd.NA) == is_handful
     changed = (np.abs(blank - said)[:, weight > 0] > 1e-7).any(axis=1)
     fate = next(each for each in data["whatIf"]["fates"] if each["fate"] == "changed")
     assert fate["models"] == changed.sum()
@@ -130,7 +132,7 @@ def test_a_regressor_that_refuses_gaps_is_never_given_an_error_on_them():
     gappy = case.test[0].isna().any(axis=1)
     assert_allclose(rs.votes()["min"][gappy], rs[1].predict(case.test[0][gappy]))
     assert np.isnan(rs.multiplicity()["discrepancy"])
-    assert rs.missing_patterns().loc["missing=a", "best_model"] == 1
+    assert rs.missing_patterns(data="train", at_least=True).loc["missing>=a", "best_model"] == 1
     assert rs.missing_patterns(models=[0]).loc["missing=a", ["rmse_min", "best_model"]].isna().all()
     data = tab(rs, "missing", without=["a"])[2]
     assert {each["scores"]["refusing"] for each in data["patterns"] if each["features"]} == {1}

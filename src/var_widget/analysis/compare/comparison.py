@@ -117,6 +117,15 @@ class Comparison:
         return scores.accuracy_gap(self.pair, self._verdicts)
 
     @property
+    def verdict(self) -> str:
+        """Which model is better, and whether that is more than noise, in a sentence or two.
+
+        It goes by accuracy, or by balanced accuracy where a class is under a fifth of the rows, and adds AUC
+        where that shows a winner and accuracy does not agree. For a quantity, it goes by mean absolute error.
+        """
+        return scores.verdict(self.gap, self._verdicts)
+
+    @property
     def differences(self) -> pd.DataFrame:
         """For accuracy, AUC and each grouping's parity and odds gaps: which model is really better.
 
@@ -480,12 +489,12 @@ class Comparison:
         return pd.concat({key: table(self._steps(key, label)) for key in "ab"}, names=["model"])
 
     def _summary(self) -> list[str | pd.DataFrame]:
-        pair, gap, rules = self.pair, self.gap, self.found_rules.table
+        pair, rules = self.pair, self.found_rules.table
         parts: list[str | pd.DataFrame] = [
             f"{pair.a.name} (A) against {pair.b.name} (B), on {pair.description}",
             *self.notes,
             self._metrics,
-            f"{gap.verdict} `differences` has intervals that hold for any two models picked from the set.",
+            f"{self.verdict} `differences` has intervals that hold for any two models picked from the set.",
         ]
         if rules.empty:
             return [*parts, "They predict the same on every row."]

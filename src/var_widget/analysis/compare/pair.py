@@ -11,6 +11,7 @@ from var_widget.analysis.metrics import Scorer, row_noun
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
 from var_widget.core.family import Family, ModelView
 from var_widget.data.rows import Rows
+from var_widget.data.scores import Threshold
 from var_widget.data.tables import MissingCodes
 from var_widget.names import counted
 
@@ -55,6 +56,7 @@ class Pair:
     classes: Array
     columns: frozenset[str]  # the names under which the rows can hold what the models read
     missing: MissingCodes
+    threshold: Threshold | None  # from which the models predict the positive label
     _steps: dict[tuple[str, int], Steps] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -125,7 +127,8 @@ def pair_up(a: Entrant, b: Entrant, scorer: Scorer, subset: str | None, missing:
     columns = frozenset(
         name for each in sides for names in (each.family.features, *each.family.layouts) for name in names
     )
-    pair = Pair(sides[a], sides[b], scorer, rows, subset, a.family.classes, columns, missing)
+    threshold = a.family.threshold or b.family.threshold
+    pair = Pair(sides[a], sides[b], scorer, rows, subset, a.family.classes, columns, missing, threshold)
     if not pair.is_scored.any():
         raise ValueError(
             f"On each of the {pair.description}, {pair.a.name} or {pair.b.name} refuses a missing value. "

@@ -12,7 +12,7 @@ import pandas as pd
 from var_widget.analysis import metrics, ranking
 from var_widget.analysis.catalog import METRICS
 from var_widget.analysis.compare.pair import Pair, Side
-from var_widget.analysis.compare.verdicts import Verdicts, in_points
+from var_widget.analysis.compare.verdicts import Change, Verdicts, in_points
 from var_widget.analysis.means import mean_with_interval
 from var_widget.analysis.metrics import Confusion, Loss, Scorer, Tallying
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
@@ -193,6 +193,25 @@ def accuracy_gap(pair: Pair, verdicts: Verdicts) -> PairedTest:
     return PairedTest(difference, low, high, p_value, only_a, only_b, significant, verdict)
 
 
+def verdict(gap: PairedTest, verdicts: Verdicts) -> str:
+    """On accuracy, balanced where a class is rare; and on AUC too, where that tells another story."""
+    if "auc" not in verdicts.columns:
+        return gap.verdict
+    said, winner = gap.verdict, verdicts.on("acc").winner if gap.significant else None
+    if "balanced_acc" in verdicts.columns:
+        change = verdicts.on("balanced_acc")
+        said, winner = _lead(change, "balanced accuracy"), change.winner
+    auc = verdicts.on("auc")
+    return said if auc.winner in (None, winner) else f"{said} {_lead(auc, 'AUC')}"
+
+
+def _lead(change: Change, what: str) -> str:
+    if not abs(change.difference) > 1e-12:
+        return f"A and B are level in {what} on these rows."
+    lead = f"{'B' if change.difference > 0 else 'A'} leads in {what} by {in_points(change.difference)}"
+    return _allowing_for_noise(lead, change.winner is not None)
+
+
 def blend(pair: Pair, weights: FloatArray) -> pd.DataFrame:
     right, row_weights, index = (
         np.zeros(len(weights)),
@@ -209,6 +228,9 @@ def blend(pair: Pair, weights: FloatArray) -> pd.DataFrame:
 
 
 def _blended(pair: Pair, part: slice, weights: FloatArray) -> Iterator[IntArray]:
+    if threshold := pair.threshold:
+        a, b = pair.a.expected[part], pair.b.expected[part]
+        return (threshold.classify((1 - weight) * a + weight * b) for weight in weights)
     # A tie goes to what the heavier model predicts, so that a leaf split evenly keeps its label.
     nudge = 1e-12 * np.eye(len(pair.classes))
     a, b = (side.expected[part] + nudge[side.predicted[part]] for side in (pair.a, pair.b))

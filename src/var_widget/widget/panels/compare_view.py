@@ -82,7 +82,7 @@ def view(comparison: Comparison, params: ViewChoices) -> View:
         "about": pair.description,
         "training": pair.scorer.data == "train",
         "metrics": _records(comparison.metrics.reset_index()),
-        "gap": PairedGap(only_a=gap.only_a, only_b=gap.only_b, verdict=gap.verdict),
+        "gap": PairedGap(only_a=gap.only_a, only_b=gap.only_b, verdict=comparison.verdict),
         "verdicts": _records(comparison.differences.drop(columns=["a", "b"]).reset_index()),
         "dual": _columns(comparison.dual_lift(params["bins"], label=label)),
         "time": _time(comparison, params["time"], label),

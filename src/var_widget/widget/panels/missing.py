@@ -15,6 +15,7 @@ from var_widget.arrays import Array, BoolArray
 from var_widget.core.subset import ModelSubset
 from var_widget.data.tables import as_text
 from var_widget.names import one_of
+from var_widget.patterns import best_on, performance_column
 from var_widget.widget.panel import Context, Panel, page_of
 from var_widget.widget.panels import choosing
 from var_widget.widget.panels.choosing import family_of, for_scope
@@ -98,8 +99,7 @@ def _coverage(scorer: Scorer, covered: Array) -> Score:
 
 
 def _column(scorer: Scorer) -> str:
-    """The column of `what_if.performance`."""
-    return catalog.Score("acc" if scorer.rows.target is None else "rmse", scorer).info.name
+    return performance_column(scorer).info.name
 
 
 def _spread(scorer: Scorer, performance: Array) -> Spread | None:
@@ -113,16 +113,13 @@ def _residual(some: ModelSubset, scorer: Scorer) -> Score:
 
 def _best(context: Context, scorer: Scorer, found: Array, among: BoolArray | slice = slice(None)) -> Best:
     """Of some models in scope, whose performance is `found`. A handful of rows names none."""
-    table, column, index = context.table, _column(scorer), None
+    table = context.table
     if scorer.effective_rows < estimates.HANDFUL or np.isnan(found).all():
         return Best(index=None, pending=False)
-    if estimates.find(table, column) is None:
-        place = found.argmax() if scorer.rows.target is None else np.nanargmin(found)
-        index = int(table.indices(context.scope[among][[place]])[0])
-    elif len(table) <= MOST_RANKED_UNASKED or context.params["find_best"]:
-        index = estimates.best(table, column, None if len(found) == len(table) else context.scope[among])
-    else:
+    is_slow = len(table) > MOST_RANKED_UNASKED and estimates.find(table, _column(scorer)) is not None
+    if is_slow and not context.params["find_best"]:
         return Best(index=None, pending=True)
+    index = best_on(table, scorer, None if len(found) == len(table) else context.scope[among])
     return Best(index=None if index is None else str(index), pending=False)
 
 
