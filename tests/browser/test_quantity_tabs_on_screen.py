@@ -30,8 +30,8 @@ def test_no_tab_shows_a_word_of_classification(show):
     for name, params in VIEWS:
         wire = Wire(w)
         wire.ask("tab", name=name, params=params)
-        if name == "effects":
-            wire.ask("act", tab=name, action="predict", args={})
+        while name == "effects" and wire.ask("act", tab=name, action="predict", args={})["result"]["value"]:
+            pass
         screen = show(w)
         screen.settle()
         text = screen.panel.evaluate(READ)

@@ -70,7 +70,7 @@ def tab_moves(rs, pick):
             shared
             | {"plot": {pick(["x", "color"]): [feature]}, "narrow": {"errors": pick([None, 0, 15, 25])}}
             | {"refer": {"index": card}, "figure": {"features": pick([[feature], two])}}
-            | {"search_again": {"features": [feature]}, "resample": {}},
+            | {"search_again": {"features": [feature]}, "resample": {}, "estimate": {}},
         ),
         "missing": (
             {"at_least": flag, "focus": pick([[], [feature]]), "page": page, "without": two, "model": card}

@@ -5,7 +5,7 @@ import { Legend } from "../../charts";
 import { formatCount, plural } from "../../format";
 import { useStore } from "../../store";
 import { Button } from "../../ui";
-import { NoModels } from "../common";
+import { LongWork, NoModels } from "../common";
 import { drawnCount } from "./geometry";
 import { Width } from "./heights";
 import { COLORS, ownColors } from "./LinePlot";
@@ -122,12 +122,6 @@ export function Effects(given: Tab) {
 }
 
 function Ask({ tab, predictions }: { tab: Tab; predictions: number }) {
-  const [working, setWorking] = useState(false);
-  async function predict() {
-    setWorking(true);
-    await tab.act("predict");
-    setWorking(false);
-  }
   return (
     <div class="vw-empty">
       <p>
@@ -135,9 +129,7 @@ function Ask({ tab, predictions }: { tab: Tab; predictions: number }) {
         {plural(tab.data.about.count, "model")}, which may take a while.
         {tab.data.about.count > 1 && " Selecting fewer models makes it quicker."}
       </p>
-      <Button disabled={!tab.live || working} onClick={predict}>
-        {working ? "Computing…" : "Compute effects"}
-      </Button>
+      <LongWork name="Compute effects" step={() => tab.act("predict")} live={tab.live} />
     </div>
   );
 }

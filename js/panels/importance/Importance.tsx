@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button, Checkbox, Popover, Segmented } from "../../ui";
-import { ModelCard, rowsName, Scope, toggled } from "../common";
+import { LongWork, ModelCard, rowsName, Scope, toggled } from "../common";
 import { Bound, OtherBound } from "./Bound";
 import { Findings, Groups } from "./Findings";
 import { Intervals } from "./Intervals";
@@ -47,12 +47,7 @@ export function Importance(tab: Props) {
             {rowsName(data.about.data)} rows. Each model predicts them again for each feature, which can take
             a while.
           </p>
-          <Button
-            disabled={!live}
-            onClick={() => setParams({ estimated: [...params.estimated, data.about.data] })}
-          >
-            Estimate reliance
-          </Button>
+          <LongWork name="Estimate reliance" step={() => tab.act("estimate")} live={live} />
         </div>
       ) : (
         <>

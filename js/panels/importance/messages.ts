@@ -129,4 +129,5 @@ export interface Actions {
   figure: FeaturesArgs;
   search_again: FeaturesArgs;
   resample: Record<string, unknown>;
+  estimate: Record<string, unknown>;
 }

@@ -127,7 +127,7 @@ def _answers(model: Estimator, table: pd.DataFrame) -> Any:
     try:
         if hasattr(model, "predict_proba"):
             return model.predict_proba(table.copy())
-        return model.classify(table, model.feed.of(table).copy())
+        return model.classify(model.intake(table).copy())
     except ModelFailure:
         return None
 

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ class Feed:
     """What a model is given. Models that share one are given the same object."""
 
     columns: tuple[str, ...]
-    form: Literal["frame", "array", "sparse"]
+    form: Literal["frame", "numbers", "array", "sparse"]  # "numbers" is a frame only where some are not
     names: tuple[str, ...]  # the model's own spelling of the columns
 
     def check(self, table: pd.DataFrame, what: str, who: str) -> None:
@@ -31,15 +32,33 @@ class Feed:
             if name not in present:
                 raise ValueError(no_column(what, name, who, present.difference(self.columns)))
 
+    def __call__(self, table: pd.DataFrame) -> "Fed":
+        return Fed(table, self.of(table))
+
     def of(self, table: pd.DataFrame) -> Any:
         chosen = table[list(self.columns)]
-        if self.form == "frame":
+        if self.form == "numbers" and (numbers := chosen.to_numpy()).dtype.kind in "iuf":
+            return numbers
+        if self.form in ("frame", "numbers"):
             return chosen.set_axis(list(self.names), axis=1)
         if self.form == "array":
             return chosen.to_numpy()
         from scipy.sparse import csr_matrix
 
         return csr_matrix(chosen.to_numpy())  # to XGBoost, an absent entry is missing rather than zero
+
+
+@dataclass(frozen=True, eq=False)
+class Fed:
+    """A table, and what a `Feed` makes of it."""
+
+    table: pd.DataFrame
+    given: Any
+
+    def copy(self) -> "Fed":
+        return Fed(
+            self.table, np.copy(self.given) if isinstance(self.given, np.ndarray) else self.given.copy()
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,6 +88,12 @@ class Estimator:
         """The type of the estimator, or of a pipeline's or a search's final one."""
         return kind_of(self.estimator)
 
+    @cached_property
+    def intake(self) -> Feed:
+        """`feed`, with an array in place of a frame that the estimator would only convert."""
+        converts = self.feed.form == "frame" and for_arrays(self.estimator) is not None
+        return replace(self.feed, form="numbers") if converts else self.feed
+
     def parameters(self) -> dict[str, str]:
         """The estimator's parameters as text, those of a pipeline's steps included."""
         if isinstance(self.estimator, Native):
@@ -78,7 +103,7 @@ class Estimator:
 
     def predict(self, X: Any) -> Array:
         """The label of each row."""
-        return self.classes_[self._codes(self._call("predict", self.feed.of(self._table(X))))]
+        return self.classes_[self._codes(self._call("predict", self._fed(X).given))]
 
     @property
     def predict_proba(self) -> Callable[[Any], FloatArray]:
@@ -114,66 +139,65 @@ class Estimator:
     def has_scores(self) -> bool:
         return hasattr(self, "predict_proba")
 
-    def scores(self, table: pd.DataFrame) -> FloatArray:
+    def scores(self, fed: Fed) -> FloatArray:
         """[row, class], as `Family.scores` gives them."""
-        return self.predict_proba(table)
+        return self._scores("predict_proba", fed)
 
     def own_classes(self) -> IntArray:
         """The position in `classes_` of each of the estimator's own classes."""
         labels = own_labels(self.estimator)
         return self._codes(self.classes_ if labels is None else labels)
 
-    def classify(self, table: pd.DataFrame, given: Any) -> IntArray:
-        """Each row's position in `classes_`, or NO_CLASS. `given` is `feed.of(table)`."""
-        labels, answered = self._answer("predict", table, given)
-        codes = np.full(len(table), NO_CLASS, np.intp)
+    def classify(self, fed: Fed) -> IntArray:
+        """Each row's position in `classes_`, or NO_CLASS."""
+        labels, answered = self._answer("predict", fed)
+        codes = np.full(len(fed.table), NO_CLASS, np.intp)
         codes[answered] = self._codes(labels)
         return codes
 
     def _method(self, name: str) -> Callable[[Any], FloatArray]:
         def method(X: Any) -> FloatArray:
-            return self._scores(name, X)
+            return self._scores(name, self._fed(X))
 
         method.__name__ = name  # by which scikit-learn's scorers tell probabilities from margins
         return method
 
-    def _scores(self, method: str, X: Any) -> FloatArray:
-        table = self._table(X)
-        found, answered = self._answer(method, table, self.feed.of(table))
+    def _scores(self, method: str, fed: Fed) -> FloatArray:
+        found, answered = self._answer(method, fed)
         if method == "predict_proba":
             own = self.own_classes()
-            spread = np.zeros((len(found), len(self.classes_)))
-            spread[:, own] = found.reshape(len(found), len(own))
-            found = spread
-        scores = np.full((len(table), *found.shape[1:]), np.nan)
+            found = found.reshape(len(found), len(own))
+            if not np.array_equal(own, np.arange(len(self.classes_))):
+                spread = np.zeros((len(found), len(self.classes_)))
+                spread[:, own] = found
+                found = spread
+        scores = np.full((len(fed.table), *found.shape[1:]), np.nan)
         scores[answered] = found
         return scores
 
-    def _table(self, X: Any) -> pd.DataFrame:
+    def _fed(self, X: Any) -> Fed:
         table = as_table(X, "data", self.layouts)
         self.feed.check(table, "data", self.label)
-        return table
+        return self.intake(table)
 
-    def _answer(self, method: str, table: pd.DataFrame, given: Any) -> tuple[Array, Any]:
+    def _answer(self, method: str, fed: Fed) -> tuple[Array, Any]:
         """The method's result, and the rows that it is for: all, or else those with no missing value."""
         try:
-            return self._call(method, given), slice(None)
+            return self._call(method, fed.given), slice(None)
         except ModelFailure as failure:
-            gaps = table[list(self.feed.columns)].isna().to_numpy()
+            gaps = fed.table[list(self.feed.columns)].isna().to_numpy()
             whole = ~gaps.any(axis=1)
             if whole.all() or not (whole.any() or _blames_gaps(failure)):
                 raise
         if not whole.any():
             return np.empty(0), whole
-        return self._call(method, self.feed.of(table.iloc[np.flatnonzero(whole)])), whole
+        return self._call(method, self.intake.of(fed.table.iloc[np.flatnonzero(whole)])), whole
 
     def _call(self, method: str, given: Any) -> Array:
         estimator = self.estimator
         seeded = {"random_state": self.seed} if is_randomized(final_step(estimator)) else {}
-        if self.feed.form == "frame" and (twin := for_arrays(estimator)) is not None:
-            numbers = given.to_numpy()
-            if numbers.dtype.kind in "iuf":
-                estimator, given = twin, numbers
+        if self.feed.form == "frame" and isinstance(given, np.ndarray):
+            estimator = for_arrays(estimator)
         try:
             with warnings.catch_warnings():
                 # LightGBM makes up names for an array's columns, then warns that an array lacks them.
@@ -195,7 +219,7 @@ class Estimator:
         labels = np.asarray(labels)
         codes = np.full(len(labels), NO_CLASS, np.intp)
         for code, label in enumerate(self.classes_):
-            codes[labels == label] = code
+            codes += (labels == label) * (code - NO_CLASS)  # several times as fast as assigning by a mask
         if (codes == NO_CLASS).any():
             raise ValueError(
                 f"In {self.label}, predict gave {listing(labels[codes == NO_CLASS][:1].tolist())}, which "
@@ -209,7 +233,7 @@ class Regressor(Estimator):
 
     def predict(self, X: Any) -> Array:
         """The value for each row."""
-        return self._call("predict", self.feed.of(self._table(X)))
+        return self._call("predict", self._fed(X).given)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R², the share of the variance explained."""
@@ -221,8 +245,8 @@ class Regressor(Estimator):
     def has_scores(self) -> bool:
         return True
 
-    def scores(self, table: pd.DataFrame) -> FloatArray:
-        return self._scores("predict", table)[:, None]
+    def scores(self, fed: Fed) -> FloatArray:
+        return self._scores("predict", fed)[:, None]
 
     def own_classes(self) -> IntArray:
         return np.zeros(1, np.intp)

@@ -1,15 +1,12 @@
 """A user's classifier that predicts by the set's threshold, in place of its own rule."""
 
 from dataclasses import dataclass, field, fields
-from functools import partial
 from typing import Any
-
-import pandas as pd
 
 from var_widget.arrays import Array, IntArray
 from var_widget.core.effects.by_predictions import Predictor
 from var_widget.data.scores import NO_CLASS, Threshold
-from var_widget.estimators.model import Estimator
+from var_widget.estimators.model import Estimator, Fed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,8 +22,8 @@ class Thresholded(Estimator):
             )
         return self.classes_[classes]
 
-    def classify(self, table: pd.DataFrame, given: Any) -> IntArray:
-        return self.threshold.classify(self.predict_proba(table.copy()))
+    def classify(self, fed: Fed) -> IntArray:
+        return self.threshold.classify(self.scores(fed))
 
 
 def thresholded(model: Estimator, threshold: Threshold | None) -> Estimator:
@@ -38,14 +35,5 @@ def thresholded(model: Estimator, threshold: Threshold | None) -> Estimator:
 
 
 def predictor(model: Estimator, threshold: Threshold | None) -> Predictor:
-    classify = partial(_classify, thresholded(model, threshold))
-    return Predictor(
-        (model, threshold),
-        model.label,
-        classify,
-        model.scores if model.has_scores else None,
-    )
-
-
-def _classify(model: Estimator, table: pd.DataFrame) -> IntArray:
-    return model.classify(table, model.feed.of(table))
+    classify, scores = thresholded(model, threshold).classify, model.scores if model.has_scores else None
+    return Predictor((model, threshold), model.label, classify, scores, model.intake)

@@ -58,6 +58,11 @@ class Pool:
         return reads
 
     @cached_property
+    def any_sized(self) -> bool:
+        """Whether some model is one tree, perhaps at the end of a pipeline."""
+        return any(tree_size(model.estimator, "depth") >= 0 for model in self.models)
+
+    @cached_property
     def loads(self) -> Array:
         """For each tree, the share of one tree family's memory that it takes. Infinite for other models."""
         return np.array([load(m, self.n_rows) if is_tree(m.estimator) else np.inf for m in self.models])
@@ -84,8 +89,7 @@ class EstimatorFamily(Family):
         self.classes, self.layouts = pool.models[0].classes_, pool.models[0].layouts
         self.held = self.indices_at(None)
         self.exact = bool((pool.loads[self.held] <= 1).all())
-        sized = any(tree_size(model.estimator, "depth") >= 0 for model in pool.models)
-        self.traits = ("n_leaves", "n_tests", "depth") * sized + ("n_features",)
+        self.traits = ("n_leaves", "n_tests", "depth") * pool.any_sized + ("n_features",)
         self.traits += ("min_leaf_rows",) * bool(pool.train is not None and np.isfinite(pool.loads).any())
 
     @property

@@ -1,6 +1,6 @@
 """Effects in a mixed set: every family draws its own models' lines, over the same levels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -65,3 +65,7 @@ class MixedEffects(EffectsBackend):
     def pending(self, wanted: Iterable[Sequence[Axis]]) -> int:
         listed = list(wanted)
         return sum(answers.pending(listed) for answers in self._parts)
+
+    def predict(self, axes: Sequence[Axis]) -> Iterator[int]:
+        for answers in self._parts:
+            yield from answers.predict(axes)

@@ -111,6 +111,7 @@ class Panel:
     compute: Callable[[Context, Any], Any]  # takes the tab's `Choices`, and returns its `Data`
     available: Callable[[ModelTable], bool] = lambda _: True
     defaults: Mapping[str, Any] = field(default_factory=dict)
+    # One that takes long can be a generator of the share that it has done: see long_work.py.
     actions: Mapping[str, Callable[[Context, Any], Any]] = field(default_factory=dict)
     # The fields of the view that `compute` reads. Every tab follows the selection, filters and columns.
     follows: tuple[str, ...] = ("x", "y", "color")

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from typing import Any
 
 from var_widget.cache import Cache
@@ -10,6 +10,7 @@ from var_widget.model_table import ModelTable
 from var_widget.names import one_of
 from var_widget.widget import panels
 from var_widget.widget.encode import plain, shortened
+from var_widget.widget.long_work import LongWork
 from var_widget.widget.messages import Needs, TabData, TabTitle
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download, NeedsArgument, Panel, Params
 from var_widget.widget.state import State
@@ -51,6 +52,7 @@ class Tabs:
         self.memory: dict[str, dict[str, Any]] = defaultdict(dict)
         self._caches: dict[str, Cache] = defaultdict(Cache)
         self._cached_for: object = None
+        self._paused: LongWork | None = None
 
     def available(self) -> dict[str, Panel]:
         return {panel.name: panel for panel in panels.registered() if panel.available(self.table)}
@@ -112,6 +114,26 @@ class Tabs:
             self.params[name] = context.params
         tab["params"] = plain(self.context(panel, state).params)
         return tab
+
+    def act(self, name: str, action: str, args: Params, state: State) -> tuple[Any, Context | None]:
+        """What an action returns, and its context. Long work that is not done gives its share and None."""
+        panel = self.find(name)
+        one_of("action", action, panel.actions)
+        check_size(args)
+        context = self.context(panel, state)
+        # Paused work holds its scene and selection, so no others can have their ids.
+        basis = id(state.scene), id(state.selection), state.loaded.table.registry.datasets
+        asked = name, action, args, dict(context.params), basis
+        work, self._paused = self._paused, None
+        if work is None or work.asked != asked:
+            if not isinstance(result := panel.actions[action](context, args), Generator):
+                return result, context
+            work = LongWork(asked, context, result)
+        if (share := work.advance()) is None:
+            context.opens = work.context.opens
+            return None, context
+        self._paused = work
+        return share, None
 
     def _changed_defaults(self, panel: Panel) -> Params:
         """The default of each param that the user has changed."""

@@ -14,7 +14,6 @@ import traitlets
 from traitlets.utils.bunch import Bunch
 
 from var_widget.model_table import ModelTable
-from var_widget.names import one_of
 from var_widget.rashomon import RashomonSet, table_of
 from var_widget.references import add_standard_references
 from var_widget.registry import Registry
@@ -34,7 +33,7 @@ from var_widget.widget.readout import counts_data, detail_data, source_data
 from var_widget.widget.reporting import report
 from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
-from var_widget.widget.tabs import Tabs, action_reply, check_size, explain
+from var_widget.widget.tabs import Tabs, action_reply, explain
 from var_widget.widget.thread_sync import ThreadSync
 from var_widget.widget.upload import Ready, SavedFile, Upload
 
@@ -381,19 +380,19 @@ class Wired(anywidget.AnyWidget):
         self._tab = self._own_tabs.show(name, params, self._state, self._revision)
 
     def _act(self, tab: str, action: str, args: dict[str, Any]) -> tuple[Any, list[bytes]]:
-        tabs = self._own_tabs
-        panel = tabs.find(tab)
-        one_of("action", action, panel.actions)
-        check_size(args)
-        context, outcome = tabs.context(panel, self._state), self._state
+        outcome: State | None = self._state
         # Columns that the action adds are taken in with its other changes, in one step.
         self._stale = stale = set[str]()
         try:
-            reply = action_reply(panel.actions[action](context, args))
-            outcome = context.outcome
+            result, context = self._own_tabs.act(tab, action, args, self._state)
+            reply = action_reply(result)
+            outcome = context.outcome if context else None
         finally:
             self._stale = None
-            self._change(lambda _: changed(outcome, {}, stale), columns=bool(stale))
+            if outcome or stale:
+                self._change(lambda state: changed(outcome or state, {}, stale), columns=bool(stale))
+        if context is None:
+            return reply
         if context.opens:
             self._show_tab(*context.opens)
         elif not {"copy", "download"} & reply[0].keys():

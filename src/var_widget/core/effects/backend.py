@@ -1,7 +1,7 @@
 """The few questions that effects ask of some models, whatever their kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from var_widget.arrays import BoolArray, FloatArray
@@ -78,3 +78,7 @@ class EffectsBackend(ABC):
     def pending(self, wanted: Iterable[Sequence[Axis]]) -> int:
         """How many predictions the models must still make for these lines. They may be slow."""
         return 0
+
+    def predict(self, axes: Sequence[Axis]) -> Iterator[int]:
+        """Make those that are `pending`, a few at a time, and yield how many. What is made is kept."""
+        return iter(())

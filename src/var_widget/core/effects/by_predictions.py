@@ -1,7 +1,9 @@
 """Effects of any classifiers, from their predictions on altered copies of the rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -9,24 +11,36 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
-from var_widget.core.batches import for_each
+from var_widget.core.batches import copier, for_each
 from var_widget.core.effects.axes import Axis
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.lines import Lines
 from var_widget.data.rows import Rows
 from var_widget.data.tables import MissingCodes
+from var_widget.trees.bitsets import pack, unpack
 
 CELLS_A_CALL = 1 << 21
 
 
 @dataclass(frozen=True)
 class Predictor:
-    """One model, as effects call it. Both functions take a table, and may write into it."""
+    """One model, as effects call it. Both functions take what `prepare` gives, and may write into it."""
 
     key: Hashable  # under which rows keep its answers, so that another selection needs no new ones
     label: str  # what messages call it
-    classify: Callable[[pd.DataFrame], IntArray]
-    predict_proba: Callable[[pd.DataFrame], FloatArray] | None
+    classify: Callable[[Any], IntArray]
+    predict_proba: Callable[[Any], FloatArray] | None
+    prepare: Callable[[pd.DataFrame], Any] = (
+        pd.DataFrame
+    )  # from a table; models with equal ones share its work
+
+
+@dataclass
+class _Sums:
+    """Of the models that have answered so far."""
+
+    lines: list[FloatArray] = field(default_factory=list)  # for each, [level] the mean over the rows
+    total: Array = field(default_factory=lambda: np.zeros(1))  # [level, row] the sum over them
 
 
 class ByPredictions(EffectsBackend):
@@ -41,7 +55,7 @@ class ByPredictions(EffectsBackend):
         self.models, self.feature_of, self.missing_codes = models, feature_of, missing_codes
         self.rows, self.target, self.n_models = rows, target, len(models)
         self.features = tuple(dict.fromkeys(feature_of.values()))
-        self._found: dict[Hashable, tuple[FloatArray, Array]] = {}
+        self._sums = defaultdict[Hashable, _Sums](_Sums)
         for model in models:
             if target.proba and not target.or_label and model.predict_proba is None:
                 raise ValueError(
@@ -52,15 +66,23 @@ class ByPredictions(EffectsBackend):
         return sum(
             prod(map(len, axes)) * len(self.rows) * ((model.key, self.target, key) not in self.rows.cache)
             for axes in wanted
-            if (key := _key(axes)) not in self._found
-            for model in self.models
+            for key in [_key(axes)]
+            for model in self.models[len(self._sums[key].lines) :]
         )
 
-    def _answers(self, axes: Sequence[Axis]) -> Iterator[Array]:
-        """[level, row] for each model in turn. For a pair, the rows are averaged into one."""
+    def predict(self, axes: Sequence[Axis]) -> Iterator[int]:
+        sums = self._sums[_key(axes)]
+        first = len(sums.lines)
+        for position, (answers, is_new) in enumerate(self._answers(axes, self.models[first:]), first):
+            if position == len(sums.lines):  # or else another call added it while this one was paused
+                sums.total, sums.lines[position:] = sums.total + answers, [answers.mean(axis=1)]
+            yield prod(map(len, axes)) * len(self.rows) * is_new
+
+    def _answers(self, axes: Sequence[Axis], models: Sequence[Predictor]) -> Iterator[tuple[Array, bool]]:
+        """[level, row] for each model in turn, and whether it had to predict. A pair's rows are averaged."""
         cache, key = self.rows.cache, _key(axes)
-        known = [cache.peek((model.key, self.target, key)) for model in self.models]
-        wanted = [model for model, answers in zip(self.models, known, strict=True) if answers is None]
+        known = [cache.peek((model.key, self.target, key)) for model in models]
+        wanted = [model for model, kept in zip(models, known, strict=True) if kept is None]
         donors = np.meshgrid(*(axis.settings for axis in axes), indexing="ij")
         given = {
             name: rows.ravel()
@@ -70,30 +92,31 @@ class ByPredictions(EffectsBackend):
         table = self.rows.table[list(self.feature_of)]
         what = f"Setting {' and '.join(axis.feature for axis in axes)}"
         fresh = for_each(_responses, wanted, what, table, given, donors[0].size, self.target, len(axes) > 1)
-        for model, answers in zip(self.models, known, strict=True):
-            yield cache.put((model.key, self.target, key), next(fresh)) if answers is None else answers
+        for model, kept in zip(models, known, strict=True):
+            if kept is None:
+                answers = next(fresh)
+                cache.put((model.key, self.target, key), pack(answers) if answers.dtype == bool else answers)
+            else:
+                answers = unpack(kept, len(self.rows)) if kept.dtype.kind == "u" else kept
+            yield answers, kept is None
 
-    def _sums(self, axes: Sequence[Axis]) -> tuple[FloatArray, Array]:
-        """[level, model] the mean over the rows, and [level, row] the sum over the models."""
-        if (key := _key(axes)) not in self._found:
-            lines, total = [], np.zeros(1)
-            for answers in self._answers(axes):
-                lines.append(answers.mean(axis=1))
-                total = total + answers
-            self._found[key] = np.column_stack(lines), total
-        return self._found[key]
+    def _all_sums(self, axes: Sequence[Axis]) -> _Sums:
+        if len((sums := self._sums[_key(axes)]).lines) < self.n_models:
+            sum(self.predict(axes))
+        return sums
 
     def model_lines(self, axes: Sequence[Axis]) -> Lines:
-        return Lines.of(self._sums(axes)[0], 1)
+        return Lines.of(np.column_stack(self._all_sums(axes).lines), 1)
 
     def row_lines(self, axis: Axis) -> Lines:
-        return Lines.of(self._sums([axis])[1], self.n_models)
+        return Lines.of(self._all_sums([axis]).total, self.n_models)
 
     def mean(self, axes: Sequence[Axis]) -> FloatArray:
-        return self._sums(axes)[0].mean(axis=1)
+        return self.model_lines(axes).values().mean(axis=1)
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
-        ordered = (answers[: axis.n_ordered][:: 1 if rising else -1] for answers in self._answers([axis]))
+        every = self._answers([axis], self.models)
+        ordered = (answers[: axis.n_ordered][:: 1 if rising else -1] for answers, _ in every)
         return np.array([(answers[1:] < answers[:-1]).any() for answers in ordered])
 
 
@@ -108,20 +131,26 @@ def _responses(
     n_levels: int,
     target: Target,
     averaged: bool,
-) -> list[Any]:
+) -> Iterator[Array]:
     """`donors` gives, for each column to set, the row whose value it takes at each level."""
-    n_rows = len(table)
-    found: list[list[Array]] = [[] for _ in models]
-    for levels in chunks(n_levels, max(1, CELLS_A_CALL // table.size)):
-        altered = table.iloc[np.tile(np.arange(n_rows), levels.stop - levels.start)].reset_index(drop=True)
+    n_rows, at_once = len(table), min(n_levels, max(1, CELLS_A_CALL // table.size))
+    repeated = table.iloc[np.tile(np.arange(n_rows), at_once)].reset_index(drop=True)
+
+    @lru_cache(1)
+    def altered(start: int, stop: int) -> Callable[[Any], Any]:
+        changed = repeated.iloc[: (stop - start) * n_rows].copy(deep=False)
         for name, rows in donors.items():
-            altered[name] = table[name].iloc[np.repeat(rows[levels], n_rows)].reset_index(drop=True)
-        for parts, model in zip(found, models, strict=True):
-            # A copy, since a step such as StandardScaler(copy=False) writes into what it is given.
+            changed[name] = table[name].iloc[np.repeat(rows[start:stop], n_rows)].reset_index(drop=True)
+        return copier(changed)
+
+    for model in models:
+        parts = []
+        for levels in chunks(n_levels, at_once):
+            given = altered(levels.start, levels.stop)(model.prepare)
             if target.proba and model.predict_proba is not None:
-                response = target.response(model.predict_proba(altered.copy()))
+                response = target.response(model.predict_proba(given))
             else:
-                response = model.classify(altered.copy()) == target.label
+                response = model.classify(given) == target.label
             response = response.reshape(-1, n_rows)
-            parts.append(response.mean(axis=1, keepdims=True) if averaged else response.copy())
-    return [np.concatenate(parts) for parts in found]
+            parts.append(response.mean(axis=1, keepdims=True) if averaged else response)
+        yield np.concatenate(parts)

@@ -1,7 +1,8 @@
 """The Effects tab: partial dependence and ICE of the models in scope, one feature or two at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -252,11 +253,13 @@ def compute(context: Context, _: Choices) -> Data:
     return Effects(context).data()
 
 
-def predict(context: Context, _: NoArgs) -> None:
+def predict(context: Context, _: NoArgs) -> Iterator[float]:
     """Make the predictions that the view waits for."""
     tab = Effects(context)
-    for axes in tab.wanted():
-        tab.study.answers.mean(axes)
+    answers, wanted = tab.study.answers, tab.wanted()
+    total = max(1, answers.pending(wanted))
+    for made in accumulate(count for axes in wanted for count in answers.predict(axes)):
+        yield min(made / total, 1)
 
 
 def brush(context: Context, box: Box) -> int:

@@ -1,5 +1,6 @@
 """The Importance tab: model class reliance, and the distribution within it."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -8,6 +9,7 @@ from var_widget.analysis import mcr
 from var_widget.analysis.reliance import from_rise
 from var_widget.analysis.verdicts import Support, Verdict, count_using
 from var_widget.arrays import IntArray
+from var_widget.core.batches import paced
 from var_widget.core.subset import ModelSubset
 from var_widget.names import one_of
 from var_widget.widget.messages import Guide
@@ -192,6 +194,17 @@ def _flawless(asked: Question) -> int:
     return int(np.count_nonzero(asked.context.table.numbers(asked.loss)[asked.context.shown] == 0))
 
 
+def estimate(context: Context, _: Params) -> Iterator[float]:
+    """Have the models predict the switched rows. They keep their answers, which the tab then shows."""
+    asked = Question(context)
+    family = choosing.shown(context).family
+    for done, features in enumerate(asked.sets):
+        for part in paced(len(family)):
+            family.take(np.arange(part.start, part.stop)).switch_rise(asked.rows, features)
+            yield (done + part.stop / len(family)) / len(asked.sets)
+    context.open("importance", estimated=[*context.params["estimated"], asked.data])
+
+
 def narrow(context: Context, args: NarrowArgs) -> None:
     """Show only the models whose wrong rows weigh at most `errors`; with None, lift the bound.
 
@@ -296,6 +309,7 @@ PANEL = Panel(
     actions={
         **choosing.ACTIONS,
         "plot": plot,
+        "estimate": estimate,
         "narrow": narrow,
         "refer": refer,
         "figure": figure,

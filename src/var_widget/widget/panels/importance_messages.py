@@ -137,3 +137,4 @@ class Actions(TypedDict):
     figure: FeaturesArgs
     search_again: FeaturesArgs
     resample: Params
+    estimate: Params
