@@ -61,6 +61,12 @@ def main_score(table: ModelTable) -> str | None:
     return next((spec.info.name for spec in ranked if spec.data == "test"), _summary(table)[0])
 
 
+def ranking_column(table: ModelTable) -> str | None:
+    """The expected column of the main score, where there are test rows or a saved file kept it."""
+    main = main_score(table)
+    return table.kept_ranking if main is None else require(table, main).info.name
+
+
 def _summary(table: ModelTable) -> list[str]:
     return [name for name in SUMMARY if name in table.columns]
 

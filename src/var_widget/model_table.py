@@ -55,6 +55,9 @@ class ModelTable:
             self.searcher = Searcher.of(read.recipe, read.family, self.positive, read.train)
         self.sampled = sampled
         self.target: str | None = None  # the name of y, if it had one
+        # From a file without rows, which cannot work them out: the first view, and the column to rank by.
+        self.kept_view: tuple[str, str, str] | None = None
+        self.kept_ranking: str | None = None
         self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
         index = kept if read.index is None else read.index[held]
         size = read.total if index is None else len(index)
@@ -329,6 +332,8 @@ class ModelTable:
 
     def default_view(self) -> tuple[str, str, str]:
         """Accuracy against F1, on test data where there is some, coloured by size; or what comes nearest."""
+        if self.kept_view is not None:
+            return self.kept_view
         settings = {} if self.report is None else self.report.settings["value"]
         # Trees found by their error rate keep the paper's view.
         if self.report is not None and settings.get("loss") != "error":

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 from sklearn import metrics as sk
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier, RandomForestRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import RidgeClassifier
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
 from tests.kinds import weighted_case
@@ -104,3 +105,33 @@ def test_a_bad_reference_is_refused_with_its_cause():
         rs.add_reference("three", weighted_case("classifiers", 3).classifiers()[0])
     with pytest.raises(ValueError, match="no reference 'boosting'"):
         rs.compare(0, "boosting")
+
+
+def noisy_rows(n_rows, seed, quantity=False):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(n_rows, 4)), columns=list("abcd"))
+    y = X["a"] + X["b"] * X["c"] + rng.normal(size=n_rows)
+    return X, y if quantity else y > 0
+
+
+SMALL = {"models": "trees", "loss": "squared", "depth_budget": 2, "thresholds": ["a <= 0"]}
+
+
+@pytest.mark.parametrize("quantity", [False, True])
+def test_a_reference_that_saw_the_test_rows_is_scored_as_on_new_ones(quantity):
+    (X, y), (fresh, truth) = noisy_rows(1000, 0, quantity), noisy_rows(3000, 1, quantity)
+    mine = (RandomForestRegressor if quantity else RandomForestClassifier)(15, random_state=0).fit(X, y)
+    with pytest.warns(UserWarning, match="'mine' .* must have been fitted to them"):
+        rs = RashomonSet.fit(X, y, reference={"mine": mine}, **SMALL)
+    assert mine.score(X, y) > mine.score(fresh, truth) + 0.2 and "'mine'" in rs.notes[0]
+    shown = rs.references.loc["mine", "test_r2_all" if quantity else "test_acc_all"]
+    assert shown == approx(mine.score(fresh, truth), abs=0.08)
+
+
+def test_a_reference_that_learnt_from_other_rows_is_kept_even_if_it_is_far_better():
+    X, y = noisy_rows(500, 0)
+    rs = RashomonSet.fit(X, y, **SMALL)
+    for model in (GradientBoostingClassifier(n_estimators=60, max_depth=5), LogisticRegression()):
+        rs.add_reference("mine", model.fit(*noisy_rows(3000, 1)))
+        assert np.array_equal(model_of(rs, "mine").estimator.predict_proba(X), model.predict_proba(X))
+    assert not any("mine" in note for note in rs.notes)

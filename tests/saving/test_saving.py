@@ -95,8 +95,18 @@ def test_without_rows_the_file_holds_none_and_keeps_what_was_computed(kind):
     pd.testing.assert_frame_equal(loaded.metrics(list(computed)), computed)
     titles = [title(table_of(loaded).registry[name]) for name in computed]
     assert titles == ["Test accuracy", "Test AUC", "Number of leaves"]
-    assert loaded.test is None and "test_f1_all" not in loaded.columns
+    assert loaded.test is None and "test_recall_all" not in loaded.columns
     assert_array_equal(loaded[5].predict_proba(test[0]), rs[5].predict_proba(test[0]))
+
+
+def test_without_rows_a_fit_opens_on_its_first_view_and_ranks_by_expected_scores():
+    rs = RashomonSet.fit(*make_loans(300), max_tests=3, thresholds=["credit_score <= 650", "income <= 50000"])
+    loaded = VARWidget(again(again(rs, rows=False), rows=False), resolution=50)
+    assert (loaded.x, loaded.y, loaded.color) == table_of(rs).default_view()
+    Wire(loaded).ask("tab", name="models", params={})
+    shown = loaded._tab["data"]
+    assert shown["sort"] == "column:expected_auc"
+    assert shown["rows"][0]["model"] == rs.recommend()
 
 
 def test_a_widget_comes_back_as_it_was_left():

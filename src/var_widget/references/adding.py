@@ -1,6 +1,8 @@
 """Give a set references: the user's own models, and the standard ones."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from var_widget.core.family import Family
@@ -11,6 +13,7 @@ from var_widget.model_table import ModelTable
 from var_widget.names import check_name, listing
 from var_widget.references.baselines import STANDARD_NAMES, fit_baselines
 from var_widget.references.encoding import CutColumns, Encoding, RawColumns
+from var_widget.references.leaks import without_leak
 from var_widget.sources import read_source
 from var_widget.sources.source import Options
 
@@ -32,9 +35,14 @@ def check_references(given: Any) -> dict[str, Any]:
 
 def add_references(table: ModelTable, given: Any) -> None:
     """Add or replace the user's own models, all or none."""
-    table.registry.add_references(
-        {name: read_alone(table, name, model) for name, model in check_references(given).items()}
-    )
+    found = {}
+    for name, model in check_references(given).items():
+        read = partial(read_alone, table, name)
+        found[name] = without_leak(table, name, read(model), read)
+    table.registry.add_references({name: family for name, (family, _) in found.items()})
+    for note in (note for _, note in found.values() if note):
+        warnings.warn(note, stacklevel=3)
+        table.notes = tuple(dict.fromkeys([note, *table.notes]))
 
 
 def read_alone(table: ModelTable, name: str, model: Any) -> Family:

@@ -17,6 +17,7 @@ from var_widget.arrays import Array
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Threshold
+from var_widget.estimates import ranking_column
 from var_widget.model_table import ModelTable
 from var_widget.names import unknown
 from var_widget.references.adding import read_alone
@@ -77,6 +78,11 @@ def store(table: ModelTable, rows: bool) -> Stored:
             name: families.store(own, every) for name, (own, _) in registry.references.items() if rows
         },
     }
+    if not rows and family is not None:
+        view, ranking = table.default_view(), ranking_column(table)
+        stored |= {"view": view, "ranking": ranking}
+        for name in filter(None, (*view, ranking)):
+            table.numbers(name)  # so that it is among those that are kept
     is_recorded = stored["models"] is not None and families.has_predictions(stored["models"])
     found = (_column(table, name, rows, is_recorded) for name in table.columns)
     return stored | {"columns": [column for column in found if column]}
@@ -129,6 +135,7 @@ def restore(stored: Stored) -> tuple[ModelTable, list[ColumnSpec]]:
     table = ModelTable(source, None, stored["sampled"], stored["missing codes"], stored["positive"])
     table.target, table.min_group_size, registry = stored["target"], stored["min group size"], table.registry
     registry.grouping_columns, registry.holdout = stored["grouping columns"], stored["holdout"]
+    table.kept_view, table.kept_ranking = stored.get("view"), stored.get("ranking")
     registry.confirmations = stored["confirmations"]
     registry.add_references(
         {name: families.restore(own, every) for name, own in stored["references"].items()}

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from var_widget.arrays import IntArray
+from var_widget.estimates import ranking_column
 from var_widget.model_table import ModelTable
 from var_widget.names import whole_number
 from var_widget.references import References
 from var_widget.widget.panel import Context, Download, Panel, page_of
 from var_widget.widget.panels.models_details import details, export
-from var_widget.widget.panels.models_listing import Ranking, alike_in_scope, ranking, ranking_column
+from var_widget.widget.panels.models_listing import Ranking, alike_in_scope, ranking
 from var_widget.widget.panels.models_messages import (
     Choices,
     CsvArgs,
@@ -125,7 +126,7 @@ def _ranking(context: Context, among: IntArray | None) -> Ranking | None:
     if column is None or sort_of(context)[0] != f"column:{column}":
         return None
     folded = not params["starred"] and params["alike"] is None and context.table.names is None
-    return ranking(context, column, among, folded)
+    return ranking(context, column, among, folded and context.table.test is not None)
 
 
 def _rows(

@@ -13,12 +13,6 @@ from var_widget.widget.panel import Context
 from var_widget.widget.panels.choosing import family_of, for_scope
 
 
-def ranking_column(table: ModelTable) -> str | None:
-    """The expected column of the main score, where there are test rows."""
-    main = estimates.main_score(table)
-    return None if main is None else estimates.require(table, main).info.name
-
-
 @dataclass(frozen=True)
 class Ranking:
     """Some models in the order of `recommend`: best expected first and, of equals, fewest tests."""
@@ -34,7 +28,9 @@ class Ranking:
 
     def best(self, table: ModelTable) -> int | None:
         """The index of the model that `recommend` gives among these."""
-        if not len(self.positions) or table.dataset().whole.effective_rows < estimates.HANDFUL:
+        if not len(self.positions) or table.test is None:
+            return None
+        if table.dataset().whole.effective_rows < estimates.HANDFUL:
             return None
         return int(table.indices(self.page(0, 1, self.higher_is_better)[0])[0])
 
@@ -70,7 +66,7 @@ def ranking(context: Context, column: str, among: IntArray | None, folded: bool)
 
 def _ranking(context: Context, column: str, among: IntArray | None, folded: bool) -> Ranking:
     table, own = context.table, slice(None) if among is None else among
-    values = estimates.expected_at(table, column, among)
+    values = table.numbers(column)[own] if table.test is None else estimates.expected_at(table, column, among)
     sizes = table.numbers("n_tests")[own] if "n_tests" in table.columns else np.zeros(len(values))
     higher = table.info(column).better == "higher"
     if folded:

@@ -15,7 +15,6 @@ from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
 from var_widget.sources.source import MODEL_TYPE
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
-from var_widget.widget.panels.models_listing import ranking_column
 from var_widget.widget.panels.models_messages import Cell, Row
 
 PAGE_ROWS = 10
@@ -36,7 +35,7 @@ def table_columns(context: Context) -> list[str]:
         ranked = estimates.main_score(context.table)
         axes = sorted([view.x, view.y], key=lambda name: name != ranked)
         is_mixed = MODEL_TYPE in known and len(context.table.info(MODEL_TYPE).categories or ()) > 1
-        chosen = [*[MODEL_TYPE] * is_mixed, ranking_column(context.table), *axes, view.color, size]
+        chosen = [*[MODEL_TYPE] * is_mixed, estimates.ranking_column(context.table), *axes, view.color, size]
     if not isinstance(chosen, list):
         raise ValueError("The table's columns must be a list of names.")
     return list(dict.fromkeys(name for name in chosen if name in known))
@@ -52,7 +51,7 @@ def sort_of(context: Context) -> tuple[str, bool]:
     ]
     if sort in keys:
         return sort, bool(context.params["descending"])
-    if f"column:{(name := ranking_column(table))}" in keys:
+    if f"column:{(name := estimates.ranking_column(table))}" in keys:
         return f"column:{name}", table.info(str(name)).better == "higher"
     name, descending = first_order(*map(table.info, (context.view.x, context.view.y, context.view.color)))
     return (f"column:{name}", descending) if f"column:{name}" in keys else ("index", False)
