@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.browser.wire import Wire
+from tests.kinds import weighted_case
 from var_widget import VARWidget, cli
 from var_widget.app.keeping import keep_work
 from var_widget.app.options import parse
@@ -35,6 +36,28 @@ def test_the_command_reopens_a_saved_file_and_never_overwrites_it(saved):
     assert notes(VARWidget.load("work-saved-2.varset")) == {1: ""}
     with pytest.raises(SystemExit, match=r"is a saved set.*Leave out --target"):
         cli.main([saved.name, "--target", "acc"])
+
+
+def test_a_saved_file_that_was_only_looked_at_is_not_saved_again(saved):
+    weighted_case("trees").open().save("set.varset")
+    (first := VARWidget.load("set.varset")).shortlist = NOTES
+    first.save("set.varset")
+    wire = Wire(widget := cli._widget(parse(["set.varset"])))
+    for tab in widget._source["tabs"]:
+        wire.ask("tab", name=tab["name"], params={})
+    wire.upload(saved.read_bytes(), saved.name)
+    keep_work(widget, Path("set.varset"))
+    assert {path.name for path in Path().iterdir()} == {"set.varset", saved.name}
+
+
+@pytest.mark.parametrize(
+    "change", [{"x": "acc"}, {"selected": [0]}, {"shortlist": NOTES | {0: "Too weak"}}], ids=str
+)
+def test_any_change_to_a_saved_file_is_kept(saved, change):
+    ((name, value),), widget = change.items(), cli._widget(parse([saved.name]))
+    setattr(widget, name, value)
+    keep_work(widget, saved)
+    assert str(getattr(VARWidget.load("work-saved-2.varset"), name)) == str(getattr(widget, name))
 
 
 def test_an_upload_brings_its_work_and_asks_before_it_replaces_other_work(saved):

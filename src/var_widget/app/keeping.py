@@ -1,4 +1,4 @@
-"""When the app stops, a set with stars or notes is saved, to be opened again."""
+"""When the app stops, a set with stars or notes is saved, unless it is as its saved file left it."""
 
 import re
 import shlex
@@ -15,9 +15,8 @@ from var_widget.widget.panels.models import Shortlist
 def keep_work(widget: AppWidget, file: Path | None) -> None:
     """Each set with a star or a note gets a new file in the working folder, or failing that is printed."""
     # All are saved before any is printed, since printing fails once the terminal has closed.
-    outcomes = [
-        _keep(widget, kept, Path(name or file or "models").stem) for name, kept in widget.each_shortlist()
-    ]
+    unsaved = widget.each_unsaved_shortlist()
+    outcomes = [_keep(widget, kept, Path(name or file or "models").stem) for name, kept in unsaved]
     for outcome in filter(None, outcomes):
         print(f"\n{outcome}")
 

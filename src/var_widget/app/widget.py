@@ -47,10 +47,14 @@ class AppWidget(VARWidget):
         self._upload.form = UploadForm(path.name, path.read_bytes(), sheet)
         self._follow_upload(None)
 
-    def each_shortlist(self) -> Iterator[tuple[str | None, Shortlist]]:
-        """Show in turn each set that the user can still reach, with the name of its upload and its stars."""
-        if self._state.scene:
+    def each_unsaved_shortlist(self) -> Iterator[tuple[str | None, Shortlist]]:
+        """Show in turn each set that the user can still reach, with the name of its upload and its stars.
+
+        A saved file that was only looked at is passed over.
+        """
+        if self._state.scene and not self._is_as_saved:
             yield self._state.upload, self._shortlist
         if self._state.original:
             self._change(restore)
-            yield None, self._shortlist
+            if not self._is_as_saved:
+                yield None, self._shortlist

@@ -17,12 +17,12 @@ from var_widget.saving.archive import File
 from var_widget.widget import brush, requests
 from var_widget.widget.encode import next_key
 from var_widget.widget.in_place import Link, guarded
+from var_widget.widget.opening import Opening
 from var_widget.widget.page import STATIC
 from var_widget.widget.panels.models import OFFLINE_MODELS, shortlist_table
 from var_widget.widget.settings import Range, Style, View
 from var_widget.widget.starring import assigned
 from var_widget.widget.state import TRAIT_NAMES, State, changed, opened, with_positions
-from var_widget.widget.wiring import Wired
 
 MOST_LISTED = 5_000
 AXES = ("x", "y", "color")  # as keywords, None leaves their choice to the set
@@ -49,7 +49,7 @@ def _synced() -> Any:
     return StateTrait().tag(sync=True)
 
 
-class VARWidget(Wired):
+class VARWidget(Opening):
     """Every model of a Rashomon set on one plot, to brush, filter and choose from.
 
     Parameters

@@ -13,15 +13,14 @@ import anywidget
 import traitlets
 from traitlets.utils.bunch import Bunch
 
-from var_widget.model_table import ModelTable
-from var_widget.rashomon import RashomonSet, table_of
+from var_widget.rashomon import RashomonSet
 from var_widget.references import add_standard_references
 from var_widget.registry import Registry
 from var_widget.saving import files as saved
 from var_widget.saving.archive import SUFFIX, File
 from var_widget.widget import requests, work_in_progress
 from var_widget.widget.advice import advice
-from var_widget.widget.carry_over import carried_shortlist, continues, losses
+from var_widget.widget.carry_over import carried_shortlist, continues
 from var_widget.widget.encode import next_key
 from var_widget.widget.gallery import gallery
 from var_widget.widget.lifetime import Lifetime
@@ -35,7 +34,6 @@ from var_widget.widget.stars import stars_data
 from var_widget.widget.state import TRAIT_NAMES, State, changed, recorded, travelled
 from var_widget.widget.tabs import Tabs, action_reply, explain
 from var_widget.widget.thread_sync import ThreadSync
-from var_widget.widget.upload import Ready, SavedFile, Upload
 
 TRANSITIONS: dict[str, Callable[[State, Any], State]] = {
     "hello": lambda state, _: state,
@@ -96,8 +94,6 @@ class Wired(anywidget.AnyWidget):
     def __init__(self, state: State) -> None:
         self._state = State()
         self._threads = ThreadSync()
-        self._upload = Upload()
-        self._offered: Callable[[State], State] | None = None  # waits for an answer to `_question`
         self._tabs: dict[Registry, Tabs] = {}  # a set has one registry, whatever its threshold
         self._stale: set[str] | None = None
         self._gesture: str | None = None  # to which the changes now being made belong
@@ -142,18 +138,8 @@ class Wired(anywidget.AnyWidget):
         self._change(lambda state: changed(state, traits))
 
     def close(self) -> None:
-        """Close every view, and let go of the models.
-
-        Examples
-        --------
-        >>> w.close()
-        >>> w
-        VARWidget()
-        """
         super().close()
-        if hasattr(self, "_upload"):  # a widget whose keywords were refused is closed too, when it is freed
-            self._upload.close()
-        self._state, self._tabs, self._upload, self._offered = State(), {}, Upload(), None
+        self._state, self._tabs = State(), {}
         for name in self.trait_names(drawn=True):
             setattr(self, name, None)
 
@@ -192,22 +178,6 @@ class Wired(anywidget.AnyWidget):
         stem = PurePath(self._state.upload or self._file or "rashomon-set").stem
         name = f"{stem}{'' if rows else '-without-rows'}{SUFFIX}"
         return Download(name, file.getvalue(), "application/octet-stream")
-
-    def _resume(self, table: ModelTable, work: dict[str, Any] | None) -> None:
-        self._change(self._resuming(table, work, None))
-
-    def _resuming(
-        self, table: ModelTable, work: dict[str, Any] | None, name: str | None
-    ) -> Callable[[State], State]:
-        """The step that shows a saved set as it was left. `name` is that of an uploaded file."""
-        resumed, tabs = work_in_progress.restore(table, work, self._in_app)
-
-        def step(state: State) -> State:
-            table.registry.watch(self._columns_changed)
-            self._tabs[table.registry] = tabs
-            return replace(resumed, upload=name, original=requests.to_go_back_to(state))
-
-        return step
 
     def _columns_changed(self, names: Collection[str]) -> None:
         with self._threads.exclusive():
@@ -293,7 +263,8 @@ class Wired(anywidget.AnyWidget):
             with self._threads.exclusive():
                 self._gesture = message.get("gesture")
                 try:
-                    reply["result"], attached = self._serve(message.get("request"), buffers)
+                    request = message.get("request")
+                    reply["result"], attached = self._serve(check_request(request), request, buffers)
                 finally:
                     self._gesture = None
         except (Exception, KeyboardInterrupt) as error:
@@ -301,8 +272,7 @@ class Wired(anywidget.AnyWidget):
             reply["error"] = explain(error)
         self.send(reply, attached)
 
-    def _serve(self, request: Any, buffers: list[bytes]) -> tuple[Any, list[bytes]]:
-        kind = check_request(request)
+    def _serve(self, kind: str, request: Any, buffers: list[bytes]) -> tuple[Any, list[bytes]]:
         if kind == "act":
             return self._act(request["tab"], request["action"], request["args"])
         if kind == "page":
@@ -315,8 +285,6 @@ class Wired(anywidget.AnyWidget):
         if kind == "gallery":
             previews, images = gallery(self._state.loaded, request["trait"])
             return {"value": previews}, images
-        if kind == "fit_progress":
-            return {"value": self._upload.progress}, []
         if kind == "views":
             self._lifetime.count_views(request["count"])
         elif kind == "references":
@@ -324,49 +292,9 @@ class Wired(anywidget.AnyWidget):
             self._change(lambda state: replace(state, estimating=True))
         elif kind == "tab":
             self._show_tab(request["name"], request["params"])
-        elif kind == "upload":
-            scene = self._state.scene
-            self._follow_upload(self._upload.add(request, buffers, scene.table if scene else None))
-        elif kind == "upload_step":
-            self._follow_upload(self._upload.take_step(request))
-        elif kind == "restore":
-            self._restore()
-        elif kind == "answer_upload":
-            offered, self._offered, self._question = self._offered, None, None
-            if offered and request["replace"]:
-                self._change(offered)
         else:
             self._change(lambda state: TRANSITIONS[kind](state, request))
         return None, []
-
-    def _follow_upload(self, ready: Ready | SavedFile | None) -> None:
-        with self.hold_sync():
-            form, self._offered, self._question = self._upload.form, None, None
-            self._upload_form = form.data if form else None
-            if isinstance(ready, SavedFile):
-                self._offer(self._resuming(*ready), self._question_before(ready.name, None))
-            elif ready:
-                rs, name = ready
-                question = self._question_before(name, table_of(rs))
-                self._offer(lambda state: requests.open_upload(state, rs, name), question)
-
-    def _question_before(self, name: str, new: ModelTable | None) -> str | None:
-        # A set from Python is kept whole, to go back to.
-        lost = self._state.upload is not None and losses(self._state, self._shortlist, new)
-        return f"Opening {name} would lose {lost}." if lost else None
-
-    def _restore(self) -> None:
-        if original := self._state.original:
-            kept, before = self._shortlist, self._tabs[original.loaded.table.registry].memory["models"]
-            lost = kept.stars and kept != before.get("shortlist")
-            question = f"Going back would lose the stars and notes on {self._state.upload}." if lost else None
-            self._offer(requests.restore, question)
-
-    def _offer(self, step: Callable[[State], State], question: str | None) -> None:
-        """Change to another set; or, if that would lose some of the user's work for good, ask first."""
-        self._offered, self._question = step if question else None, question
-        if not question:
-            self._change(step)
 
     @property
     def _own_tabs(self) -> Tabs:

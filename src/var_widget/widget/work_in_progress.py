@@ -5,6 +5,8 @@ from typing import Any
 
 from var_widget.model_table import ModelTable
 from var_widget.rashomon import set_of
+from var_widget.saving.records import RECORDS
+from var_widget.saving.values import Encoder
 from var_widget.widget.panels.models import Shortlist
 from var_widget.widget.selection import Chosen
 from var_widget.widget.settings import STYLE_NAMES, VIEW_NAMES
@@ -28,6 +30,15 @@ def store(state: State, tabs: Tabs, rows: bool) -> dict[str, Any]:
         "notes": shortlist.notes,
         "tabs": params,
     }
+
+
+def summary(state: State, tabs: Tabs) -> object:
+    """Equal for two moments between which the user did nothing that a saved file would hold."""
+    work, registry, encoder = store(state, tabs, True), state.loaded.table.registry, Encoder(RECORDS)
+    # Merely looking at a tab fills in its defaults.
+    work["tabs"] = {name: panel.defaults | work["tabs"][name] for name, panel in tabs.available().items()}
+    added = registry.names, list(registry.references), list(registry.datasets), len(registry.confirmations)
+    return encoder.encode(work), [array.tobytes() for array in encoder.arrays], added
 
 
 def restore(table: ModelTable, work: dict[str, Any] | None, in_app: bool) -> tuple[State, Tabs]:
