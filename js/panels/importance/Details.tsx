@@ -4,7 +4,7 @@ import { formatCount, formatNumber, formatRange, listed, plural } from "../../fo
 import { Button } from "../../ui";
 import { rowsName } from "../common";
 import type { Data, Feature, Details as Found } from "./messages";
-import { judgedNoun, linearRange, type Props, partnersOf } from "./types";
+import { linearRange, type Props, partnersOf } from "./types";
 
 function reason(data: Data, row: Feature, found: Found): string {
   const rows = `the ${rowsName(data.judgedOn)} rows`;
@@ -23,7 +23,7 @@ function reason(data: Data, row: Feature, found: Found): string {
     case "few":
       return `The model that leans on it most gains more than noise on ${rows}.`;
     case "noise":
-      return `On ${rows}, even the model that leans on it most gains no more than noise could give.`;
+      return `On ${rows}, even the model that leans on it most gains no more than noise could give. The scores of the models that read it still depend on it.`;
     default:
       return "";
   }
@@ -37,7 +37,7 @@ export function Details({ tab, row, found }: { tab: Props; row: Feature; found: 
   return (
     <div class="vw-reliance-details">
       <p>
-        Of {plural(data.judged, judgedNoun(data))} shown, {formatCount(row.using)} read it, and switching it
+        Of {plural(data.about.count, "model")} shown, {formatCount(row.using)} read it, and switching it
         raises the loss of {formatCount(row.leaning)}. {reason(data, row, found)}
       </p>
       <dl>

@@ -3,7 +3,7 @@
 import { listed, plural } from "../../format";
 import { Button } from "../../ui";
 import type { Data, Feature } from "./messages";
-import { judgedNoun, nameOf, type Props, sameAs } from "./types";
+import { nameOf, type Props, sameAs } from "./types";
 
 const MOST_OFFERED = 3;
 
@@ -18,11 +18,10 @@ export function Findings({ data }: { data: Data }) {
   );
   const leant = having(singles, "replaceable", "all", "most");
   const unchecked = data.resampling !== null && having(singles, "all").length > 0;
-  const more = singles.filter((row) => row.selectionLeans && row.leaning < data.judged);
+  const more = singles.filter((row) => row.selectionLeans && row.leaning < data.about.count);
   const names = [...needed.map(nameOf), ...sets.map((row) => `one of ${row.features.join(" or ")}`)];
-  const covers = data.judged < data.about.count ? data.judged : data.covers;
-  const many = covers > 1;
-  const models = `${plural(covers, judgedNoun(data))}${data.about.held && data.whole ? " of the source" : ""}`;
+  const many = data.covers > 1;
+  const models = `${plural(data.covers, "model")}${data.about.held && data.whole ? " of the source" : ""}`;
   return (
     <p role="status">
       {names.length ? (

@@ -75,10 +75,8 @@ export function Intervals(tab: Props) {
           (data.whole
             ? ` The intervals are exact over the whole source; the bars count only the ${data.about.held}.`
             : ` This covers only models among the ${data.about.held}.`)}
-        {data.judged < data.about.count &&
-          " Every tree beats every scorecard, so the verdicts count only the trees."}
         {linear.length > 0 &&
-          " Linear models get the same ε above their own best, and the median for a missing number."}
+          " Linear models get the same ε above their own best, and the median for a missing number. An arrow marks a range that runs past the edge."}
         {data.flawless > 0 &&
           ` ${plural(data.flawless, "model")} with no loss cannot have a ratio: see Difference.`}
       </p>
@@ -146,7 +144,7 @@ function Row({ tab, row, at, measure }: { tab: Props; row: Feature; at: Scale; m
           </button>
         </td>
         <td data-number class="vw-wide vw-muted">
-          {formatShare(row.using, data.judged).replace(".0%", "%")}
+          {formatShare(row.using, data.about.count).replace(".0%", "%")}
         </td>
         <td data-number>{all && end(all.lowerModel, all.lower, "Least")}</td>
         <td>
@@ -166,10 +164,11 @@ function Row({ tab, row, at, measure }: { tab: Props; row: Feature; at: Scale; m
             {row.linear && (
               <span
                 class="vw-reliance-linear"
+                data-cut-off={at(row.linear[1] ?? Infinity) === 1 || undefined}
                 title={`Linear models: ${linearRange(row.linear)}`}
                 style={{
                   ...spanOf(at, row.linear[0] ?? -Infinity, row.linear[1] ?? Infinity),
-                  background: LINEAR,
+                  color: LINEAR,
                 }}
               />
             )}

@@ -3,7 +3,7 @@
 import { scaleLinear } from "d3-scale";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { domainOf, Legend } from "../../charts";
-import { formatPercent, formatRange } from "../../format";
+import { formatRange, formatShare } from "../../format";
 import { Button, Pager, usePages } from "../../ui";
 import { Histogram } from "../common";
 import { Axis, placeOf, spanOf } from "./Axis";
@@ -75,7 +75,7 @@ function Distributions({ found }: { found: Resampling }) {
               <th>Feature</th>
               <th data-number>Median</th>
               <Axis at={at} label={MEASURE} />
-              <th data-number>Above 0</th>
+              <th data-number>Above&nbsp;0</th>
             </tr>
           </thead>
           <tbody>
@@ -96,7 +96,7 @@ function Distributions({ found }: { found: Resampling }) {
                       <span class="vw-reliance-middle" style={spanOf(at, q1, q3)} />
                     </div>
                   </td>
-                  <td data-number>{formatPercent(row.sharePositive, 0)}</td>
+                  <td data-number>{formatShare(row.sharePositive, 1).replace(".0%", "%")}</td>
                 </tr>
               );
             })}

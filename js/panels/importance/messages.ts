@@ -76,7 +76,6 @@ export interface Data {
   otherBound: OtherBound | null;
   names: string[];
   features: Feature[];
-  judged: number;
   wholeErrors: boolean;
   judgedOn: string;
   groups: string[][];

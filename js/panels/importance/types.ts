@@ -13,14 +13,13 @@ export const VERDICTS: Record<Feature["verdict"], string> = {
   most: "most lean on it",
   some: "some lean on it",
   few: "a few lean on it",
-  noise: "no clear gain",
+  noise: "used, no clear gain",
   unused: "used by none",
   unavailable: "no model could use it",
 };
 
 type Row = { features: string[] };
 
-export const judgedNoun = (data: Data) => (data.judged < data.about.count ? "tree" : "model");
 export const nameOf = (row: Row) => row.features.join(" + ");
 export const sameAs = (features: string[]) => (row: Row) =>
   JSON.stringify(row.features) === JSON.stringify(features);
@@ -32,7 +31,9 @@ export const linearRange = ([lower, upper]: [number | null, number | null]) =>
 export function writerFor(values: number[]) {
   const size = Math.max(...values.map(Math.abs));
   return (value: number) =>
-    size > 0 && size < 0.005 ? formatNumber(value, 3) : formatFixed(value, size < 1000 ? 3 : 0);
+    size > 0 && size < 0.005
+      ? formatNumber(value, 3)
+      : formatFixed(value, size < 10 ? 3 : size < 1000 ? 1 : 0);
 }
 
 /** The other columns that move with a single one. */

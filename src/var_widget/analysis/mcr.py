@@ -1,5 +1,6 @@
 """Model class reliance: the least and greatest reliance among good models."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from var_widget.arrays import BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Extreme, Family
 from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
+from var_widget.names import listing
 
 
 class Interval(NamedTuple):
@@ -91,6 +93,12 @@ def mcr_table(
     confidence: float | None,
 ) -> tuple[pd.DataFrame, bool]:
     """The result of `RashomonSet.mcr`, and whether it covers the whole source."""
+    if idle := [name for together in features for name in together if name not in family.features]:
+        warnings.warn(
+            f"No model could use {listing(dict.fromkeys(idle))}: it was left out, or got no test. "
+            "Its row says nothing of whether a good model could rely on it.",
+            stacklevel=3,
+        )
     if confidence is not None and positions is None and len(family) < family.total:
         positions = np.arange(len(family))  # a model that is not held has no standard error
     good = positions

@@ -36,6 +36,9 @@ def test_a_feature_is_not_needed_if_a_new_search_replaces_it():
     found = tab(rs)["verdicts"]
     assert sorted(found) == ["bureau", "noise", "score"]
     assert (found.pop(used), found.pop("noise"), *found.values()) == ("replaceable", "unused", "unavailable")
+    (other,) = {"score", "bureau"} - {used}
+    with pytest.warns(UserWarning, match=f"No model could use '{other}'"):
+        rs.mcr(features=[used, other])
 
 
 def test_a_constant_in_the_set_does_not_hide_that_most_models_lean_on_a_feature():

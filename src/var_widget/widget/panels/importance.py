@@ -75,7 +75,6 @@ def compute(context: Context, params: Choices) -> Data:
         "names": list(asked.family.features),
         "otherBound": _other_bound(asked),
         "features": features,
-        "judged": len(findings.judged(asked)) if features else count,
         "wholeErrors": asked.errors_are_whole,
         "judgedOn": findings.judging_data(asked),
         "groups": list(map(list, findings.groups(asked))) if features else [],
@@ -106,16 +105,10 @@ def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
         )
 
     source = of_source(asked.kind) if beyond_held else None
-    every = for_shown(context, key, lambda: _measure(asked, choosing.shown(context), source))
+    some = choosing.shown(context)
+    every = for_shown(context, key, lambda: _measure(asked, some, source))
     ends, supports = source or [each.interval for each in every], [each.support for each in every]
-    if (judged := findings.judged(asked)) is not choosing.shown(context):
-        supports = [
-            each.support
-            for each in for_shown(context, (key, "judged"), lambda: _measure(asked, judged, None))
-        ]
-    using = for_shown(
-        context, (key, "using"), lambda: {each: count_using(judged, each) for each in asked.sets}
-    )
+    using = for_shown(context, (key, "using"), lambda: {each: count_using(some, each) for each in asked.sets})
     linear = for_shown(context, (key, "linear"), lambda: findings.linear_ranges(asked))
     if beyond_held:
         supports = list(map(Support.within, supports, of_source("difference")))
@@ -166,8 +159,7 @@ def _rank(interval: mcr.Interval) -> float:
 def _measure(asked: Question, some: ModelSubset, over: list[mcr.Interval] | None) -> list[Measured]:
     """For each set of features, these models' interval, and their histogram over that or a wider one."""
     found, errors = [], some.pick(asked.whole.wrong(some.family))
-    for i, features in enumerate(asked.sets):
-        rise = some.pick(some.family.switch_rise(asked.rows, features))
+    for i, rise in enumerate(map(some.pick, some.family.switch_rises(asked.rows, asked.sets))):
         values = from_rise(rise, errors, asked.rows, asked.kind)
         interval = mcr.interval_of(values, some)
         counts = mcr.histogram(values, interval if over is None else over[i], BINS)

@@ -11,7 +11,6 @@ from var_widget.analysis.alike import OTHERS, columns_of, correlated_groups
 from var_widget.analysis.confidence import LEAST_SHARED, outer_bounds
 from var_widget.analysis.linear_mcr import linear_mcr
 from var_widget.analysis.verdicts import Support, Verdict
-from var_widget.core.subset import ModelSubset
 from var_widget.fitting.resampling import QUANTILES, Distribution, Resampler
 from var_widget.widget.panel import Context, Params
 from var_widget.widget.panels import choosing
@@ -26,26 +25,6 @@ CONFIDENCE = 0.95
 def judging_data(asked: Question) -> str:
     """The rows on which a gain must be beyond noise: rows that no model was fitted to, if there are any."""
     return "test" if asked.data == "train" and asked.context.table.test is not None else asked.data
-
-
-def judged(asked: Question) -> ModelSubset:
-    """The models that verdicts speak of: those shown, less a fit's scorecards if every tree beats them all.
-
-    Scorecards cannot see two features that matter only together. They are then no good models.
-    """
-    context, family, shown = asked.context, asked.family, choosing.shown(asked.context)
-    recipe = context.table.recipe
-    if recipe is None or recipe.trees is None or not recipe.max_tests:
-        return shown
-
-    def find() -> ModelSubset:
-        is_tree, errors = np.isfinite(family.trait("objective")), asked.whole.wrong(family)
-        trees = context.shown[is_tree[context.shown]]
-        if 0 < len(trees) < len(shown) and errors[is_tree].max() < errors[~is_tree].min():
-            return ModelSubset.of(family, trees)
-        return shown
-
-    return choosing.for_shown(context, ("judged", asked.data), find)
 
 
 def verdict(asked: Question, features: Features, support: Support, using: int) -> Verdict:

@@ -23,7 +23,7 @@ class Feature(TypedDict):
     features: list[str]
     column: str | None  # None for a column that no model could use
     verdict: Verdict
-    using: int  # of the models judged, those that read it
+    using: int  # of the models shown, those that read it
     leaning: int  # and those whose loss rises when it is switched
     all: Interval | None  # None where no model's reliance is defined
     selection: Interval | None
@@ -85,7 +85,6 @@ class Data(TypedDict):
     otherBound: OtherBound | None
     names: list[str]
     features: list[Feature]
-    judged: int  # the models shown that the verdicts count: all, or else the trees
     wholeErrors: bool  # `errors` are numbers of rows
     judgedOn: str  # the rows on which a gain is told from noise
     groups: list[list[str]]  # of columns that move together
