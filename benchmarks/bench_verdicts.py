@@ -7,10 +7,11 @@ import numpy as np
 from benchmarks.harness import Result
 from benchmarks.known_tables import TABLES
 
-SEEDS = 20
+SEEDS, MOST_WRONG = 20, 1
 
 
 def run() -> Iterator[Result]:
     for name, is_right in TABLES.items():
-        wrong = sum(not is_right(np.random.default_rng(seed)) for seed in range(SEEDS))
-        yield Result(f"{name}: wrong verdicts", wrong, unit=f"of {SEEDS}")
+        wrong = [seed for seed in range(SEEDS) if not is_right(np.random.default_rng(seed))]
+        missed = " **missed**" * (len(wrong) > MOST_WRONG)
+        yield Result(f"{name}: wrong at seeds {wrong or 'none'}{missed}", len(wrong), unit=f"of {SEEDS}")

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tests.browser.wire import Wire
-from var_widget import RashomonSet, VARWidget
+from var_widget import RashomonSet
+from var_widget.widget.state import State, opened
+from var_widget.widget.tabs import Tabs
 
 N_ROWS = 2_000
 NO_GAIN = ("noise", "unused")
@@ -15,10 +16,11 @@ NO_GAIN = ("noise", "unused")
 
 def tab(rs: RashomonSet, **params: Any) -> dict[str, Any]:
     """The tab's data, with its `verdicts` by feature."""
-    widget = VARWidget(rs, resolution=50)
-    Wire(widget).ask("tab", name="importance", params=params)
-    assert widget._tab["error"] is None, widget._tab["error"]
-    data = widget._tab["data"]
+    # Without a whole widget, whose header and surface would take longer than the tab.
+    state = opened(State(), rs, {"x": rs.columns[0], "y": rs.columns[0], "mode": "dots"})
+    shown = Tabs(state.loaded.table).show("importance", params, state, 0)
+    assert shown["error"] is None, shown["error"]
+    data = shown["data"]
     return data | {"verdicts": {"+".join(row["features"]): row["verdict"] for row in data["features"]}}
 
 
