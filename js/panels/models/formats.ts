@@ -1,4 +1,4 @@
-export interface Format {
+interface Format {
   label: string;
   hint?: string;
   /** What the "export" action is asked for. A format is a file extension, and a dialect is sqlglot's name. */

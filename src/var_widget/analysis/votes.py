@@ -133,16 +133,23 @@ class Disagreement(ColumnSpec):
 
 
 @dataclass(frozen=True)
-class Equivalents(ColumnSpec):
+class _OfAlikes(ColumnSpec):
+    """A column about the models that predict alike on every row."""
+
     splits: tuple[Rows, ...]
     all_held: bool
 
     depends_on_others = True
 
     @property
+    def _held(self) -> str:
+        return "models" if self.all_held else "of the models held"
+
+
+class Equivalents(_OfAlikes):
+    @property
     def info(self) -> ColumnInfo:
-        held = "models" if self.all_held else "of the models held"
-        meaning = f"How many {held}, itself included, predict as it does on every row"
+        meaning = f"How many {self._held}, itself included, predict as it does on every row"
         return ColumnInfo("n_equivalent", "Disagreement", meaning)
 
     def compute(self, family: Family) -> IntArray:
@@ -150,17 +157,10 @@ class Equivalents(ColumnSpec):
         return np.bincount(behaviour).astype(np.int32)[behaviour]
 
 
-@dataclass(frozen=True)
-class Simplest(ColumnSpec):
-    splits: tuple[Rows, ...]
-    all_held: bool
-
-    depends_on_others = True
-
+class Simplest(_OfAlikes):
     @property
     def info(self) -> ColumnInfo:
-        held = "models" if self.all_held else "of the models held"
-        meaning = f"1 if it is the simplest among those {held} that predict as it does on every row"
+        meaning = f"1 if it is the simplest among those {self._held} that predict as it does on every row"
         return ColumnInfo("simplest", "Disagreement", meaning)
 
     def compute(self, family: Family) -> BoolArray:

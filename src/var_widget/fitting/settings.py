@@ -15,9 +15,9 @@ from var_widget.fitting.problem import Bound
 from var_widget.fitting.scorecards import MOST_TESTS
 from var_widget.fitting.task import TASKS
 from var_widget.names import one_of
+from var_widget.sources.recipe import BOUNDS
 
-_BOUNDS = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")
-_TREEFARMS = ("depth_budget", "regularization", *_BOUNDS, "engine")
+_TREEFARMS = ("depth_budget", "regularization", *BOUNDS, "engine")
 FAMILIES = ("trees", "scorecards")
 
 Chosen = dict[str, tuple[Any, str]]  # a keyword's value, and why
@@ -88,7 +88,7 @@ class Settings:
             raise ImportError(
                 f"{package} is not installed (pip install {package}). engine='builtin' gives the same trees."
             )
-        if len(wide := [name for name in _BOUNDS if getattr(self, name)]) > 1:
+        if len(wide := [name for name in BOUNDS if getattr(self, name)]) > 1:
             raise ValueError(f"Pass only one of {' and '.join(wide)}: each sets the bound of the set.")
 
     def for_quantity(self) -> "Settings":
@@ -138,7 +138,7 @@ class Settings:
     @property
     def bound(self) -> Bound | None:
         """As in treefarms, a bound of 0 gives way to another."""
-        given = [Bound(name, value) for name in _BOUNDS if (value := getattr(self, name)) is not None]
+        given = [Bound(name, value) for name in BOUNDS if (value := getattr(self, name)) is not None]
         given = [bound for bound in given if bound.value or bound.name != "rashomon_bound"]
         return max(given, key=lambda bound: bound.value, default=None)
 
@@ -161,7 +161,7 @@ _RULES: dict[str, tuple[type, str, Any]] = {
         lambda x: x == 0 or 2 <= x <= 100,
     ),
     "regularization": (float, "the price of a leaf, above 0 and below 0.5", lambda x: 0 < x < 0.5),
-    **dict.fromkeys(_BOUNDS, (float, "a number, at least 0", lambda x: 0 <= x < math.inf)),
+    **dict.fromkeys(BOUNDS, (float, "a number, at least 0", lambda x: 0 <= x < math.inf)),
     **dict.fromkeys(("n_estimators", "max_depth"), (int, "a whole number, at least 1", lambda x: x >= 1)),
     "max_tests": (int, f"a whole number from 1 to {MOST_TESTS}", lambda x: 1 <= x <= MOST_TESTS),
     "time_limit": (float, "a number of seconds above 0, or None for no limit", lambda x: x > 0),

@@ -134,7 +134,7 @@ explains.
 """
 
 from var_widget.sources import estimators, mixed, praxis, search, table, treefarms
-from var_widget.sources.source import Options, Source, is_collection, named_entries
+from var_widget.sources.source import Options, Source, named_entries
 
 # Each is a module with `accepts(source)` and `read(source, options)`.
 READERS = [treefarms, praxis, search, mixed, estimators, table]
@@ -142,7 +142,7 @@ READERS = [treefarms, praxis, search, mixed, estimators, table]
 
 def read_source(source: object, options: Options) -> Source:
     if options.missing_passes:
-        entries = named_entries(source)[1] if is_collection(source) else [source]
+        entries = named_entries(source)[1]
         if not any(reader.accepts(entry) for reader in mixed.ENUMERATORS for entry in entries):
             raise ValueError(
                 "missing='pass' is for a TREEFARMS, PRAXIS or ArborEnum. Other models have their own rule "

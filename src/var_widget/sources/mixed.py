@@ -19,7 +19,7 @@ from var_widget.families.mixed import MixedFamily, Run
 from var_widget.names import check_columns, listing
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.sources import estimators, praxis, treefarms
-from var_widget.sources.source import MAX_MODELS, MODEL_TYPE, Options, Source, is_collection, named_entries
+from var_widget.sources.source import MAX_MODELS, MODEL_TYPE, Options, Source, named_entries
 from var_widget.trees.readable import ReadableModel
 
 ENUMERATORS = [treefarms, praxis]
@@ -37,7 +37,7 @@ class Member:
 
 
 def accepts(source: object) -> bool:
-    entries = named_entries(source)[1] if is_collection(source) else [source]
+    entries = named_entries(source)[1]
     return any(isinstance(each, ReadableModel) or _is_set(each) for each in entries)
 
 
@@ -46,7 +46,7 @@ def _is_set(entry: object) -> bool:
 
 
 def read(source: Any, options: Options) -> Source:
-    names, entries = named_entries(source) if is_collection(source) else ([], [source])
+    names, entries = named_entries(source)
     titles = [f"model {name!r}" for name in names or range(len(entries))]
     sets = [_read_set(entry, i, titles[i], options) for i, entry in enumerate(entries) if _is_set(entry)]
     if (total := sum(len(member.family) for member in sets)) > MAX_MODELS:

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 
+BOUNDS = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")  # in treefarms' order
+
 
 @dataclass(frozen=True)
 class TreeRecipe:
     loss: str
     depth_budget: int
     regularization: float
-    bound_name: str  # one of treefarms' three
+    bound_name: str  # one of BOUNDS
     bound_value: float
     skipped: tuple[str, ...] = ()  # the names of the set's tests that the trees were not offered
     equally_good: float = 0.0  # where `fit` chose the bound: the adder before it was narrowed to a handy size

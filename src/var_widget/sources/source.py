@@ -70,7 +70,9 @@ def is_collection(source: object) -> bool:
 
 
 def named_entries(source: Any) -> tuple[list[str], list[Any]]:
-    """The names, if there are any, and the models."""
+    """The names, if there are any, and the models. What is no collection is one model."""
+    if not is_collection(source):
+        return [], [source]
     is_named = isinstance(source, Mapping) or (
         isinstance(source, pd.Series) and source.index.dtype.kind == "O"
     )

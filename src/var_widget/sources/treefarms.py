@@ -16,7 +16,7 @@ from var_widget.families.trees import TreeFamily
 from var_widget.names import listing
 from var_widget.sources.buckets import score_buckets
 from var_widget.sources.closure import least_missing_objective
-from var_widget.sources.recipe import SearchRecipe, TreeRecipe
+from var_widget.sources.recipe import BOUNDS, SearchRecipe, TreeRecipe
 from var_widget.sources.source import Options, Source, tree_source
 from var_widget.trees.enumerators import treefarms_graph
 from var_widget.trees.forest import Forest, open_graph
@@ -87,9 +87,8 @@ def _recipe(rset: Any, forest: Forest, schema: Schema, classes: Array, own: Rows
     ):
         return None
     # Of its bounds, treefarms takes the first that is not 0. One that is left out comes from an earlier fit.
-    names = ("rashomon_bound", "rashomon_bound_multiplier", "rashomon_bound_adder")
-    given = [(name, float(settings[name])) for name in names if settings.get(name)]
-    name, value = given[0] if given else (names[-1], float(np.ptp(objective)))
+    given = [(name, float(settings[name])) for name in BOUNDS if settings.get(name)]
+    name, value = given[0] if given else (BOUNDS[-1], float(np.ptp(objective)))
     return TreeRecipe("error", int(settings.get("depth_budget", 0)), _price(rset), name, value)
 
 
