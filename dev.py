@@ -1,7 +1,8 @@
 """Set up a virtual environment in .venv, then run one task in it. It needs only Python.
 
 python dev.py lab           open the quickstart in JupyterLab
-python dev.py check         linters, type checkers and the front end's unit tests
+python dev.py docs          build the manual as a site, in site/
+python dev.py check         linters, type checkers, the front end's unit tests and the site
 python dev.py pytest [...]  the tests in tests/; further arguments go to pytest
 python dev.py test [...]    check, then pytest
 python dev.py bench [...]   the benchmarks, or the named ones
@@ -63,6 +64,17 @@ def lab(arguments: list[str]) -> None:
     run("jupyter", "lab", "notebooks", "--LabApp.default_url=/lab/tree/quickstart.ipynb", *arguments)
 
 
+def build_site() -> None:
+    """Any warning, such as one of a broken link, fails it."""
+    run("sphinx-build", "--quiet", "--fail-on-warning", "--fresh-env", "--conf-dir", "docs", ".", "site")
+
+
+def docs(_: list[str]) -> None:
+    set_up("docs")
+    build_site()
+    print(f"Open {(ROOT / 'site/index.html').as_uri()}")
+
+
 def check(_: list[str]) -> None:
     set_up("dev")
     with ThreadPoolExecutor() as pool:
@@ -73,6 +85,7 @@ def check(_: list[str]) -> None:
         run("npm", "run", "--silent", "test")
         # This also compiles what the tests import, which each of pytest's workers would otherwise do.
         run("pytest", "--collect-only", "-qqq")
+        build_site()
         types.result()
 
 
@@ -100,7 +113,7 @@ def bench(arguments: list[str]) -> None:
 if __name__ == "__main__":
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit(f"This is Python {sys.version.split()[0]}. Run dev.py with 3.10 or newer.")
-    tasks = {task.__name__: task for task in (lab, check, pytest, test, bench)}
+    tasks = {task.__name__: task for task in (lab, docs, check, pytest, test, bench)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     tasks[sys.argv[1]](sys.argv[2:])

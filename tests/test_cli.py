@@ -8,14 +8,6 @@ import pytest
 
 from var_widget import RashomonSet, cli
 from var_widget.app.options import (
-    DATA,
-    FILE,
-    FIT,
-    HOLD,
-    KIND,
-    OUTPUT,
-    SERVER,
-    VIEW,
     flag,
     in_own_words,
     parse,
@@ -220,12 +212,6 @@ def test_what_a_fit_prints_names_no_keyword(loans, capsys):
     printed = " ".join(" ".join(capsys.readouterr()).split())
     assert "fit again with --exclude 'outcome'" in printed
     assert re.findall(r"(?<![\w-])\w+=", printed) == []
-
-
-def test_the_manual_lists_every_option():
-    page = Path(__file__).parent.parent.joinpath("docs/app.md").read_text(encoding="utf-8")
-    names = KIND | FILE | DATA | FIT | HOLD | VIEW | SERVER | OUTPUT
-    assert set(map(flag, names)) <= set(re.findall(r"`(--[\w-]+)", page))
 
 
 def test_the_models_their_directions_and_the_threshold_reach_the_fit(loans):

@@ -19,8 +19,8 @@ from tests.scorecards.cases import scorecard_of
 from var_widget import RashomonSet, VARWidget, datasets
 from var_widget.analysis.compare import Comparison
 
-REFERENCE = (Path(__file__).parent.parent / "docs/reference.md").read_text(encoding="utf-8")
-SHORT_NAMES = {"rs": RashomonSet, "w": VARWidget, "tree": var_widget.Tree, "card": var_widget.Scorecard}
+API_PAGES = sorted(Path(__file__).parent.parent.glob("docs/api/*.rst"))
+REFERENCE = "".join(page.read_text(encoding="utf-8") for page in API_PAGES)
 
 
 def own_names(kind):
@@ -34,8 +34,9 @@ def public_objects():
     found |= {f"RashomonSet.{name}": getattr(RashomonSet, name) for name in own_names(RashomonSet)}
     shown = [name for name in own_names(Comparison) if inspect.isfunction(getattr(Comparison, name))]
     found |= {f"Comparison.{name}": getattr(Comparison, name) for name in shown}
-    for owner, name in re.findall(r"`(w|tree|card)\.(\w+)", REFERENCE):
-        found[f"{SHORT_NAMES[owner].__name__}.{name}"] = getattr(SHORT_NAMES[owner], name, None)
+    for owner in ("VARWidget", "Tree", "Scorecard"):
+        listed = re.search(rf"autoclass:: var_widget\.{owner}\b.*\n +:members: (.*)", REFERENCE)[1]
+        found |= {f"{owner}.{name}": getattr(found[owner], name) for name in listed.split(", ")}
     return {name: each for name, each in found.items() if callable(each) or isinstance(each, property)}
 
 
@@ -81,5 +82,9 @@ def test_a_public_name_is_documented_and_its_example_runs(name, tmp_path, monkey
 
 
 def test_a_set_shows_only_the_names_that_the_reference_lists():
-    listed = set(re.findall(r"`(?:rs|RashomonSet)\.(\w+)", REFERENCE))
-    assert {name for name in dir(pickle.loads(fitted()[2])) if not name.startswith("_")} == listed
+    shown = {name for name in dir(pickle.loads(fitted()[2])) if not name.startswith("_")}
+    assert shown == set(own_names(RashomonSet))  # all of which its page takes
+
+
+def test_the_reference_has_all_that_the_package_exports():
+    assert [name for name in var_widget.__all__ if not re.search(rf"\b{name}\b", REFERENCE)] == []

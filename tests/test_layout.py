@@ -1,18 +1,16 @@
-"""Imports point one way, and the manual names what the package has."""
+"""Imports point one way, and the manual explains every column."""
 
 import ast
 import re
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 import var_widget
 from tests.oracle import random_case
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src/var_widget"
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 # A part may import only itself and those on earlier lines.
 LAYERS = [
@@ -27,8 +25,8 @@ LAYERS = [
     {"analysis", "sources"},
     {"fitting", "model_index", "registry"},
     {"model_table"},
-    {"estimates"},
-    {"references", "confirming"},
+    {"estimates", "titles"},
+    {"references", "confirming", "patterns"},
     {"contenders"},
     {"fairness", "saving"},
     {"rashomon"},
@@ -71,24 +69,3 @@ def test_the_manual_explains_every_column():
     general = {re.sub(r"\[.*\]", "[<subset>]", name) for name in rs.columns}
     general = {re.sub("^g_", "<groups>_", re.sub("^[abc]_", "<feature>_", name)) for name in general}
     assert [name for name in general if f"`{name}`" not in text] == []
-
-
-def test_the_reference_names_only_what_exists():
-    text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    rs = var_widget.RashomonSet(random_case(0).rset)
-    owners = {"rs": rs, "w": var_widget.VARWidget(rs), "tree": rs[0]}
-    named = re.findall(r"`(rs|w|tree)\.(\w+)", text)
-    assert len(named) > 30
-    assert [(owner, name) for owner, name in named if name not in dir(owners[owner])] == []
-    assert [name for name in var_widget.__all__ if name not in text] == []
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"(?s)(`+).*?\1", "", page.read_text(encoding="utf-8"))
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-        path = page.parent / target if target else page
-        assert path.exists(), target
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]

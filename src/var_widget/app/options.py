@@ -96,7 +96,7 @@ def in_own_words(message: str) -> str:
     return reworded(message, {name: flag(name) for name in DATA | FIT | HOLD | FILE})
 
 
-def parse(arguments: Sequence[str] | None) -> Namespace:
+def make_parser() -> ArgumentParser:
     parser = ArgumentParser(
         "var-widget",
         usage="var-widget [FILE] [--target COLUMN] [--html FILE] [options]",
@@ -119,7 +119,11 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         section = parser.add_argument_group(title)
         for name, details in table.items():
             section.add_argument(flag(name), **details)
+    return parser
 
+
+def parse(arguments: Sequence[str] | None) -> Namespace:
+    parser = make_parser()
     options = parser.parse_args(arguments)
     for wrong, tables, reason in (
         (options.file is None, (KIND, FILE, DATA, FIT, HOLD, VIEW, OUTPUT), "needs a file. Name it first"),
