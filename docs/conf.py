@@ -29,6 +29,7 @@ source_suffix = {".md": "markdown", ".ipynb": "markdown", ".rst": "restructuredt
 include_patterns = ["*.md", "docs/**", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "node_modules", "site"]  # only to spare the search for pages
 myst_heading_anchors = 3
+suppress_warnings = ["misc.highlighting_failure"]  # Pygments takes TypeScript's generics for tags
 
 default_role = "literal"  # docstrings put code between single backticks
 add_module_names = False
