@@ -156,6 +156,7 @@ export interface HeadlineData {
 }
 
 export interface StandingData {
+  who: string;
   verdict: string;
   scores: string | null;
 }

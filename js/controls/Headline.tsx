@@ -14,11 +14,11 @@ export function Headline() {
         {rows && ` (${rows})`}.{" "}
         {advice?.standing && (
           <span title="By the score that the recommended model should have on new rows, and its 95% interval">
-            The best <strong>{advice.standing.verdict}</strong>
+            {advice.standing.who} <strong>{advice.standing.verdict}</strong>
             {advice.standing.scores && ` (${advice.standing.scores})`}.{" "}
           </span>
         )}
-        {live && <span class="vw-muted">Drag to select some. </span>}
+        {live && <span class="vw-muted vw-hint">Drag to select some. </span>}
         {live && source.lacksReferences && (
           <Button
             kind="link"

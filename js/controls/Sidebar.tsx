@@ -100,6 +100,12 @@ export function Sidebar() {
   );
 }
 
+/** To three digits. Rounded down, a threshold as written still takes in the rows that score just that. */
+function roundedDown(threshold: number) {
+  const scale = 10 ** (2 - Math.floor(Math.log10(threshold)));
+  return Math.floor(threshold * scale + 1e-9) / scale;
+}
+
 function Threshold({ disabled }: { disabled: boolean }) {
   const store = useStore();
   const { threshold } = store.traits.value;
@@ -122,7 +128,7 @@ function Threshold({ disabled }: { disabled: boolean }) {
         <NumberField
           label="Exact threshold"
           placeholder="own"
-          value={threshold && Number(threshold.toPrecision(3))}
+          value={threshold && roundedDown(threshold)}
           disabled={disabled}
           onChange={(threshold) => store.set({ threshold })}
         />

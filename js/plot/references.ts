@@ -35,14 +35,17 @@ export function drawReferences(pen: Pen, references: ReferenceData[]): Box[] {
     });
     pen.polygon(corners, palette.text, palette.bg);
   }
-  for (const { reference, x, y, heading } of placed) {
+  // The user's own references come last, and get the first choice of places.
+  for (const { reference, x, y, heading } of placed.toReversed()) {
     const values = ` (${formatNumber(reference.x, 3)}, ${formatNumber(reference.y, 3)})`;
     const text = shorten(reference.name, 24) + (heading === null ? "" : values);
     const width = pen.measure(text, TEXT_SIZE, true);
-    // Beside the mark if there is room, and else the nearest free line above or below.
+    // Beside the mark if there is room, else just above or below it, and else on the nearest free line.
+    const sides = [x + REACH + 4, x - REACH - 4 - width];
+    const centred = clamp(x - width / 2, frame.left + 2, frame.right - width - 2);
     const places = [0, -1, 1, -2, 2, -3, 3]
       .flatMap((line) =>
-        [x + REACH + 4, x - REACH - 4 - width].map((left) => {
+        (line ? [centred, ...sides] : sides).map((left) => {
           const top = y + line * (LABEL_HEIGHT + 1) - LABEL_HEIGHT / 2;
           return { left, right: left + width, top, bottom: top + LABEL_HEIGHT };
         }),

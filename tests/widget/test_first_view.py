@@ -49,9 +49,14 @@ def test_a_lead_within_noise_is_not_claimed():
     ours, theirs = w.models.column("expected_auc").max(), w.models.references.loc["boosting", "test_auc_all"]
     assert abs(ours - theirs) > 0.001
     assert w._advice["standing"] == {
+        "who": "The best",
         "verdict": "cannot be told from boosting",
         "scores": f"AUC {ours:.3f} and {theirs:.3f}",
     }
+    w.filters = {"u_used": (None, 0)}
+    behind = theirs - w.models.metrics().query("u_used == 0")["expected_auc"].max()
+    assert w._advice["standing"]["who"] == "The best shown"
+    assert w._advice["standing"]["verdict"] == f"is {behind:.3f} of AUC behind boosting"
 
 
 def test_the_users_own_reference_takes_the_place_of_boosting():

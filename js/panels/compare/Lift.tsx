@@ -71,7 +71,9 @@ export function Lift(props: ViewProps) {
   const { dual, models, task } = props.view;
   const { amount, signed } =
     task === "regression" ? amountsOf(props.view) : { amount: undefined, signed: undefined };
-  const apart = signed ?? ((share: number) => formatSigned(share, 2));
+  // Two good models often differ by under a point in most bins.
+  const small = dual.a.filter((score, at) => Math.abs(dual.b[at] - score) < 0.01).length;
+  const apart = signed ?? ((share: number) => formatSigned(share, small > 1 ? 3 : 2));
   const noun = amount ? "Prediction" : "Score";
   const lifts = models.map((model) => model.lift);
   const domain = domainOf([dual.a, dual.b, dual.actual, ...lifts.flatMap((l) => [l.predicted, l.actual])]);

@@ -8,7 +8,7 @@ import type { ViewProps } from "./types";
 
 export function OverTime({ view, setParams, live, calls }: ViewProps) {
   const { columns, column, given, series, error } = view.time;
-  const unnamed = given ? "As given" : "Choose a column…";
+  const unnamed = given ? "As given" : "Choose…";
   const options = [
     ...(given || column === null ? [{ value: null, label: unnamed }] : []),
     ...columns.map((name) => ({ value: name, label: name })),
@@ -30,7 +30,9 @@ export function OverTime({ view, setParams, live, calls }: ViewProps) {
       {series?.x.length ? (
         <Periods series={series} view={view} />
       ) : (
-        <div class="vw-empty">{error ? <p>{error}</p> : <NeedsTimes code={calls.timed} />}</div>
+        <div class="vw-empty">
+          {error ? <p>{error}</p> : <NeedsTimes code={calls.timed} canChoose={columns.length > 0} />}
+        </div>
       )}
       {Boolean(series?.undated) && <Note>Not drawn: {countRows(series?.undated ?? 0)} with no time.</Note>}
     </div>
@@ -80,12 +82,13 @@ function Periods({ series, view }: { series: NonNullable<View["time"]["series"]>
   );
 }
 
-function NeedsTimes({ code }: { code: string }) {
+function NeedsTimes({ code, canChoose }: { code: string; canChoose: boolean }) {
   const host = useHost();
   return (
     <>
       <p>
         This needs a time for each row. {host === "page" && "None was chosen when this page was saved."}
+        {host !== "page" && canChoose && "Choose its column above, if it is there. "}
         {host === "app" && "Add a column of dates to the file, and keep the models from reading it:"}
         {host === "notebook" && "With your table’s times as a pandas Series:"}
       </p>

@@ -74,7 +74,7 @@ function Noise({ view }: { view: View }) {
             const side = Number(winner === "b");
             return (
               <tr key={metric}>
-                <th scope="row">{METRICS[metric] ?? metric}</th>
+                <th scope="row">{METRICS[metric] ?? gapTitle(metric)}</th>
                 <td>
                   <svg
                     class="vw-compare-interval"
@@ -108,6 +108,12 @@ function Noise({ view }: { view: View }) {
     </Block>
   );
 }
+
+const GAPS: Record<string, string> = { parity: "Parity", odds: "Odds", residual: "Residual", mae: "MAE" };
+
+/** "Odds gap by sex" for the column `sex_odds_gap`. */
+const gapTitle = (column: string) =>
+  column.replace(/^(.*)_([a-z]+)_gap$/s, (_, groups, gap) => `${GAPS[gap] ?? gap} gap by ${groups}`);
 
 const points = (share: number) => formatSigned(100 * share, 1);
 

@@ -1,11 +1,9 @@
 """How the set stands against its references, and what the requirements cost, by expected scores."""
 
-from functools import cache
-
 import numpy as np
 
 from var_widget import estimates
-from var_widget.arrays import BoolArray
+from var_widget.arrays import BoolArray, IntArray
 from var_widget.data.tables import as_text
 from var_widget.model_table import ModelTable
 from var_widget.references import References
@@ -29,7 +27,7 @@ def advice(state: State, in_app: bool) -> AdviceData:
     if len(table) > MOST_UNASKED and not state.estimating:
         return found | {"deferred": True}
     if table.registry.references:
-        found["standing"], caution = _standing(table, main)
+        found["standing"], caution = _standing(table, main, shown), _caution(table, main)
         found["caution"] = reworded(caution, {}) if caution and in_app else caution
     if shown is not None and shown.any():
         found["cost"] = _cost(table, main, shown)
@@ -46,48 +44,61 @@ def _cost(table: ModelTable, column: str, shown: BoolArray) -> str | None:
     return f"They cost {amount} expected {what}."
 
 
-def _standing(table: ModelTable, main: str) -> tuple[StandingData | None, str | None]:
-    """Where the model of best expected score stands, and a caution if that is nowhere good."""
+def _best(table: ModelTable, main: str, positions: IntArray | None) -> tuple[str, int | None]:
+    """The column to judge by, and the index of the model of best expected value in it."""
     # AUC, where the models have one, since no threshold and no rare class can flatter it.
     columns = [column for column in ("test_auc_all", main) if column in table.columns]
-    bests = ((column, estimates.best(table, column)) for column in columns)
-    column, best = next((each for each in bests if each[1] is not None), (main, None))
+    bests = ((column, estimates.best(table, column, positions)) for column in columns)
+    return next((each for each in bests if each[1] is not None), (main, None))
+
+
+def _lead(table: ModelTable, column: str, index: int, name: str | None) -> estimates.Difference | None:
+    """Of a model over a reference. None if the set lacks that one, or it has no such score."""
+    references = References(table)
+    if name not in references.names or np.isnan(references.values(column)[references.names.index(name)]):
+        return None
+    family = references.entrant(name).family
+    # Most steps of a drag over a requirement leave the best model as it is.
+    key = "lead", column, index, table.threshold, table.registry.references[name][0]
+    return table.registry.kinds.cache.get(key, lambda: estimates.difference(table, column, index, family))
+
+
+def _standing(table: ModelTable, main: str, shown: BoolArray | None) -> StandingData | None:
+    """Where the best model shown stands. A lead is claimed only where its interval leaves out zero."""
+    column, best = _best(table, main, None if shown is None else np.flatnonzero(shown))
+    name = benchmark_of(table)
+    if best is None or (lead := _lead(table, column, best, name)) is None:
+        return None
+    what, who = measure(table.registry[column]), "The best" if shown is None else "The best shown"
+    if not (lead.low > 0 or lead.high < 0):
+        own = estimates.expected_at(table, column, table.positions(best))[0]
+        scores = f"{what} {own:.3f} and {own - lead.expected:.3f}"
+        return StandingData(who=who, verdict=f"cannot be told from {name}", scores=scores)
+    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= 0.0005 else "under 0.001"
+    side = "ahead of" if lead.low > 0 else "behind"
+    return StandingData(who=who, verdict=f"is {size} of {what} {side} {name}", scores=None)
+
+
+def _caution(table: ModelTable, main: str) -> str | None:
+    """If even the best of all the models is nowhere good."""
+    column, best = _best(table, main, None)
     if best is None:
-        return None, None
-    references, what = References(table), measure(table.registry[column])
-    expected = estimates.expected_at(table, column, table.positions(best))[0]
-    values = dict(zip(references.names, references.values(column), strict=True))
-    leads = {name: expected - value for name, value in values.items() if not np.isnan(value)}
-
-    @cache
-    def against(name: str) -> estimates.Difference:
-        return estimates.difference(table, column, best, references.entrant(name).family)
-
-    standing, caution = None, None
-    if (name := benchmark_of(table)) in leads:
-        standing = _lead(against(name), what, name, f"{what} {expected:.3f} and {values[name]:.3f}")
-    if FLOOR in leads and not against(FLOOR).low > 0:
-        caution = "No model is clearly better than a constant guess. "
-        caution += _LARGER if leads.get(CEILING, 0) < -2 * FAR_BEHIND else _MORE_DATA
-    elif (label := _only_label(table, best)) is not None:
-        caution = f"The best model predicts {label} for every test row, as a constant does. "
-        caution += _threshold_to_try(table)
-    elif leads.get(CEILING, 0) < -FAR_BEHIND and against(CEILING).high < 0:
-        caution = f"These models are far behind boosting. {_LARGER}"
-    return standing, caution
+        return None
+    floor, ceiling = (_lead(table, column, best, name) for name in (FLOOR, CEILING))
+    behind = -ceiling.expected if ceiling else 0
+    if floor and not floor.low > 0:
+        way_out = _LARGER if behind > 2 * FAR_BEHIND else _MORE_DATA
+        return f"No model is clearly better than a constant guess. {way_out}"
+    if (label := _only_label(table, best)) is not None:
+        way_out = _threshold_to_try(table)
+        return f"The best model predicts {label} for every test row, as a constant does. {way_out}"
+    if ceiling and behind > FAR_BEHIND and ceiling.high < 0:
+        return f"These models are far behind boosting. {_LARGER}"
+    return None
 
 
 _LARGER = "Try larger models, or more tests to choose from (max_tests=, depth_budget= or thresholds= of fit)."
 _MORE_DATA = "Check the target, and try more rows or other features."
-
-
-def _lead(lead: estimates.Difference, what: str, name: str, scores: str) -> StandingData:
-    """A lead is claimed only where its interval, which allows for the pick, leaves out zero."""
-    if not (lead.low > 0 or lead.high < 0):
-        return StandingData(verdict=f"cannot be told from {name}", scores=scores)
-    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= 0.0005 else "under 0.001"
-    side = "ahead of" if lead.low > 0 else "behind"
-    return StandingData(verdict=f"is {size} of {what} {side} {name}", scores=None)
 
 
 def _only_label(table: ModelTable, index: int) -> str | None:

@@ -162,7 +162,8 @@ class HeadlineData(TypedDict):
 
 
 class StandingData(TypedDict):
-    verdict: str  # on the best model, such as "is 0.027 of AUC behind boosting"
+    who: str  # such as "The best shown"
+    verdict: str  # such as "is 0.027 of AUC behind boosting"
     scores: str | None  # its own and the reference's, where the verdict gives no number
 
 
