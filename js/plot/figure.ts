@@ -31,7 +31,7 @@ interface Part {
   draw(renderer: Renderer): void;
 }
 
-export async function saveFigure(name: string, format: "png" | "svg", drawings: Drawing[]) {
+export function saveFigure(name: string, format: "png" | "svg", drawings: Drawing[]) {
   const [{ frame, palette, font, title }] = drawings;
   const columns = drawings.length === 4 ? 2 : Math.min(3, drawings.length);
   const above = title ? TITLE_HEIGHT : 0;
@@ -79,6 +79,8 @@ export async function saveFigure(name: string, format: "png" | "svg", drawings: 
     whole.globalAlpha = opacity;
     whole.drawImage(ctx.canvas, x, y, own.right, own.bottom);
   }
-  const image = await new Promise<Blob | null>((resolve) => whole.canvas.toBlob(resolve));
-  if (image) download(`${name}.png`, image, image.type);
+  // Not toBlob, which Chromium runs only while the page is idle, and may put off for a second.
+  const bytes = atob(whole.canvas.toDataURL().split(",")[1]);
+  const image = new Uint8Array(bytes.length).map((_, i) => bytes.charCodeAt(i));
+  download(`${name}.png`, image, "image/png");
 }

@@ -6,7 +6,7 @@ wide as its weight demands, and where windows would cost more than the plain sum
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -19,10 +19,12 @@ from var_widget.surface.solve import BLOCK, Radial
 Indices = NDArray[np.intp]
 
 _TOLERANCE = 5e-4  # the error that the sites in one place may add at one level, for values in 0..1
+_ROUNDING = _TOLERANCE / 20  # the error that single precision may add
 _MIDPOINT = np.array([3, -25, 150, 150, -25, 3]) / 256  # Lagrange's weights halfway along six nodes
 _BEFORE = 2  # coarse nodes before the first fine one
 _RADII = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 1024, 4096])  # in coarse steps
 _COARSEST = 24
+_FEW_SITES = 32  # whose grid is quick in double precision
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,23 @@ class _Windows:
 
 def kernel_grid(radial: Radial, points: FloatArray, weights: FloatArray, x: Ticks, y: Ticks) -> FloatArray:
     """The weighted sum of the kernel around every point, as [row, column]."""
+    if len(points) <= _FEW_SITES:
+        return _grid(radial, points, weights, x, y)
+    corners = np.array([x.nodes[[0, -1]], y.nodes[[0, -1]]]).T
+    distances = np.linspace(0, 1, 256) ** 2 * np.hypot(*np.ptp(np.vstack([points, corners]), axis=0))
+    # Logarithms are several times as fast in single precision. It serves unless the weights are large.
+    single = replace(radial, dtype=np.float32)
+    with np.errstate(all="ignore"):
+        rounding = np.abs(single(distances) - radial(distances)).max() * np.linalg.norm(weights)
+        return _grid(single if rounding < _ROUNDING else radial, points, weights, x, y)
+
+
+def _grid(radial: Radial, points: FloatArray, weights: FloatArray, x: Ticks, y: Ticks) -> FloatArray:
     if min(x.count, y.count) > _COARSEST:
-        windows = list(_windows(radial, points, weights, x, y))
+        windows = list(_windows(replace(radial, dtype=np.float64), points, weights, x, y))
         saved = len(points) * (x.count * y.count - x.coarser.count * y.coarser.count)
         if 1.5 * sum(each.cost for each in windows) < saved:
-            grid = _refine(kernel_grid(radial, points, weights, x.coarser, y.coarser), x.count, y.count)
+            grid = _refine(_grid(radial, points, weights, x.coarser, y.coarser), x.count, y.count)
             for each in windows:
                 _correct(grid, radial, points, weights, x, y, each)
             return grid

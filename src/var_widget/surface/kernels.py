@@ -74,7 +74,7 @@ def _bell(r: FloatArray) -> FloatArray:
 
 
 def _paper(r: FloatArray) -> FloatArray:
-    return r * np.log1p(np.sqrt(r)) / (1 + np.exp(0.1 * _ln(r)))
+    return r * np.log(1 + np.sqrt(r)) / (1 + np.exp(0.1 * _ln(r)))
 
 
 def _hyperbolic(r: FloatArray) -> FloatArray:

@@ -29,12 +29,14 @@ class Radial:
 
     kernel: Kernel
     scale: float
+    dtype: type = np.float64  # in which the kernel is worked out
 
     def __call__(self, distance: FloatArray) -> FloatArray:
         flat = distance.ravel()
         result = np.empty_like(flat)
         for part in chunks(len(flat), BLOCK):
-            np.multiply(self.kernel(flat[part] * (1 / self.scale)), self.kernel.sign, out=result[part])
+            scaled = np.multiply(flat[part], 1 / self.scale, dtype=self.dtype)
+            np.multiply(self.kernel.function(scaled), self.kernel.sign, out=result[part])
         return result.reshape(distance.shape)
 
     def total(self, at: FloatArray, centres: FloatArray, weights: FloatArray) -> FloatArray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from var_widget.arrays import Array, by_chunks, chunks, count_codes, finite_range, look_up
+from var_widget.arrays import Array, Positions, by_chunks, chunks, count_codes, finite_range, look_up
 from var_widget.widget.layout import Layout, Tally, merge
 from var_widget.widget.messages import ReferenceData
 from var_widget.widget.reference_marks import taking_in
@@ -25,9 +25,13 @@ class Marks:
     of_spot: Array  # each spot's mark, or len(x) for a spot that has none
     exact: bool
 
-    def count(self, spots: Array) -> Array:
-        """How many of these spots, with repeats, each mark has."""
-        return count_codes(self.of_spot, len(self.x) + 1, spots)[:-1]
+    def count(self, layout: Layout, models: Positions) -> Array:
+        """How many of these models each mark has."""
+        size = len(self.x) + 1
+        if len(models) < len(self.of_spot):
+            return count_codes(self.of_spot, size, layout.spot.take(models))[:-1]
+        on_spot = count_codes(layout.spot, len(self.of_spot), models)
+        return np.bincount(self.of_spot, on_spot, size)[:-1].astype(np.int64)
 
 
 def frame(layout: Layout, tally: Tally, references: list[ReferenceData]) -> Extent:

@@ -74,15 +74,13 @@ def counts_data(state: State) -> CountsData | None:
     scene, selected = state.scene, state.selection.positions
     if scene is None:
         return None
-    spots = scene.layout.spot.take(scene.only_shown(selected))
     per_mark = {
-        str(each.marks_data["key"]): each.marks.count(spots)
+        str(each.marks_data["key"]): each.marks.count(scene.layout, scene.only_shown(selected))
         for each in (scene.picture, state.detail)
         if each is not None
     }
     for pin in state.pins:
-        spots = pin.layout.spot.take(only_shown(pin.shown, selected))
-        per_mark[str(pin.data["marks"]["key"])] = pin.marks.count(spots)
+        per_mark[str(pin.data["marks"]["key"])] = pin.marks.count(pin.layout, only_shown(pin.shown, selected))
     whole = scene.picture.marks.tally
     return CountsData(
         shown=scene.shown_count,

@@ -125,13 +125,15 @@ def with_positions(state: State, models: Positions | BoolArray, combine: str = "
     size = len(state.loaded.rs)
 
     def combined(before: BoolArray) -> BoolArray:
+        if models.dtype == bool:  # several times as fast as assigning by the mask
+            return before & ~models if combine == "remove" else before | models
         before[models] = combine != "remove"
         return before
 
     selected = np.zeros(size, bool)
     if combine != "replace":
         selected[old.positions] = True
-    selected = combined(selected)
+    selected = models.view(bool) if combine == "replace" and models.dtype == bool else combined(selected)
     some_hidden = combine != "replace" and old.chosen.count > len(old.positions)
     new = old.becoming(selected, Chosen.of(combined(old.chosen.mask(size)) if some_hidden else selected))
     return state if new is old else replace(state, selection=new)

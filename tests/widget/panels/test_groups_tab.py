@@ -72,3 +72,24 @@ def test_the_survey_of_more_models_than_confusions_is_that_of_the_columns():
             column = rs.column(f"test_{name}[h={value}]")
             assert_spread(vars(spreads[group]), column)
             assert spreads[group].mean == pytest.approx(column.mean())
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("step", [1, 2])
+def test_models_that_predict_alike_are_surveyed_once_and_all_count(weighted, step, monkeypatch):
+    monkeypatch.setattr("var_widget.analysis.group_survey.MANY", 0)
+    case = weighted_case("enumerated", weighted=False)
+    X, y, _ = case.test
+    test = (X[:8], y[:8], np.arange(1, 9) / 4)[: 2 + weighted]
+    rs = RashomonSet(case.enumerated(), test=test, groups={"h": np.arange(8) % 2}, min_group_size=1)
+    table, positions = table_of(rs), np.arange(0, len(rs), step)
+    assert len({tuple(rs[i].predict(X[:8])) for i in positions}) < 0.8 * len(positions)
+    groups = table.dataset().groupings["h"]
+    found = survey(groups, ModelSubset.of(table.family, positions))
+    spreads = {f"h_{name}": each for name, each in found.measures.items()}
+    spreads |= {f"test_acc[h={value}]": found.rates[Rate("acc")][group] for value, group in enumerate(groups)}
+    assert {"h_parity_gap", "h_impact_ratio"} <= set(spreads)
+    for name, spread in spreads.items():
+        column = np.asarray(rs.column(name))[positions]
+        assert_spread(vars(spread), column[~np.isnan(column)])
+        assert spread.mean == pytest.approx(np.nanmean(column))
