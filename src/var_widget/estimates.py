@@ -15,6 +15,7 @@ from var_widget.analysis.expected.noise import CONFIDENCE as CONFIDENCE
 from var_widget.analysis.expected.quantities import scorers_of
 from var_widget.analysis.expected.study import Contender, Study
 from var_widget.analysis.gaps import MIN_GROUP_SIZE, main_gap
+from var_widget.analysis.payoff import TotalPayoff
 from var_widget.arrays import FloatArray, IntArray
 from var_widget.core.family import Family
 from var_widget.data.tables import one_or_many
@@ -24,6 +25,7 @@ from var_widget.names import counted
 Column = str | ColumnSpec  # a column's name, or a score that has none
 
 SUMMARY = ("test_acc_all", "test_auc_all", "test_r2_all", "test_rmse_all")  # those that a set has
+BALANCED = "test_balanced_acc_all"
 HANDFUL = MIN_GROUP_SIZE  # rows, on fewer of which no model is called the best
 
 
@@ -46,10 +48,16 @@ def require(table: ModelTable, column: Column) -> Expected:
     table.require_family("An expected value")
     if (found := find(table, column)) is None:
         raise ValueError(
-            f"{column!r} has no expected value. Name a score or a gap on rows that the models were not "
-            "fitted to, such as 'test_acc_all'."
+            f"{column!r} has no expected value. Name a score, a gap or a payoff on rows that the models "
+            "were not fitted to, such as 'test_acc_all'."
         )
     return found
+
+
+def list_expected(table: ModelTable, column: str) -> None:
+    """List a column's expected one, if it has one whose name is free."""
+    if (found := find(table, column)) is not None and table.registry[found.info.name] == found:
+        table.registry.keep(found.info.name)
 
 
 def main_score(table: ModelTable) -> str | None:
@@ -72,12 +80,20 @@ def _summary(table: ModelTable) -> list[str]:
 
 
 def main_columns(table: ModelTable) -> list[str]:
-    """The test columns that sum a model up: the main score, accuracy, AUC and each grouping's main gap."""
+    """The test columns that sum a model up.
+
+    They are its usual scores, the user's payoffs and each grouping's main gap.
+    Where a class is rare, balanced accuracy stands in for accuracy, which a constant would win.
+    """
     if (main := main_score(table)) is None:
         return []
-    gap = main_gap(table.dataset().whole)
+    registry, gap = table.registry, main_gap(table.dataset().whole)
+    axes = [name for name in table.default_view()[:2] if name in (BALANCED, "test_mae_all")]
+    usual = [name for name in _summary(table) if name != SUMMARY[0] or BALANCED not in axes]
+    payoffs = [name for name in table.columns if isinstance(registry[name], TotalPayoff)]
     gaps = [f"{grouping}_{gap}" for grouping in table.dataset().groupings if grouping is not None]
-    return list(dict.fromkeys([main, *_summary(table), *(name for name in gaps if name in table.columns)]))
+    names = dict.fromkeys([main, *axes, *usual, *payoffs, *gaps])
+    return [name for name in names if name in table.columns and registry[name].data == "test"]
 
 
 def read_columns(table: ModelTable, columns: Any, what: str) -> list[Expected]:

@@ -12,8 +12,9 @@ from var_widget.analysis import groups as grouping
 from var_widget.analysis import mcr, reliance, votes
 from var_widget.analysis.alike import read_given
 from var_widget.analysis.columns import ColumnInfo
-from var_widget.analysis.compare import Comparison, pair_up, profit
+from var_widget.analysis.compare import Comparison, pair_up
 from var_widget.analysis.effects import reports as effects
+from var_widget.analysis.payoff import payoff_column
 from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.contenders import verdicts
 from var_widget.data.labels import positive_class, target_name
@@ -1370,6 +1371,9 @@ class RashomonSet:
     ) -> None:
         """Add or replace a column of what each model's decisions would earn in all.
 
+        On test rows it also adds `expected_<name>`, the total to expect on as many new rows, by which
+        `recommend(name)` chooses. `estimate`, `confirm` and `changes` give totals for that many rows too.
+
         Parameters
         ----------
         payoff : dict or 2 × 2 array
@@ -1393,7 +1397,8 @@ class RashomonSet:
         """
         table = self._table
         classes, scorer = table.require_family("add_payoff").classes, table.dataset(data).part(subset)
-        table.define([profit.payoff_column(name, payoff, scorer, classes, label)])
+        table.define([payoff_column(name, payoff, scorer, classes, label)])
+        estimates.list_expected(table, name)
 
     def save(self, path: File, *, rows: bool = True) -> None:
         """Write the set to one file, which holds no pickle and opens in every later release.

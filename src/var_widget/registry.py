@@ -141,14 +141,15 @@ class Registry:
             datasets_now = self.datasets | changed
             gone = {name: Retired(spec.info) for name, spec in self._columns.items() if outdated(spec)}
             replaced: dict[str, ColumnSpec] = {**gone}
-            for name in self._kept.intersection(self._columns) if changed else ():
-                replaced[name] = Retired(self._columns[name].info)
+            redefined = bool(changed) or not self._columns.keys().isdisjoint(added)
+            for name in self._kept.intersection(self._columns) if redefined else ():
+                now = None
                 with suppress(ValueError):  # its pattern no longer has any rows
-                    replaced[name] = (
-                        self._imply(name, datasets_now, self._columns | gone | added) or replaced[name]
-                    )
+                    now = self._imply(name, datasets_now, self._columns | gone | added)
+                if changed or now != self._columns[name]:
+                    replaced[name] = now or Retired(self._columns[name].info)
             self.datasets, self._columns = datasets_now, self._columns | replaced | added
-            self._implied = Cache() if changed else self._implied
+            self._implied = Cache() if redefined else self._implied
             self._watchers = [watcher for watcher in self._watchers if watcher() is not None]
         self._notify(list(replaced | added))
         return list(added)

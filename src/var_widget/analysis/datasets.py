@@ -10,6 +10,7 @@ from var_widget.analysis import groups, missing
 from var_widget.analysis.catalog import METRICS, Score, complete_rows
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.metrics import Scorer, Subset
+from var_widget.analysis.payoff import TotalPayoff
 from var_widget.analysis.reliance import KINDS, Reliance
 from var_widget.arrays import BoolArray
 from var_widget.core.family import Family
@@ -86,9 +87,12 @@ class Dataset:
             return (
                 None if members is None else replace(measured, groups=members, prefixed=self.name != "test")
             )
-        assert isinstance(measured, Score)
-        scorers = self.counterparts((measured.scorer,), family)
-        return replace(measured, scorer=scorers[0]) if scorers else None
+        assert isinstance(measured, Score | TotalPayoff)
+        if not (scorers := self.counterparts((measured.scorer,), family)):
+            return None
+        return (
+            replace(measured, scorer=scorers[0]) if isinstance(measured, Score) else measured.on(scorers[0])
+        )
 
     def _counterpart(self, subset: Subset | None, family: Family) -> Scorer | None:
         if subset is None:

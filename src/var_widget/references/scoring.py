@@ -10,9 +10,9 @@ import pandas as pd
 from var_widget.analysis.catalog import Score
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.compare import Entrant
-from var_widget.analysis.compare.profit import TotalPayoff
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.groups import Gap
+from var_widget.analysis.payoff import TotalPayoff
 from var_widget.arrays import FloatArray
 from var_widget.core.family import Family
 from var_widget.families.mixed import MixedFamily, Run

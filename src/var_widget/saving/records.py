@@ -4,8 +4,18 @@ These names and the classes' fields are the file's format. A class may move, and
 default. Any other change needs a new format version, and a step that converts the older files.
 """
 
-from var_widget.analysis import catalog, columns, datasets, gaps, groups, metrics, profiles, reliance, votes
-from var_widget.analysis.compare import profit
+from var_widget.analysis import (
+    catalog,
+    columns,
+    datasets,
+    gaps,
+    groups,
+    metrics,
+    payoff,
+    profiles,
+    reliance,
+    votes,
+)
 from var_widget.analysis.effects.reports import Monotonicity
 from var_widget.data.cuts import Cut
 from var_widget.data.rows import Rows
@@ -45,8 +55,8 @@ RECORDS: dict[str, type] = {
     "uses column": catalog.Uses,
     "reliance column": reliance.Reliance,
     "gap column": groups.Gap,
-    "payoff": profit.Payoff,
-    "payoff column": profit.TotalPayoff,
+    "payoff": payoff.Payoff,
+    "payoff column": payoff.TotalPayoff,
     "monotonicity column": Monotonicity,
     "prediction column": profiles.Prediction,
     "disagreement column": votes.Disagreement,

@@ -67,6 +67,40 @@ def test_the_luckiest_model_is_not_overstated_and_the_intervals_and_the_band_hol
     assert min(held) >= 0.9
 
 
+def test_the_model_of_best_payoff_is_not_overstated():
+    costs, found = {"fn": -3, "fp": -2}, []
+    everyone = RashomonSet(table_of(small_trees()).as_source())
+    everyone.add_payoff(costs)
+    true = everyone.column("payoff") * 400 / len(everyone.test)
+    for rs in samples(small_trees(), 12):
+        rs.add_payoff(costs)
+        top, shared = int(rs.column("payoff").argmax()), (rs.column("payoff") - true).mean()
+        test, expected, low, high = rs.estimate(top).loc["payoff"] - true[top]
+        found.append(
+            [test - shared, expected - shared, true[rs.recommend("payoff")] - true[top], low <= 0 <= high]
+        )
+    raw, expected, gain, held = np.mean(found, axis=0)
+    assert raw > 15 and abs(expected) < raw / 4 and gain > 0 and held >= 0.9
+
+
+def test_a_payoff_that_is_replaced_or_taken_to_other_rows_keeps_its_meaning(tmp_path):
+    X, y = population(900, 3)
+    rs = RashomonSet(table_of(next(samples(small_trees(), 1))).as_source(), holdout=(X, y))
+    rs.add_payoff({"fn": -1, "fp": -1})
+    assert "expected_payoff" in rs.columns
+    assert rs.column("expected_payoff") == pytest.approx(400 * (rs.column("expected_acc") - 1), abs=0.01)
+    rs.add_payoff({"tp": 10, "tn": 10})
+    assert rs.column("expected_payoff") == pytest.approx(4000 * rs.column("expected_acc"), abs=0.1)
+    earned = 4000 * (rs[0].predict(X) == y).mean()
+    assert rs.confirm(0).loc["payoff", "value"] == pytest.approx(earned)
+    rs.add_data("march", X, y)
+    assert rs.changes("march", "payoff").loc[0, "after"] == pytest.approx(earned)
+    rs.save(tmp_path / "set.varset")
+    assert RashomonSet.load(tmp_path / "set.varset").column("expected_payoff") == pytest.approx(
+        rs.column("expected_payoff")
+    )
+
+
 def test_the_fairest_model_is_not_flattered():
     truth = RashomonSet(table_of(small_trees()).as_source(), groups="g")
     true, found = truth.column("g_odds_gap"), []

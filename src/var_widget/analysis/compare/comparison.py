@@ -10,11 +10,12 @@ import pandas as pd
 
 from var_widget.analysis import ranking
 from var_widget.analysis.compare import curves, scores, timeline
+from var_widget.analysis.compare.curves import profit_curve
 from var_widget.analysis.compare.pair import Pair
-from var_widget.analysis.compare.profit import Payoff, profit_curve
 from var_widget.analysis.compare.rules import Rules, find_rules
 from var_widget.analysis.compare.ties import Steps, binned, check_bins
 from var_widget.analysis.compare.verdicts import Verdicts, table_number
+from var_widget.analysis.payoff import Payoff
 from var_widget.arrays import FloatArray
 from var_widget.data.rows import choose_class
 from var_widget.data.tables import plain

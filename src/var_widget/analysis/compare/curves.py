@@ -7,6 +7,7 @@ from var_widget.analysis import metrics
 from var_widget.analysis.compare.pair import Pair
 from var_widget.analysis.compare.ties import Steps, binned
 from var_widget.analysis.metrics import Confusion
+from var_widget.analysis.payoff import Payoff
 from var_widget.arrays import Array, FloatArray, ratio
 
 
@@ -49,3 +50,8 @@ def at_thresholds(steps: Steps, thresholds: FloatArray) -> pd.DataFrame:
     for formula in (metrics.f1, metrics.precision, metrics.recall, metrics.fpr):
         table[formula.__name__] = formula(counts)
     return pd.DataFrame(table, index=pd.Index(thresholds, name="threshold"))
+
+
+def profit_curve(steps: Steps, payoff: Payoff) -> pd.DataFrame:
+    profit = payoff.total(Confusion(steps.tp, steps.fp, steps.positives, steps.negatives))
+    return pd.DataFrame({"threshold": steps.threshold, "flagged": steps.tp + steps.fp, "profit": profit})

@@ -5,7 +5,7 @@ A score is one term. A gap is the largest of some differences, so its terms are 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from var_widget.analysis.catalog import METRICS, Score
 from var_widget.analysis.columns import ColumnSpec
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
+from var_widget.analysis.payoff import TotalPayoff
 from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.core.family import Family
 
@@ -87,6 +88,25 @@ class _Score(Quantity):
         return terms[0]
 
 
+class _Payoff(Quantity):
+    """The term is what a row earns on average, as a share of the range from the worst outcome to the best."""
+
+    trained_towards = 1
+
+    def __init__(self, column: TotalPayoff) -> None:
+        self._column, self.scorers = column, (column.scorer,)
+        self.sizes, earnings = np.array([column.scorer.effective_rows]), astuple(column.payoff)
+        spread = (max(earnings) - min(earnings)) or 1.0
+        self.unit = spread * column.scale * column.scorer.total
+        self.limits = Interval(min(earnings) / spread, max(earnings) / spread)
+
+    def terms(self, family: Family, scorers: Sequence[Scorer]) -> FloatArray:
+        return self._column.on(scorers[0]).compute(family)[None] / self.unit
+
+    def value(self, terms: FloatArray) -> FloatArray:
+        return terms[0]
+
+
 @dataclass(frozen=True)
 class _Block:
     """The terms of one contrast, which are one for each of its groups."""
@@ -148,7 +168,7 @@ class _Gap(_Groups):
         if train is None:  # a few test rows can be even by chance
             return super().is_even(test, train)
         groups = slice(self._blocks[-1].terms.stop)
-        return (np.maximum(np.abs(test[groups]), np.abs(train[groups])) < 1e-12).all(axis=0)
+        return np.maximum(np.abs(test[groups]), np.abs(train[groups])).max(axis=0) < 1e-12
 
     def _between(self, model: Measured) -> Measured:
         """The signed difference between each two groups."""
@@ -208,14 +228,18 @@ class _Ratio(_Gap):
 
 
 def scorers_of(spec: ColumnSpec) -> tuple[Scorer, ...]:
-    """The rows that a column is measured on. None at all if it is no score or gap."""
-    return (spec.scorer,) if isinstance(spec, Score) else spec.groups if isinstance(spec, Gap) else ()
+    """The rows that a column is measured on. None at all if it is no score, payoff or gap."""
+    if isinstance(spec, Score | TotalPayoff):
+        return (spec.scorer,)
+    return spec.groups if isinstance(spec, Gap) else ()
 
 
 def quantity_of(spec: ColumnSpec, family: Family) -> Quantity | None:
     """None where too few rows leave the column without values."""
     if isinstance(spec, Score):
         return _Score(spec) if spec.scorer.total else None
+    if isinstance(spec, TotalPayoff):
+        return _Payoff(spec) if spec.scorer.total else None
     assert isinstance(spec, Gap)
     kind = _Groups if spec.gap in gaps.WORST else _Ratio if spec.gap == gaps.IMPACT_RATIO else _Gap
     return kind(spec, family) if spec.contrasts(family) else None

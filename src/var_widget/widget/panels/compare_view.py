@@ -8,10 +8,10 @@ import pandas as pd
 
 from var_widget.analysis.compare import Comparison
 from var_widget.analysis.compare.comparison import BINS
-from var_widget.analysis.compare.profit import Payoff
 from var_widget.analysis.compare.rules import differing_nodes
 from var_widget.analysis.compare.timeline import time_columns
 from var_widget.analysis.metrics import Confusion
+from var_widget.analysis.payoff import Payoff
 from var_widget.arrays import BoolArray
 from var_widget.data.tables import as_text, plain
 from var_widget.names import counted

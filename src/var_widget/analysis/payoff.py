@@ -6,10 +6,8 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
-from var_widget.analysis.compare.ties import Steps
 from var_widget.analysis.metrics import Confusion, Scorer, apply
 from var_widget.arrays import Array, FloatArray
 from var_widget.core.family import Family
@@ -59,16 +57,12 @@ class Payoff:
         return ", ".join(f"{outcome} {value:g}" for outcome, value in asdict(self).items())
 
 
-def profit_curve(steps: Steps, payoff: Payoff) -> pd.DataFrame:
-    profit = payoff.total(Confusion(steps.tp, steps.fp, steps.positives, steps.negatives))
-    return pd.DataFrame({"threshold": steps.threshold, "flagged": steps.tp + steps.fp, "profit": profit})
-
-
 @dataclass(frozen=True)
 class TotalPayoff(ColumnSpec):
     name: str
     payoff: Payoff
     scorer: Scorer  # its positive class is the payoff's
+    scale: float = 1.0  # which brings the total on these rows to that of as many as it is compared with
 
     @property
     def info(self) -> ColumnInfo:
@@ -84,7 +78,12 @@ class TotalPayoff(ColumnSpec):
 
     def compute(self, family: Family) -> FloatArray:
         assert self.scorer.positive is not None
-        return apply(self.payoff.total, self.scorer.confusion(family, self.scorer.positive))
+        return self.scale * apply(self.payoff.total, self.scorer.confusion(family, self.scorer.positive))
+
+    def on(self, scorer: Scorer) -> "TotalPayoff":
+        """The same payoff on other rows, as a total for as many rows as its own."""
+        other = replace(scorer, positive=self.scorer.positive, label=self.scorer.label)
+        return replace(self, scorer=other, scale=self.scale * self.scorer.total / (scorer.total or np.nan))
 
 
 def payoff_column(name: Any, given: Any, scorer: Scorer, classes: Array, wanted: Any) -> TotalPayoff:
