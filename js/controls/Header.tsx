@@ -98,7 +98,7 @@ export function Header({ tool, setTool, plot }: Props) {
         <strong>{source.summary}</strong>
         <span class="vw-muted">
           {counts.shown < source.size && `${formatCount(counts.shown)} shown `}
-          at {plural(counts.positions, "position")}
+          <span class="vw-positions">at {plural(counts.positions, "position")}</span>
         </span>
         {source.routineNotes.length > 0 && (
           <Popover label="Notes on the search" face={plural(source.routineNotes.length, "note")} kind="link">

@@ -13,12 +13,19 @@ export function Headline() {
         {subject} <strong>{target}</strong>
         {rows && ` (${rows})`}.{" "}
         {advice?.standing && (
-          <span title="By the score that the recommended model should have on new rows, and its 95% interval">
+          <span
+            class="vw-standing"
+            title="By the score that the recommended model should have on new rows, and its 95% interval"
+          >
             {advice.standing.who} <strong>{advice.standing.verdict}</strong>
             {advice.standing.scores && ` (${advice.standing.scores})`}.{" "}
           </span>
         )}
-        {live && <span class="vw-muted vw-hint">Drag to select some. </span>}
+        {live && (
+          <span class="vw-muted vw-hint" data-done={Boolean(store.counts.value?.selected)}>
+            Drag to select some.{" "}
+          </span>
+        )}
         {live && source.lacksReferences && (
           <Button
             kind="link"

@@ -35,28 +35,50 @@ export function drawReferences(pen: Pen, references: ReferenceData[]): Box[] {
     });
     pen.polygon(corners, palette.text, palette.bg);
   }
-  // The user's own references come last, and get the first choice of places.
-  for (const { reference, x, y, heading } of placed.toReversed()) {
+  const labels = placed.map(({ reference, x, y, heading }) => {
     const values = ` (${formatNumber(reference.x, 3)}, ${formatNumber(reference.y, 3)})`;
-    const text = shorten(reference.name, 24) + (heading === null ? "" : values);
-    const width = pen.measure(text, TEXT_SIZE, true);
-    // Beside the mark if there is room, else just above or below it, and else on the nearest free line.
-    const sides = [x + REACH + 4, x - REACH - 4 - width];
-    const centred = clamp(x - width / 2, frame.left + 2, frame.right - width - 2);
-    const places = [0, -1, 1, -2, 2, -3, 3]
-      .flatMap((line) =>
-        (line ? [centred, ...sides] : sides).map((left) => {
-          const top = y + line * (LABEL_HEIGHT + 1) - LABEL_HEIGHT / 2;
-          return { left, right: left + width, top, bottom: top + LABEL_HEIGHT };
-        }),
-      )
-      .filter((box) => box.left > frame.left && box.right < frame.right)
-      .filter((box) => box.top > frame.top && box.bottom < frame.bottom);
-    const box = places.find((each) => !taken.some((other) => meet(each, other))) ?? places[0];
-    if (!box) continue;
-    taken.push(box);
-    const lettering = { color: palette.text, size: TEXT_SIZE, bold: heading === null, halo: palette.bg };
-    pen.text(text, box.left, (box.top + box.bottom) / 2, lettering);
+    const [text, bold] = [shorten(reference.name, 24) + (heading === null ? "" : values), heading === null];
+    return { x, y, text, bold, width: pen.measure(text, TEXT_SIZE, bold) };
+  });
+  for (const [{ x, y, text, bold }, box] of placeNames(labels, frame, taken)) {
+    const middle = (box.top + box.bottom) / 2;
+    // A name that is not beside its mark could be read as another's.
+    if (Math.abs(middle - y) > 1) {
+      const end: Point = [clamp(x, box.left, box.right), clamp(y, box.top, box.bottom)];
+      pen.line([[x, y], end], palette.text, 1);
+    }
+    pen.rect({ ...box, left: box.left - 2, right: box.right + 2 }, palette.bg, 0.75);
+    pen.text(text, box.left, middle, { color: palette.text, size: TEXT_SIZE, bold });
   }
   return taken;
+}
+
+/** Each name goes beside its mark if it can, and the rest on the nearest free line. Adds to `taken`. */
+export function placeNames<Name extends { x: number; y: number; width: number }>(
+  names: Name[],
+  frame: Box,
+  taken: Box[],
+): Map<Name, Box> {
+  const found = new Map<Name, Box>();
+  const boxes = ({ x, y, width }: Name, line: number) =>
+    [x + REACH + 4, x - REACH - 4 - width]
+      .map((left) => {
+        const top = y + line * (LABEL_HEIGHT + 1) - LABEL_HEIGHT / 2;
+        return { left, right: left + width, top, bottom: top + LABEL_HEIGHT };
+      })
+      .filter((box) => box.left > frame.left && box.right < frame.right)
+      .filter((box) => box.top > frame.top && box.bottom < frame.bottom);
+  for (const line of [0, -1, 1, -2, 2, -3, 3, -4, 4]) {
+    for (const name of names.filter((each) => !found.has(each))) {
+      const box = boxes(name, line).find((each) => !taken.some((other) => meet(each, other)));
+      if (!box) continue;
+      taken.push(box);
+      found.set(name, box);
+    }
+  }
+  for (const name of names.filter((each) => !found.has(each))) {
+    const [crowded] = [0, -1, 1].flatMap((line) => boxes(name, line));
+    if (crowded) found.set(name, crowded);
+  }
+  return found;
 }

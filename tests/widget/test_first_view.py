@@ -72,7 +72,7 @@ def test_a_default_fit_lists_kinds_in_viridis_and_folds_away_its_routine_notes()
     rs = RashomonSet.fit(*make_loans(300), max_tests=3, thresholds=["credit_score <= 650", "income <= 50000"])
     w = VARWidget(rs)
     assert (w.colormap, VARWidget(rs, colormap="blue_red").colormap) == ("viridis", "blue_red")
-    assert models_tab(w)["columns"][0] == "model_type"
+    assert models_tab(w)["columns"] == ["model_type", "expected_auc", "test_auc_all", "n_tests"]
     assert rs.notes and (w._source["notes"], w._source["routineNotes"]) == ([], list(rs.notes))
 
 

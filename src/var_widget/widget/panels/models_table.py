@@ -35,6 +35,9 @@ def table_columns(context: Context) -> list[str]:
         ranked = estimates.main_score(context.table)
         axes = sorted([view.x, view.y], key=lambda name: name != ranked)
         is_mixed = MODEL_TYPE in known and len(context.table.info(MODEL_TYPE).categories or ()) > 1
+        if is_mixed and ranked is not None:
+            # The kind takes the room of the first view's second score, which the open model shows anyway.
+            axes = [name for name in axes if name == ranked or name not in context.table.default_view()]
         chosen = [*[MODEL_TYPE] * is_mixed, estimates.ranking_column(context.table), *axes, view.color, size]
     if not isinstance(chosen, list):
         raise ValueError("The table's columns must be a list of names.")
