@@ -9,7 +9,7 @@ from docs.pictures import IMAGES, photograph, tutorial_set
 from tests.browser.harness import Screen, showing
 from var_widget import VARWidget
 
-HEIGHT = 900  # the plot, and enough of the Models tab to see it follow
+HEIGHT = 820  # the plot, and enough of the Models tab to see it follow
 BOXES = [((0.775, 0.893), (0.824, 0.868)), ((0.742, 0.846), (0.79, 0.812))]  # as accuracy and AUC
 POINTER = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
 
@@ -38,6 +38,6 @@ def frames(screen: Screen) -> Iterator[tuple[Image.Image, int]]:
 
 
 if __name__ == "__main__":
-    with showing(VARWidget(tutorial_set(), height=440), width=1100) as screen:
+    with showing(VARWidget(tutorial_set(), height=440), width=1240) as screen:
         (first, *rest), durations = zip(*frames(screen), strict=True)
     first.save(IMAGES / "brush.webp", save_all=True, append_images=rest, duration=durations, quality=80)

@@ -29,6 +29,7 @@ source_suffix = {".md": "markdown", ".ipynb": "markdown", ".rst": "restructuredt
 include_patterns = ["*.md", "docs/**", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "node_modules", "site"]  # only to spare the search for pages
 myst_heading_anchors = 3
+smartquotes = False  # a quoted word in a docstring is a Python string
 suppress_warnings = ["misc.highlighting_failure"]  # Pygments takes TypeScript's generics for tags
 
 default_role = "literal"  # docstrings put code between single backticks
@@ -36,9 +37,8 @@ add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # the docstrings give each type in words
 napoleon_use_ivar = True
-napoleon_use_rtype = False
+napoleon_use_param = napoleon_use_rtype = False  # so that parameters can share one description
 toc_object_entries_show_parents = "hide"
-python_maximum_signature_line_length = 100
 
 html_theme = "furo"
 html_static_path = ["static"]

@@ -51,7 +51,7 @@ def results_of(code: str, names: dict[str, Any], files: Iterator[Path]) -> Itera
         save(picture_of(figure.getvalue()), file := next(files))
         yield f"![The figure that this code draws](/docs/results/{file.name})"
     if isinstance(value, VARWidget):
-        with showing(value, width=1100, scale=1.25) as screen:
+        with showing(value, width=1200, scale=1.1) as screen:
             save(top_of(screen), file := next(files))
         yield f"![The widget, with {value.x} against {value.y}](/docs/results/{file.name})"
     elif isinstance(value, pd.DataFrame):

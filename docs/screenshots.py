@@ -21,8 +21,14 @@ from tests.browser.harness import Bridged, chromium
 from var_widget import RashomonSet, VARWidget
 from var_widget.datasets import make_loans
 
-WIDTH, SCALE = 1150, 1.4
+WIDTH, SCALE = 1200, 1.35
 REQUIREMENTS = {"n_tests": (None, 8), "housing_used": (0, 0)}
+AS_IN_A_NOTEBOOK = """<!doctype html><style>
+body { font: 13px system-ui; margin: 16px }
+table { border-collapse: collapse; margin-bottom: 16px }
+th, td { padding: 4px 10px }
+tbody tr:nth-child(odd) { background: #f3f4f6 }
+</style>"""
 TABS = {
     "Compare": "compare",
     "Importance": "importance",
@@ -111,8 +117,7 @@ def plot(browser: Browser) -> None:
 
 def fit(browser: Browser) -> None:
     report = RashomonSet.fit(*load_wine(return_X_y=True, as_frame=True)).report
-    page = f"<body style='font: 13px system-ui; margin: 16px'>{report._repr_html_()}"
-    keep("fit", top_of_page(browser, page, 860, 560))
+    keep("fit", top_of_page(browser, AS_IN_A_NOTEBOOK + report._repr_html_(), 900, 500))
 
 
 def regression(browser: Browser) -> None:
@@ -142,13 +147,15 @@ def challenge(browser: Browser) -> None:
         X, y, test=(X_test, y_test), groups="region", exclude="region", reference={"mine": mine}
     )
     screen = show(browser, VARWidget(rs))
-    screen.open_tab("Groups")
+    screen.open_tab("Groups").get_by_role("button", name="mine").click()
+    screen.settle()
+    screen.click("Search")
     keep("challenge", photograph(screen, screen.panel))
 
 
 def app(browser: Browser) -> None:
     X, y = make_loans(1000)
-    screen = show(browser, VARWidget())
+    screen = show(browser, VARWidget(), width=800)
     table = X.join(y).to_csv(index=False).encode()
     screen.upload({"name": "loans.csv", "mimeType": "text/csv", "buffer": table})
     screen.root.get_by_role("radio", name="Data to fit models to").check()
