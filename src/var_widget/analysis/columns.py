@@ -116,12 +116,16 @@ def given_column(
 ) -> Given:
     """A column of numbers or text."""
     values, categories = values.infer_objects(), None
-    if values.dtype.kind in "biu" and not values.hasnans and values.astype(np.float64).abs().max() < 2**31:
+    if (
+        values.dtype.kind in "biu"
+        and not values.hasnans
+        and max(-float(values.min()), float(values.max())) < 2**31
+    ):
         numbers = values.to_numpy(dtype=np.int32, copy=True)
     elif values.dtype.kind in "biuf" or values.isna().all():
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
     else:
-        codes, distinct = pd.factorize(values)
+        codes, distinct = pd.factorize(values, size_hint=1 << 10)
         spelt = distinct if distinct.inferred_type == "string" else [as_text(each) for each in distinct]
         merged, texts = pd.factorize(pd.Series(spelt, dtype="string"), sort=True)
         numbers, categories = np.append(merged, np.nan)[codes], tuple(texts.to_numpy())

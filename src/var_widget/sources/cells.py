@@ -56,22 +56,24 @@ class ColumnReader:
         if cells.dtype.kind != "O":
             return cells
         # Each distinct cell of a categorical is read once, at the first row that has it.
-        text = (cells.drop_duplicates() if cells.dtype == "category" else cells).dropna().astype(TEXT)
+        text = (_first_of_each(cells) if cells.dtype == "category" else cells).dropna().astype(TEXT)
         if (values := self._values(name, text)) is None:
             return cells
         if cells.dtype != "category":
             return values.reindex(cells.index)
         found = np.append(pd.Index(text[values.index]).get_indexer(cells.cat.categories.astype(TEXT)), -1)
-        return pd.Series(values.array.take(found[cells.cat.codes], allow_fill=True), cells.index, copy=False)
+        of_code = values.array.take(found, allow_fill=cells.hasnans or len(values) < len(text))
+        return pd.Series(of_code.take(cells.cat.codes), cells.index, copy=False)
 
     def _values(self, name: str, text: pd.Series) -> pd.Series | None:
         sample = set(text.iloc[:: max(1, len(text) // 1000)].str.lower())
         if sample - MISSING and not any(re.match(r"[\W_]*(\d|inf|true$|false$)", cell) for cell in sample):
             return None
         plain = _plain_numbers(text)
-        if (plain is None and bare(name) in NAME_COLUMNS) or self._holds_labels(name, text):
+        is_whole = plain is not None and plain.dtype.kind == "i"
+        if (plain is None and bare(name) in NAME_COLUMNS) or self._holds_labels(name, text, is_whole):
             return None
-        if plain is not None and (plain.dtype.kind == "i" or (self.point_is_usual and "," not in self.marks)):
+        if plain is not None and (is_whole or (self.point_is_usual and "," not in self.marks)):
             return plain
         tidy = text.str.lower().loc[lambda cells: ~cells.isin(MISSING)]
         if tidy.empty:
@@ -86,11 +88,13 @@ class ColumnReader:
             tidy = self._undecorated(name, tidy)
         return self._numbers(name, text, tidy)
 
-    def _holds_labels(self, name: str, text: pd.Series) -> bool:
+    def _holds_labels(self, name: str, text: pd.Series, is_whole: bool) -> bool:
         """Whether its digits would lose a zero, merge or run together if they were read as numbers."""
         if direction(name) or text.empty or _is(text.head(200), MEASUREMENT).any():
             return False
-        longer = text[text.str.endswith("0")].loc[lambda cells: _is(cells, r"\d+\.\d?[1-9]0")]
+        longer = (text[:0] if is_whole else text[text.str.endswith("0")]).loc[
+            lambda cells: _is(cells, r"\d+\.\d?[1-9]0")
+        ]
         if len(longer) and len(twins := longer[longer.str[:-1].isin(text.unique())]):
             self.notes.append(f"{self._cell(name, twins)} beside {twins.iloc[0][:-1]!r}, so it is text.")
             return True
@@ -157,6 +161,12 @@ class ColumnReader:
 
     def _cell(self, name: str, cells: pd.Series) -> str:
         return f"{self.place(cells.index[0])} has {cells.iloc[0][:60]!r} in column {name!r}"
+
+
+def _first_of_each(cells: pd.Series) -> pd.Series:
+    """Of a categorical. Its first rows usually show every category."""
+    early = cells.head(100_000).drop_duplicates()
+    return early if early.count() == len(cells.cat.categories) else cells.drop_duplicates()
 
 
 def _is(text: pd.Series, pattern: str) -> pd.Series:

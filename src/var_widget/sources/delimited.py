@@ -1,6 +1,7 @@
 """Find the table in a CSV or TSV file, for Arrow to parse."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,17 +25,18 @@ Record = tuple[int, list[str]]  # the line where it starts, and its cells
 
 
 def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
-    from bs4 import UnicodeDammit
     from pyarrow import csv as arrow
 
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if "\0" in text[:BLOCK_BYTES] or re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
+    notes: list[str] = []
+    content = content if content.isascii() else _as_utf_8(content, notes)
+    text = content[:BLOCK_BYTES].decode(errors="ignore")  # the start, where the layout shows
+    if "\0" in text or re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
         raise BadTable("It is not text of rows: it holds NUL bytes, HTML, XML or JSON. Save it as CSV.")
-    notes = [f"It was read as {encoding}. If letters look wrong, save it as UTF-8."] * ("utf" not in encoding)
 
     declared = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's way to name the separator
-    heads = [(sep, _head(text, sep, 1 + bool(declared))) for sep in (declared[1] if declared else SEPARATORS)]
+    heads = [
+        (sep, _head(content, sep, 1 + bool(declared))) for sep in (declared[1] if declared else SEPARATORS)
+    ]
     separator, head = max(heads, key=lambda each: _fit(each[1]))
     if not head:
         raise BadTable("It is empty.")
@@ -43,27 +46,27 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     if not any(any(row[min(usual, width) :]) for row in (names, *rows)):
         width = usual  # a separator ends only the header, or only the rows
-    rows, quoted = [row for row in rows if len(row) == width], '"' in text
-    if f'{separator} "' in text[:BLOCK_BYTES]:  # Arrow takes a quote after a space for text
-        content, encoding = re.sub(rf'("[^"]*")|(?<=[{separator}]) +(?=")', r"\1", text).encode(), "utf-8"
-    lines, remarks = partial(_records, text, separator, head[start][0]), dict[str, str]()
+    rows, quoted = [row for row in rows if len(row) == width], b'"' in content
+    lines, remarks = partial(_records, content, separator, head[start][0]), dict[str, str]()
+    if f'{separator} "' in text:  # Arrow takes a quote after a space for text
+        content = re.sub(rf'("[^"]*")|(?<=[{separator}]) +(?=")'.encode(), rb"\1", content)
 
     def skip(row: Any) -> str:
         remarks[row.text] = f"Left out the line {row.text[:60]!r}."
         return "skip" if _is_remark(row.text.split(separator)) else "error"
-
-    reading = {"skip_rows": head[start][0] - 1, "block_size": BLOCK_BYTES, "encoding": encoding}
 
     def parse(types: list[Any]) -> Any:
         kinds = {str(j): kind for j, kind in enumerate(types)}
         try:
             return arrow.read_csv(
                 pa.BufferReader(content),
-                arrow.ReadOptions(column_names=list(kinds), **reading),
+                arrow.ReadOptions(
+                    column_names=list(kinds), skip_rows=head[start][0] - 1, block_size=BLOCK_BYTES
+                ),
                 arrow.ParseOptions(delimiter=separator, newlines_in_values=quoted, invalid_row_handler=skip),
                 arrow.ConvertOptions(column_types=kinds, null_values=[""], strings_can_be_null=True),
             )
-        except (pa.ArrowInvalid, UnicodeError) as error:
+        except pa.ArrowInvalid as error:
             if pa.float64() in types:  # a column does not go on as it started
                 return parse([pa.large_string()] * width)
             _check_lines(lines(strict=True), width, separator)
@@ -83,8 +86,17 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     return typed_table(names[:width], cells, reader, raw)
 
 
-def _records(text: str, separator: str, first_line: int, strict: bool = False) -> Iterator[Record]:
-    lines = (found[0] for found in islice(re.finditer(r"[^\r\n]*(\r\n|\r|\n|$)", text), first_line - 1, None))
+def _as_utf_8(content: bytes, notes: list[str]) -> bytes:
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    if "utf" not in (encoding := decoded.original_encoding or "utf-8"):
+        notes.append(f"It was read as {encoding}. If letters look wrong, save it as UTF-8.")
+    return (decoded.unicode_markup or "").encode()
+
+
+def _records(content: bytes, separator: str, first_line: int, strict: bool = False) -> Iterator[Record]:
+    lines = islice(io.TextIOWrapper(io.BytesIO(content), "utf-8", newline=""), first_line - 1, None)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), first_line
     try:
         for cells in reader:
@@ -94,8 +106,10 @@ def _records(text: str, separator: str, first_line: int, strict: bool = False) -
         raise BadTable(f"Line {line:,} has a quote that is not closed, or too long a cell.") from error
 
 
-def _head(text: str, separator: str, first_line: int) -> list[Record]:
-    return list(islice((each for each in _records(text, separator, first_line) if any(each[1])), HEAD_ROWS))
+def _head(content: bytes, separator: str, first_line: int) -> list[Record]:
+    return list(
+        islice((each for each in _records(content, separator, first_line) if any(each[1])), HEAD_ROWS)
+    )
 
 
 def _fit(head: list[Record]) -> tuple[int, int]:
@@ -121,7 +135,11 @@ def _texts(*columns: Any) -> Iterator[Any]:
 
 
 def _stripped(column: Any) -> pd.Series:
-    if any(pc.utf8_trim_whitespace(each) != each for each in _texts(column)):
+    # As signed bytes, all that may be a space is at most " ". That rules most columns out at a glance.
+    spaced = (
+        each for each in _texts(column) if np.frombuffer(each.buffers()[2], np.int8).min(initial=33) <= 32
+    )
+    if any(pc.utf8_trim_whitespace(each) != each for each in spaced):
         column = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
         column = pc.if_else(pc.equal(column, ""), None, column)
     return column.to_pandas()

@@ -40,7 +40,7 @@ def read(source: Any, options: Options) -> Source:
 
     by_bare = {bare(name): name for name in reversed(columns)}
     ids = [by_bare[each] for each in INDEX_COLUMNS if each in by_bare and _whole(columns[by_bare[each]])]
-    id_column = next((name for name in ids if columns[name].is_unique), None)
+    id_column = next((name for name in ids if pd.Index(columns[name]).is_unique), None)
     if ids and id_column is None:
         notes.append(f"Column {ids[0]!r} repeats a value, so models are numbered by row, from 0.")
     index = None if id_column is None else columns.pop(id_column).to_numpy(np.int64)
