@@ -53,7 +53,7 @@ def tables() -> dict[str, Table]:
 
 def fitted(table: Table, seed: int) -> RashomonSet:
     """The set, with all the rows that it was not fitted to as its test rows."""
-    rows = table.rows.sample(frac=1, random_state=100 + seed)
+    rows = table.rows.sample(frac=1, random_state=200 + seed)
     X, y = rows.drop(columns=table.label), rows[table.label]
     test = X[TRAIN_ROWS:], y[TRAIN_ROWS:]
     return RashomonSet.fit(X[:TRAIN_ROWS], y[:TRAIN_ROWS], test=test, groups=table.group)

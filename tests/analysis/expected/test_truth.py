@@ -6,9 +6,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import ColumnTransformer
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from var_widget import RashomonSet, estimates
@@ -159,6 +162,23 @@ def test_high_training_scores_do_not_mislead(models):
     ]
     regret, of_fitted_best, of_best = np.mean(found, axis=0)
     assert regret < 0.015 and abs(of_fitted_best) < 0.025 and abs(of_best) < 0.025
+
+
+def test_the_kind_of_model_that_was_lucky_on_the_test_rows_loses_its_lead():
+    X, y = population(3000, 0)
+    # Each kind reads two other features of equal worth, so neither is better.
+    kinds = {"ab": LogisticRegression, "cd": LinearDiscriminantAnalysis}
+    models = [
+        make_pipeline(ColumnTransformer([("own", "passthrough", list(own))]), kind()).fit(X[k::4], y[k::4])
+        for own, kind in kinds.items()
+        for k in range(8)
+    ]
+    truth, leads = RashomonSet(models, train=(X, y), test=population(8000, 1)), []
+    for rs in samples(truth, 8):
+        errors = [rs.column(name) - truth.column(ACCURACY) for name in (ACCURACY, "expected_acc")]
+        leads.append([abs(each[:8].mean() - each[8:].mean()) for each in errors])
+    raw, expected = np.mean(leads, axis=0)
+    assert raw > 0.015 and expected < 0.7 * raw
 
 
 def test_test_rows_from_another_distribution_outweigh_the_training_rows():

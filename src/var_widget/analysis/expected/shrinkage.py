@@ -12,9 +12,10 @@ from var_widget.analysis.expected.panel import LEAST_OF_A_KIND
 from var_widget.arrays import Array, FloatArray
 
 # What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
-SLOPE, SLOPE_SPREAD = 0.65, 0.3
-# And the odds that a training row tells models apart as well as a test row does.
-SCORE_ODDS, DIFFERENCE_ODDS = 6.0, 0.5
+SLOPE, SLOPE_SPREAD = 0.6, 0.3
+# And the odds that a training row is as good as a test row at telling apart models of one kind, kinds of
+# model, and groups of rows.
+SCORE_ODDS, KIND_ODDS, DIFFERENCE_ODDS = 6.0, 1.0, 0.5
 # A search ends on the models that its rows flatter most. So of what a training score gains within this many
 # standard errors of the best one, this share is taken for luck.
 LUCKY_REACH, LUCKY_SHARE = 2.0, 0.4
@@ -111,6 +112,19 @@ def _real_share(residuals: FloatArray, errors: FloatArray, least: float, odds: f
     prior = np.ones(len(shares))
     prior[-1] += len(shares) * odds * (least > 0)
     return 1 - float(np.average(shares, weights=prior * np.exp(fit - fit.max())))
+
+
+def shifts_of_kinds(fits: list[Shrinkage], errors: FloatArray, test_share: float) -> FloatArray:
+    """What to add to each kind's scores, since a whole kind can be lucky on the test rows.
+
+    `errors` is [resample, kind]. Training rows count as far as the test rows agree, so not at all where
+    one kind is overfitted.
+    """
+    if any(fit.train_mean is None for fit in fits):
+        return np.zeros(len(fits))
+    apart = np.array([fit.test_mean - (fit.train_mean or 0) for fit in fits])
+    apart, errors = apart - apart.mean(), errors - errors.mean(axis=1, keepdims=True)
+    return (_real_share(apart, errors, test_share, KIND_ODDS) - 1) * apart
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from var_widget.analysis.expected import noise
 from var_widget.analysis.expected.panel import Kinds, Panel
 from var_widget.analysis.expected.quantities import Interval, Measured, Quantity
-from var_widget.analysis.expected.shrinkage import SharedDifferences, Shrinkage
+from var_widget.analysis.expected.shrinkage import SharedDifferences, Shrinkage, shifts_of_kinds
 from var_widget.analysis.metrics import Scorer, tidy
 from var_widget.arrays import CHUNK, Array, FloatArray, IntArray, chunks
 from var_widget.core.family import Family
@@ -36,20 +36,24 @@ class Study:
         self._test = quantity.terms(panel.family, quantity.scorers)[:, order]
         self._leads: dict[int, Array] = {}
         trained = quantity.terms(panel.family, train)[:, order] if train else None
-        self._fits = [self._fit(kind, part, trained) for kind, part in enumerate(panel.kinds)]
+        n_test, n_train = (sum(each.effective_rows for each in side) for side in (quantity.scorers, train))
+        share = n_test / (n_test + n_train)
+        self._fits = [self._fit(kind, part, trained, share) for kind, part in enumerate(panel.kinds)]
+        self._shifts = np.zeros(len(panel.kinds))
+        if quantity.trained_towards:
+            shared = np.column_stack(
+                [self._errors[0][:, part].mean(axis=1, dtype=float) for part in panel.kinds]
+            )
+            self._shifts = shifts_of_kinds([fits[0] for fits, _ in self._fits], shared, share)
 
     @property
     def nbytes(self) -> int:
         return self._errors.nbytes + 2 * self._extremes.high.nbytes
 
     def _fit(
-        self, kind: int, part: slice, trained: FloatArray | None
+        self, kind: int, part: slice, trained: FloatArray | None, share: float
     ) -> tuple[list[Shrinkage], SharedDifferences | None]:
-        n_test, n_train = (
-            sum(scorer.effective_rows for scorer in scorers)
-            for scorers in (self.quantity.scorers, self._train)
-        )
-        share, fits = n_test / (n_test + n_train), []
+        fits = []
         for term, errors in enumerate(self._errors[:, :, part]):
             above = self._extremes.high[term, kind] - noise.mixing() @ errors.mean(axis=1)
             train = None if trained is None else trained[term, part]
@@ -92,7 +96,7 @@ class Study:
             [fit.apply(test[t], None if train is None else train[t]) for t, fit in enumerate(fits)]
         )
         if shared is None:
-            return self.quantity.value(terms)
+            return self.quantity.value(terms) + self._shifts[kind]
         # A difference that is 0 at a best guess still leaves a gap, on whichever side the truth lies.
         total = sum(self.quantity.value(terms + (shared.shift + way)[:, None]) for way in shared.scatter)
         seen = self.quantity.value(test)
