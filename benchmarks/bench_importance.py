@@ -1,10 +1,12 @@
 """The importance distribution beside ArborEnum's, and how often intervals and verdicts are right."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from arborenum import ArborEnum
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Result, seconds
 from benchmarks.sets import split
@@ -28,13 +30,16 @@ def distribution(multiplier: float) -> Iterator[Result]:
         found["theirs"] = peer.compute_rid_binarized(X, y, RESAMPLES, depth_budget=3, **exact)
 
     what = f"Importance distribution, {RESAMPLES} resamples of FICO at 3 levels, {len(rs):,} trees"
-    yield Result(what, seconds(ours), seconds(theirs), "ArborEnum", 2)
-    means = found["ours"]["mean"].to_numpy()
-    gap = np.abs(means - found["theirs"]["mean_sub_mr"]).max()
-    noise = np.abs(means - rs.importance_distribution(RESAMPLES, features=X.columns, seed=1)["mean"]).max()
-    yield Result(
-        "Its greatest gap from ArborEnum's means", 100 * gap, 100 * noise, "another seed", unit="points"
-    )
+    with threadpool_limits(1):  # ArborEnum works on one core
+        yield Result(what, seconds(ours), seconds(theirs), "ArborEnum", 2)
+
+    def gap(means: Any) -> float:
+        return 100 * np.abs(found["ours"]["mean"].to_numpy() - np.asarray(means)).max()
+
+    again = (rs.importance_distribution(RESAMPLES, features=X.columns, seed=seed) for seed in range(1, 6))
+    noise = max(gap(each["mean"]) for each in again)
+    what, peer_name = "Its greatest gap from ArborEnum's means", "from our own with five other seeds"
+    yield Result(what, gap(found["theirs"]["mean_sub_mr"]), noise, peer_name, 1, unit="points")
 
 
 def coverage() -> Iterator[Result]:
@@ -74,6 +79,6 @@ def coverage() -> Iterator[Result]:
 
 
 def run() -> Iterator[Result]:
-    yield from distribution(0.03)
-    yield from distribution(0.04)
+    for multiplier in (0.02, 0.03, 0.04):
+        yield from distribution(multiplier)
     yield from coverage()
