@@ -36,7 +36,7 @@ default_role = "literal"  # docstrings put code between single backticks
 add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # the docstrings give each type in words
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 napoleon_use_param = napoleon_use_rtype = False  # so that parameters can share one description
 toc_object_entries_show_parents = "hide"
 
@@ -58,6 +58,11 @@ def add_contents(app: Sphinx, name: str, source: list[str]) -> None:
         source[0] += "\n" + (DOCS / "contents.txt").read_text(encoding="utf-8")
 
 
+def use_real_dashes(app: Sphinx, kind: str, name: str, _: object, options: object, lines: list[str]) -> None:
+    """Napoleon leaves its double hyphens for smart quotes to turn into dashes."""
+    lines[:] = [line.replace(" -- ", " – ") for line in lines]
+
+
 def add_index_page(app: Sphinx, error: Exception | None) -> None:
     if error is None:
         shutil.copy(app.outdir / f"{root_doc}.html", app.outdir / "index.html")
@@ -65,4 +70,5 @@ def add_index_page(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_contents)
+    app.connect("autodoc-process-docstring", use_real_dashes, priority=600)
     app.connect("build-finished", add_index_page)
