@@ -36,7 +36,7 @@ def run_cell(code: str, names: dict[str, Any]) -> tuple[str, Any]:
 
 
 def text_block(text: str) -> str:
-    lines = [textwrap.fill(line, 92, subsequent_indent="   ") for line in text.rstrip().splitlines()]
+    lines = [textwrap.fill(line, 100, subsequent_indent="   ") for line in text.rstrip().splitlines()]
     return "\n".join(["```text", *lines, "```"])
 
 
