@@ -126,7 +126,7 @@ def with_positions(state: State, models: Positions | BoolArray, combine: str = "
 
     def combined(before: BoolArray) -> BoolArray:
         if models.dtype == bool:  # several times as fast as assigning by the mask
-            return before & ~models if combine == "remove" else before | models
+            return before & np.logical_not(models) if combine == "remove" else np.logical_or(before, models)
         before[models] = combine != "remove"
         return before
 
