@@ -17,7 +17,7 @@ from var_widget import RashomonSet, VARWidget
 from var_widget.datasets import make_loans
 from var_widget.rashomon import table_of
 from var_widget.saving.values import Decoder, Encoder
-from var_widget.widget.column_titles import title
+from var_widget.titles import title
 
 
 def again(saved, **keywords):
@@ -87,14 +87,14 @@ def test_without_rows_the_file_holds_none_and_keeps_what_was_computed(kind):
     case = weighted_case(kind)
     train, test = ((X.assign(secret="row-of-a-person"), y, w) for X, y, w in (case.train, case.test))
     rs, file = case.open(train=train, test=test), io.BytesIO()
-    computed = rs.metrics(["test_acc_all", "test_auc_all", "n_leaves"])
+    computed = rs.metrics(["test_acc_all", "test_auc_all", "n_leaves", "a_used", "a_reliance"])
     rs.save(file, rows=False)
     stored = zipfile.ZipFile(file).read("set.json")
     assert b"row-of-a-person" not in stored and b'"record": ["rows"' not in stored
     loaded = RashomonSet.load(file)
     pd.testing.assert_frame_equal(loaded.metrics(list(computed)), computed)
     titles = [title(table_of(loaded).registry[name]) for name in computed]
-    assert titles == ["Test accuracy", "Test AUC", "Number of leaves"]
+    assert titles == ["Test accuracy", "Test AUC", "Number of leaves", "Uses a", "Reliance on a"]
     assert loaded.test is None and "test_recall_all" not in loaded.columns
     assert_array_equal(loaded[5].predict_proba(test[0]), rs[5].predict_proba(test[0]))
 

@@ -6,9 +6,9 @@ from var_widget.core.family import ModelView
 from var_widget.names import counted
 from var_widget.report.choice import NO_VALUE, Choice
 from var_widget.report.markup import Html, Section, bullets, element, grid, heading, paragraph
-from var_widget.report.origin import outcome
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.scorecards.scorecard import Scorecard
+from var_widget.titles import outcome
 from var_widget.trees.describe import rules
 
 TOTALS_A_LINE = 12
@@ -54,7 +54,8 @@ def _short(value: object) -> str:
 def _decision(choice: Choice) -> str:
     if (threshold := choice.table.threshold) is None:
         return ""
-    return f"It predicts {outcome(choice)} where it puts the probability at {100 * threshold:.4g}% or more."
+    what = outcome(choice.table)
+    return f"It predicts {what} where it puts the probability at {100 * threshold:.4g}% or more."
 
 
 def _in_full(view: ModelView) -> list[Html]:

@@ -9,6 +9,7 @@ from var_widget.names import counted, listing
 from var_widget.report.choice import FEWEST_ROWS, NO_VALUE, Choice, number, span
 from var_widget.report.markup import Section, aside, grid, heading, paragraph
 from var_widget.sources.recipe import TreeRecipe
+from var_widget.titles import outcome
 
 MOST_NAMED = 40
 USES = {
@@ -37,16 +38,7 @@ SETTINGS = {
 def subject(choice: Choice) -> str:
     if choice.table.family is None:
         return f"a choice among {choice.table.summary}"
-    return f"predicting {outcome(choice)}"
-
-
-def outcome(choice: Choice) -> str:
-    """Such as "default = 1", or "price"."""
-    table = choice.table
-    if choice.family.is_quantity or table.positive is None:
-        return table.target or ("a quantity" if choice.family.is_quantity else "the label")
-    label = as_text(table.positive_label)
-    return f"{table.target} = {label}" if table.target else f"the label {label}"
+    return f"predicting {outcome(choice.table)}"
 
 
 def data(choice: Choice) -> Section:
@@ -58,7 +50,7 @@ def data(choice: Choice) -> Section:
         about, columns = f"{target} is a quantity.", ["Mean of the target"]
     else:
         about = f"{target} has the labels {listing(family.classes.tolist(), MOST_NAMED, as_text)}."
-        columns = [] if table.positive is None else [f"Share with {outcome(choice)}"]
+        columns = [] if table.positive is None else [f"Share with {outcome(choice.table)}"]
 
     def summed_up(rows: Rows) -> list[str]:
         values = rows.y == table.positive if rows.target is None else rows.target

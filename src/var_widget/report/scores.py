@@ -14,7 +14,7 @@ from var_widget.references import References
 from var_widget.references.baselines import RECIPES
 from var_widget.report.choice import FEWEST_ROWS, Choice, capital, number, span
 from var_widget.report.markup import Section, aside, grid, paragraph
-from var_widget.report.origin import outcome
+from var_widget.titles import outcome
 
 MEANINGS = {
     "auc": "AUC is the chance that a case with the label is scored above one without: 0.5 is a coin toss.",
@@ -131,7 +131,7 @@ def calibration(choice: Choice) -> Section:
         predicted, actual, what = scores[:, 0], rows.target, "the value that it predicts"
     elif table.positive is not None:
         predicted, actual = scores[:, table.positive], rows.y == table.positive
-        what = f"the probability that it gives to {outcome(choice)}"
+        what = f"the probability that it gives to {outcome(choice.table)}"
     else:
         predicted, actual = scores.max(axis=1), scores.argmax(axis=1) == rows.y
         what = "the probability that it gives to its likeliest label"

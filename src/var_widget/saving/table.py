@@ -1,22 +1,20 @@
 """A table of models, with its rows, columns and references, as plain values, and back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from var_widget.analysis.catalog import Score, Trait, Uses
-from var_widget.analysis.columns import ColumnInfo, ColumnSpec, Given
+from var_widget.analysis.columns import ColumnSpec, Given
 from var_widget.analysis.effects.reports import Monotonicity
+from var_widget.analysis.kept import Kept
 from var_widget.analysis.profiles import Prediction
 from var_widget.analysis.reliance import Reliance
 from var_widget.analysis.votes import Simplest
-from var_widget.arrays import Array
 from var_widget.core.family import Family
 from var_widget.data.rows import Rows
-from var_widget.data.scores import Threshold
 from var_widget.estimates import ranking_column
 from var_widget.model_table import ModelTable
 from var_widget.names import unknown
@@ -25,30 +23,11 @@ from var_widget.saving import families
 from var_widget.saving.recorded import Recorded
 from var_widget.saving.records import RECORDS
 from var_widget.sources.source import MODEL_TYPE, Source
+from var_widget.titles import title
 
 Stored = dict[str, Any]
 
 NO_ROWS = "It was saved without its rows, so it has only the columns that had been computed by then."
-
-
-@dataclass(frozen=True, eq=False)
-class Kept(ColumnSpec):
-    """The saved values of a column that cannot be computed again. At another threshold it has none."""
-
-    about: ColumnInfo
-    values: Array
-    threshold: Threshold | None
-    changes_with_threshold: bool
-
-    depends_on_others = True  # its values are for all the models held
-
-    @property
-    def info(self) -> ColumnInfo:
-        return self.about
-
-    def compute(self, family: Family) -> Array:
-        holds = family.threshold == self.threshold or not self.changes_with_threshold
-        return self.values if holds else np.full(len(family), np.nan)
 
 
 def store(table: ModelTable, rows: bool) -> Stored:
@@ -104,7 +83,8 @@ def _column(table: ModelTable, name: str, rows: bool, is_recorded: bool) -> Stor
         return None
     if not rows or isinstance(spec, Kept) or (is_recorded and _needs_models(spec)):
         assert table.family is not None
-        column["kept"] = spec.info, table.numbers(name), table.family.threshold, spec.follows_threshold
+        values, threshold = table.numbers(name), table.family.threshold
+        column["kept"] = spec.info, values, threshold, spec.follows_threshold, title(spec)
     return column
 
 

@@ -7,7 +7,7 @@ from var_widget.arrays import BoolArray, IntArray
 from var_widget.data.tables import as_text
 from var_widget.model_table import ModelTable
 from var_widget.references import References
-from var_widget.widget.column_titles import measure
+from var_widget.titles import measure
 from var_widget.widget.messages import AdviceData, StandingData
 from var_widget.widget.panels.outlook import benchmark_of
 from var_widget.widget.state import State

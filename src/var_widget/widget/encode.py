@@ -14,7 +14,7 @@ import pandas as pd
 from var_widget.arrays import Array, finite_range
 from var_widget.model_table import ModelTable
 from var_widget.surface import Surface
-from var_widget.widget.column_titles import title
+from var_widget.titles import title
 from var_widget.widget.marks import Extent, Marks
 from var_widget.widget.messages import AxisData, MarksData, Packed, SurfaceData, TextData
 from var_widget.widget.reference_marks import reference_marks

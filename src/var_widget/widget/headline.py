@@ -4,10 +4,10 @@ import numpy as np
 
 from var_widget.arrays import count_codes
 from var_widget.core.family import Family
-from var_widget.data.tables import as_text
 from var_widget.model_table import ModelTable
 from var_widget.names import counted
 from var_widget.sources.source import MODEL_TYPE
+from var_widget.titles import outcome
 from var_widget.widget.encode import shortened
 from var_widget.widget.messages import HeadlineData
 
@@ -19,19 +19,17 @@ def headline(table: ModelTable) -> HeadlineData | None:
     splits = [rows for rows in (table.train, table.test) if rows is not None]
     size = counted(sum(map(len, splits)), "row")
     if table.family.is_quantity:
-        target, rows = table.target or "a quantity", size
+        rows = size
     elif table.positive is None:
-        target, rows = table.target or "the label", f"{len(table.family.classes):,} classes, {size}"
+        rows = f"{len(table.family.classes):,} classes, {size}"
     else:
-        label = as_text(table.positive_label)
-        target = f"{table.target} = {label}" if table.target else f"the label {label}"
         positives = sum(each.weight_of(each.y == table.positive) for each in splits)
         share = 100 * positives / (sum(each.total for each in splits) or 1)
         weighted = any(each.weight is not None for each in splits)
         rows = f"{share:.2g}% of {size}" if share < 99.5 else f"over 99% of {size}"
         rows += ", by weight" * weighted
     subject = f"{_kinds(table, table.family)} predict{'s' * (len(table) == 1)}"
-    return HeadlineData(subject=subject, target=shortened(target), rows=rows if splits else None)
+    return HeadlineData(subject=subject, target=shortened(outcome(table)), rows=rows if splits else None)
 
 
 def _kinds(table: ModelTable, family: Family) -> str:

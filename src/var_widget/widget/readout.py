@@ -6,8 +6,8 @@ from var_widget.arrays import Positions, count_codes
 from var_widget.fitting.report import is_routine
 from var_widget.references import lacking_references
 from var_widget.surface import KERNELS, SMOOTHING_RANGE
+from var_widget.titles import title
 from var_widget.widget import encode
-from var_widget.widget.column_titles import requirement, title
 from var_widget.widget.headline import headline
 from var_widget.widget.messages import (
     ColumnData,
@@ -18,6 +18,7 @@ from var_widget.widget.messages import (
     SourceData,
     TabTitle,
 )
+from var_widget.widget.requirements import requirement
 from var_widget.widget.scene import Scene, only_shown
 from var_widget.widget.settings import MOST_PINS
 from var_widget.widget.state import State

@@ -5,9 +5,10 @@ from typing import Any
 
 from var_widget.names import counted
 from var_widget.report import Choice, Requirement, report_page
-from var_widget.widget.column_titles import measure, requirement
+from var_widget.titles import measure
 from var_widget.widget.filters import shown_models
 from var_widget.widget.panels.models import Shortlist
+from var_widget.widget.requirements import requirement
 from var_widget.widget.state import State
 
 

@@ -6,7 +6,7 @@ from var_widget import estimates
 from var_widget.arrays import IntArray
 from var_widget.model_table import ModelTable
 from var_widget.references import STANDARD_NAMES, References
-from var_widget.widget.column_titles import measure
+from var_widget.titles import measure
 from var_widget.widget.panels.common_messages import Estimate, Outlook
 
 BENCHMARK = "boosting"

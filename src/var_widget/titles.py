@@ -1,18 +1,16 @@
-"""Columns and the limits on them, in plain words."""
-
-import re
+"""Columns and the target, in plain words."""
 
 from var_widget.analysis.catalog import Score, Trait, Uses
 from var_widget.analysis.columns import ColumnSpec, Given
 from var_widget.analysis.effects.reports import Monotonicity
 from var_widget.analysis.expected.columns import Expected
 from var_widget.analysis.groups import Gap
+from var_widget.analysis.kept import Kept
 from var_widget.analysis.reliance import Reliance
 from var_widget.analysis.votes import Disagreement, Equivalents, Simplest
-from var_widget.names import listing
-from var_widget.saving.table import Kept
+from var_widget.data.tables import as_text
+from var_widget.model_table import ModelTable
 from var_widget.sources.source import MODEL_TYPE
-from var_widget.widget.messages import Limit, Range
 
 # Any other metric or gap is called by the words of its name.
 NOUNS = {
@@ -58,16 +56,16 @@ def title(spec: ColumnSpec) -> str:
             return f"{_data(spec)} {measure(spec)}"
         case Expected(measured=measured):
             return f"Expected {measure(measured)}" + f" ({spec.data})" * (spec.data != "test")
-        case Kept() if score := re.fullmatch(r"(train|test|expected)_(\w+?)(_all)?", name):
-            return f"{DATA_TITLES[score[1]]} {_noun(score[2])}"
-        case Trait() | Kept() if name in TRAIT_TITLES or name in COUNTED:
+        case Kept():
+            return spec.title or name
+        case Trait() if name in TRAIT_TITLES or name in COUNTED:
             return TRAIT_TITLES.get(name) or f"Number of {COUNTED[name][1]}"
         case Reliance(features=features, kind=kind):
             what = "Importance of" if kind == "difference" else "Reliance on"
             return f"{what} {' and '.join(features)}" + f" ({spec.data})" * (spec.data != "train")
         case Given(by_user=False) if name == MODEL_TYPE:
             return "Kind"
-    return flag[1] if (flag := _flag(spec)) else TITLES.get(type(spec), name)
+    return flag[1] if (flag := flag_titles(spec)) else TITLES.get(type(spec), name)
 
 
 def measure(spec: ColumnSpec) -> str:
@@ -90,7 +88,7 @@ def _data(spec: ColumnSpec) -> str:
     return DATA_TITLES.get(str(spec.data), str(spec.data))
 
 
-def _flag(spec: ColumnSpec) -> tuple[str, str] | None:
+def flag_titles(spec: ColumnSpec) -> tuple[str, str] | None:
     """For a column of 0 and 1, what each says of a model."""
     match spec:
         case Uses(feature=feature):
@@ -105,26 +103,11 @@ def _flag(spec: ColumnSpec) -> tuple[str, str] | None:
     return None
 
 
-def requirement(spec: ColumnSpec, limit: Limit) -> str:
-    """Such as "At most 8 tests" or "Never uses age". With no limit yet, the column's title."""
-    if isinstance(limit, list):
-        words = ["missing" if each is None else each for each in limit]
-        kept = " or ".join(words) if len(words) < 4 else f"one of {listing(words, 3, str)}"
-        return f"{title(spec)} is {kept or 'none of its values'}"
-    low, high = limit
-    if low is None and high is None:
-        return title(spec)
-    passing = [value for value in (0, 1) if (low is None or low <= value) and (high is None or value <= high)]
-    if (flag := _flag(spec)) and len(passing) == 1:
-        return flag[passing[0]]
-    if isinstance(spec, Trait) and spec.name in COUNTED:
-        noun = COUNTED[spec.name][(low if high is None else high) != 1]
-        return f"{_bounds(limit).capitalize()} {noun}"
-    return f"{title(spec)} is {_bounds(limit)}"
-
-
-def _bounds(limit: Range) -> str:
-    low, high = (None if end is None else f"{end:,.10g}" for end in limit)
-    if low is None or high is None:
-        return f"at most {high}" if low is None else f"at least {low}"
-    return f"exactly {low}" if low == high else f"from {low} to {high}"
+def outcome(table: ModelTable) -> str:
+    """What the models predict, such as "default = 1" or "price"."""
+    if table.require_family("This").is_quantity:
+        return table.target or "a quantity"
+    if table.positive is None:
+        return table.target or "the label"
+    label = as_text(table.positive_label)
+    return f"{table.target} = {label}" if table.target else f"the label {label}"
