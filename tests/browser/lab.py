@@ -24,11 +24,15 @@ def jupyterlab():
     """One server for both front ends."""
 
     def prepare(folder, token):
+        # Otherwise each load of the page starts Node, to see whether JupyterLab should be rebuilt.
+        (config := folder / "JUPYTER_CONFIG_DIR/labconfig").mkdir(parents=True)
+        (config / "page_config.json").write_text(json.dumps({"buildCheck": False}))
         options = [
             *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder}"),
             "--LabApp.expose_app_in_browser=True",
             "--JupyterNotebookApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",
+            "--LanguageServerManager.autodetect=False",
             "--LabApp.extension_manager=readonly",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ]

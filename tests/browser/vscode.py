@@ -1,5 +1,6 @@
 """VS Code's notebook view, in code-server. It has no Jupyter extension, so there is no kernel."""
 
+import hashlib
 import json
 import os
 import re
@@ -49,7 +50,9 @@ def vscode(browser, html):
         ]
         # It runs whichever Node is first on PATH, and hangs on an older one than its own.
         path = os.pathsep.join([os.path.dirname(program), os.environ["PATH"]])
-        return [program, *options, "work"], {"PASSWORD": token, "EXTENSIONS_GALLERY": "{}", "PATH": path}
+        # Given a plain password, it would run Argon2 for every file that the page asks for.
+        own = {"HASHED_PASSWORD": hashlib.sha256(token.encode()).hexdigest(), "EXTENSIONS_GALLERY": "{}"}
+        return [program, *options, "work"], own | {"PATH": path}
 
     with serving(prepare) as server, closing((page := local_page(browser)).context):
         yield VSCode(page, server)
@@ -59,6 +62,7 @@ class VSCode(Screen):
     cells = ".notebookOverlay .code-cell-row"
 
     def __init__(self, page, server):
+        page.set_extra_http_headers({"Accept-Encoding": "identity"})  # compressing its scripts takes seconds
         page.goto(server.url)
         page.get_by_placeholder("password").fill(server.token)
         page.keyboard.press("Enter")
