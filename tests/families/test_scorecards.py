@@ -15,6 +15,7 @@ from var_widget.data.schema import Schema
 from var_widget.families import scorecards as family
 from var_widget.families.listed_scorecards import ListedScorecards
 from var_widget.scorecards import cards as arrays
+from var_widget.trees.bitsets import pack
 
 X, y, _ = made_up_rows(150, 2, False, 3)
 
@@ -24,6 +25,8 @@ def listed(request, monkeypatch):
     """Cards for either class, with cutoffs of their own, worked through in several tiles."""
     monkeypatch.setattr(arrays, "ROWS_AT_ONCE", 64)
     monkeypatch.setattr(arrays, "TOTALS_AT_ONCE", 150)
+    monkeypatch.setattr(arrays, "MANY_CARDS", 3)
+    monkeypatch.setattr(arrays, "MANY_ROWS", 20)
     monkeypatch.setattr(family, "TOTALS_AT_ONCE", 150)
     rng = np.random.default_rng(0)
     cuts = (cut.sending_missing(i % 3 == 0) for i, cut in enumerate(quantile_cuts(X[["a", "b", "c"]], 3)))
@@ -76,3 +79,19 @@ def test_flips_are_the_decisions_that_change_when_a_feature_is_hidden(listed, la
     found = ListedScorecards(cards, {}).flips(rows, rows.hiding(["a"]), label)
     assert found.any()
     assert_array_equal(found, (after & ~before) @ rows.weights())
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_histogram_of_merged_rows_is_that_of_each_row(monkeypatch, weighted):
+    monkeypatch.setattr(arrays, "ROWS_AT_ONCE", 64)
+    monkeypatch.setattr(arrays, "MANY_CARDS", 3)
+    monkeypatch.setattr(arrays, "MANY_ROWS", 5)
+    rng = np.random.default_rng(0)
+    passes, group = rng.random((30, 700)) < 0.3, rng.integers(-1, 2, 700)
+    tests, points = rng.integers(30, size=(40, 4)), rng.integers(-3, 4, (40, 4))
+    cards, weight = arrays.Cards(tests, points, np.zeros(40), np.ones(40)), rng.integers(9, size=700) / 4
+    expected = np.zeros((40, 2, cards.span))
+    for card, totals in enumerate((passes[tests] * points[..., None]).sum(axis=1)):
+        at = group[group >= 0], totals[group >= 0] - cards.lowest[card]
+        np.add.at(expected[card], at, weight[group >= 0] if weighted else 1)
+    assert_array_equal(cards.histogram(pack(passes), group, weight if weighted else None), expected)

@@ -1,8 +1,10 @@
 """Gaps between groups, as fairlearn defines them, among the groups that have enough rows to tell."""
 
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from hashlib import sha256
 from itertools import combinations
 from typing import cast
 
@@ -16,6 +18,7 @@ from var_widget.data.quantity import Residual
 
 MIN_GROUP_SIZE = 20
 COUNTS_AT_ONCE = 200_000_000  # models times groups; each takes a few bytes
+MOST_KEPT = 4096  # models
 
 IMPACT_RATIO = "impact_ratio"
 WORST_ACCURACY, WORST_ERROR = "worst_acc", "worst_mae"
@@ -127,13 +130,21 @@ class Tallies:
         if (group, label) not in self._confusions:
             # One class at a time is kept, so that memory does not grow with the number of classes.
             self._confusions = {key: kept for key, kept in self._confusions.items() if key[1] == label}
-            every = group.confusion(self._models, label)
+            every = _confusion(group, self._models, label)
             tp, fp = self._picked(every.tp), self._picked(every.fp)
             self._confusions[group, label] = Confusion(tp, fp, every.positives, every.negatives)
         return self._confusions[group, label]
 
     def _picked(self, tally: Array) -> Array:
         return tally if self._positions is None else tally.take(self._positions, mode="wrap")
+
+
+def _confusion(group: Scorer, models: Tallying, label: int) -> Confusion:
+    """That of a few models is kept, since every measure asks for it on each resample of the rows."""
+    if len(models) > MOST_KEPT:
+        return group.confusion(models, label)
+    key = "confusion", weakref.ref(models), label, sha256(np.packbits(group.included).data).digest()
+    return group.rows.derived(key, lambda: group.confusion(models, label))
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,9 @@ class ScorecardFamily(CutFamily):
             at_once *= 128  # `_sums` builds its tables anew for each batch
         found = np.zeros(len(self), rows.tally_type(int(hits.any(axis=0).sum())))
         for part in chunks(len(self), max(1, at_once // max(1, len(words)))):
-            counted = positives[part].take(words, axis=1) & (wanted ^ otherwise) ^ otherwise
+            counted = positives[part].take(words, axis=1)
+            counted &= wanted ^ otherwise
+            counted ^= otherwise
             if present is not None:
                 for tests, points in zip(self.cards.tests[part].T, self.cards.points[part].T, strict=True):
                     lines = tests[points != 0]

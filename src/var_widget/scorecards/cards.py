@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
 from var_widget.data.scores import Threshold
 from var_widget.trees.bitsets import Bits, unpack
 
 ROWS_AT_ONCE = 1 << 14  # a whole number of bitset words
+# From which it pays to merge the rows that some cards cannot tell apart.
+MANY_CARDS, MANY_ROWS = 128, 4096
 TOTALS_AT_ONCE = 1 << 17  # cards times rows, so that a tile stays in the processor's cache
 
 
@@ -102,19 +103,41 @@ class Cards:
         A row's group is 0 or 1, or -1 to leave it out.
         """
         found = np.zeros((len(self), 2, self.span))
-        for rows, passes in row_blocks(passing, len(group)):
+        order = self._alike_together() if len(group) >= MANY_ROWS else np.arange(len(self))
+        cards = self.take(order)
+        for rows, passes in row_blocks(passing, len(group), 8 * ROWS_AT_ONCE):
             for number in (0, 1):
-                own = np.flatnonzero(group[rows] == number)
-                weights: Any = None if weight is None else weight[rows][own]
-                for part, totals in self.totals(passes.take(own, axis=1)) if len(own) else ():
-                    starts = np.arange(len(totals)) * self.span - self.lowest[part]
-                    bins = totals.astype(np.intp)
-                    bins += starts[:, None]
-                    if weight is not None and len(weights) < bins.size:
-                        weights = np.tile(weights, len(totals))  # once, since no later batch is larger
-                    each = None if weight is None else weights[: bins.size]
-                    sums = np.bincount(bins.ravel(), each, len(totals) * self.span)
-                    found[part, number] += sums.reshape(len(totals), -1)
+                if len(own := np.flatnonzero(group[rows] == number)):
+                    weights = None if weight is None else weight[rows][own]
+                    found[order, number] += cards._by_kinds(passes.take(own, axis=1), weights, self.span)
+        return found
+
+    def _alike_together(self) -> IntArray:
+        """An order in which neighbours share most of their tests, and so tell few kinds of row apart."""
+        tests = np.where(self.points, self.tests + 1, 0)
+        commonness = np.argsort(np.argsort(-np.bincount(tests.ravel())))
+        return np.lexsort([np.arange(len(self)), *np.sort(commonness[tests], axis=1).T[::-1]])
+
+    def _by_kinds(self, passes: BoolArray, weight: FloatArray | None, span: int) -> FloatArray:
+        """[card, rung]. Rows that pass the same tests are merged, and again for each part of the cards."""
+        if len(self) < MANY_CARDS or passes.shape[1] < MANY_ROWS:
+            return self._by_rows(passes, weight, span)
+        used, tests = np.unique(self.tests * (self.points != 0), return_inverse=True)
+        cards, passes = replace(self, tests=tests.reshape(self.tests.shape)), passes[used]
+        kind, example = distinct_columns(np.packbits(passes, axis=0), 256)
+        passes, merged = passes.take(example, axis=1), np.bincount(kind, weight).astype(float)
+        parts = chunks(len(self), -(-len(self) // 4))
+        return np.concatenate([cards.take(part)._by_kinds(passes, merged, span) for part in parts])
+
+    def _by_rows(self, passes: BoolArray, weight: FloatArray | None, span: int) -> FloatArray:
+        found, weights = np.empty((len(self), span)), weight
+        for part, totals in self.totals(passes):
+            bins = totals.astype(np.intp)
+            bins += (np.arange(len(totals)) * span - self.lowest[part])[:, None]
+            if weights is not None and len(weights) < bins.size:
+                weights = np.tile(weights, len(totals))  # once, since no later batch is larger
+            each = None if weights is None else weights[: bins.size]
+            found[part] = np.bincount(bins.ravel(), each, len(totals) * span).reshape(-1, span)
         return found
 
 
@@ -124,9 +147,9 @@ def as_amounts(points: IntArray, slope: FloatArray | float) -> FloatArray:
     return np.array([float(f"{each:.15g}") for each in distinct])[which]
 
 
-def row_blocks(passing: Bits, n_rows: int) -> Iterator[tuple[slice, BoolArray]]:
+def row_blocks(passing: Bits, n_rows: int, size: int = 0) -> Iterator[tuple[slice, BoolArray]]:
     """Runs of rows, each with [cut, row] its part of these bitsets."""
-    for rows in chunks(n_rows, ROWS_AT_ONCE):
+    for rows in chunks(n_rows, size or ROWS_AT_ONCE):
         yield rows, unpack(np.ascontiguousarray(passing[:, words_of(rows)]), rows.stop - rows.start)
 
 
