@@ -23,7 +23,7 @@ from benchmarks.harness import Result, seconds
 from benchmarks.sets import Split
 from tests.browser.wire import Wire
 from var_widget import VARWidget
-from var_widget.families.estimators import SWITCHED_ROWS
+from var_widget.families.estimators import LEAST_PERMUTATIONS, SWITCHED_ROWS
 
 MIX = [
     LogisticRegression,
@@ -43,9 +43,14 @@ def run() -> Iterator[Result]:
     train = X.iloc[:, :5].rename(columns=lambda name: name.replace(" ", "_")), y
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the fits are cut short
-        yield from tabs("2,000 classifiers of 8 kinds", MIX, 2_000, train, 3)
+        yield from tabs("2,000 classifiers of 8 kinds, 569 rows", MIX, 2_000, train, 3)
+        # With more rows, less of the loop's time is spent in checking each call.
+        many = X.sample(10_000, replace=True, random_state=0).index
+        noise = np.random.default_rng(0).normal(1, 0.05, (len(many), 2))
+        large = (train[0].iloc[many, :2] * noise).reset_index(drop=True), y[many].reset_index(drop=True)
+        yield from tabs("16 classifiers of 8 kinds, 10,000 rows", MIX, 16, large, None)
         # Nearly all of its time is the model's own search, which no way of calling it saves.
-        yield from tabs("10 nearest-neighbour classifiers", [KNeighborsClassifier], 10, train, None)
+        yield from tabs("2 nearest-neighbour classifiers, 569 rows", [KNeighborsClassifier], 2, train, None)
 
 
 def tabs(what: str, kinds: list[Any], count: int, train: Split, target: float | None) -> Iterator[Result]:
@@ -81,7 +86,10 @@ def tabs(what: str, kinds: list[Any], count: int, train: Split, target: float | 
     )
     yield Result(f"Effects tab, {what}", ours, theirs, loop("partial_dependence"), target)
 
-    ours, repeats = seconds(lambda: click("importance", "estimate"), 1), SWITCHED_ROWS // len(y)
+    ours, repeats = (
+        seconds(lambda: click("importance", "estimate"), 1),
+        max(LEAST_PERMUTATIONS, SWITCHED_ROWS // len(y)),
+    )
     theirs = seconds(lambda: [permutation_importance(m, X, y, n_repeats=repeats) for m in fitted], 1) * scale
     yield Result(f"Importance tab, {what}", ours, theirs, loop("permutation_importance"), target)
     w.close()
