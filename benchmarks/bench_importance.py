@@ -1,7 +1,8 @@
 """The importance distribution beside ArborEnum's, and how often intervals and verdicts are right."""
 
 from collections.abc import Iterator
-from typing import Any
+from contextlib import AbstractContextManager
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -11,35 +12,55 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import Result, seconds
 from benchmarks.sets import split
 from var_widget import RashomonSet
+from var_widget.trees.enumerators import by_cost
 
 RESAMPLES, PRICE = 20, 0.005
 SAMPLES = 50
 
 
-def distribution(multiplier: float) -> Iterator[Result]:
+def fitted(multiplier: float) -> RashomonSet:
     X, y = split("fico", "train")
     settings = {"depth_budget": 4, "regularization": PRICE, "rashomon_bound_multiplier": multiplier}
-    rs = RashomonSet.fit(X, y, thresholds=list(X.columns), test_size=0, **settings)
-    peer, found = ArborEnum(), {}
+    return RashomonSet.fit(X, y, thresholds=list(X.columns), test_size=0, **settings)
+
+
+def our_means(rs: RashomonSet, n_resamples: int, seed: int = 0) -> np.ndarray:
+    features = rs.train.table.columns
+    return rs.importance_distribution(n_resamples, features=features, seed=seed)["mean"].to_numpy()
+
+
+def their_means(rs: RashomonSet, multiplier: float, n_resamples: int) -> np.ndarray:
     exact = {"lookahead_k": 2, "key_mode": "exact", "lambda_reg": PRICE, "rashomon_mult": multiplier}
+    found = ArborEnum().compute_rid_binarized(
+        rs.train.table, rs.train.y, n_resamples, depth_budget=3, **exact
+    )
+    return np.array(found["mean_sub_mr"])
 
-    def ours() -> None:
-        found["ours"] = rs.importance_distribution(RESAMPLES, features=X.columns)
 
-    def theirs() -> None:
-        found["theirs"] = peer.compute_rid_binarized(X, y, RESAMPLES, depth_budget=3, **exact)
+def with_their_trees() -> AbstractContextManager[object]:
+    """ArborEnum also counts the trees that split into two leaves of one label. Our sets leave those out."""
+    return patch("var_widget.fitting.problem.by_cost", lambda found, **_: by_cost(found, trivial=True))
 
-    what = f"Importance distribution, {RESAMPLES} resamples of FICO at 3 levels, {len(rs):,} trees"
+
+def speed(multiplier: float) -> Iterator[Result]:
+    rs = fitted(multiplier)
     with threadpool_limits(1):  # ArborEnum works on one core
-        yield Result(what, seconds(ours), seconds(theirs), "ArborEnum", 2)
+        ours = seconds(lambda: our_means(rs, RESAMPLES))
+        with with_their_trees():
+            same_trees = seconds(lambda: our_means(rs, RESAMPLES))
+        theirs = seconds(lambda: their_means(rs, multiplier, RESAMPLES))
+    what = f"Importance distribution, {RESAMPLES} resamples of FICO at 3 levels, {len(rs):,} trees"
+    yield Result(what, ours, theirs, "ArborEnum", 2)
+    yield Result("The same, counting needless splits as ArborEnum does", same_trees, theirs, "ArborEnum", 2)
 
-    def gap(means: Any) -> float:
-        return 100 * np.abs(found["ours"]["mean"].to_numpy() - np.asarray(means)).max()
 
-    again = (rs.importance_distribution(RESAMPLES, features=X.columns, seed=seed) for seed in range(1, 6))
-    noise = max(gap(each["mean"]) for each in again)
-    what, peer_name = "Its greatest gap from ArborEnum's means", "from our own with five other seeds"
-    yield Result(what, gap(found["theirs"]["mean_sub_mr"]), noise, peer_name, 1, unit="points")
+def agreement(multiplier: float, n_resamples: int, what: str) -> Result:
+    """The greatest gap in a feature's mean, beside the greatest that other seeds of our own give."""
+    rs = fitted(multiplier)
+    first, *others = (our_means(rs, n_resamples, seed) for seed in range(5))
+    gap, noise = (np.abs(first - each).max() for each in (their_means(rs, multiplier, n_resamples), others))
+    what = f"Greatest gap from ArborEnum's means over {n_resamples} resamples, {what}"
+    return Result(what, 100 * gap, 100 * noise, "from four other seeds", 1, unit="points")
 
 
 def coverage() -> Iterator[Result]:
@@ -79,6 +100,9 @@ def coverage() -> Iterator[Result]:
 
 
 def run() -> Iterator[Result]:
-    for multiplier in (0.02, 0.03, 0.04):
-        yield from distribution(multiplier)
+    for multiplier in (0.03, 0.04):
+        yield from speed(multiplier)
+    yield agreement(0.03, RESAMPLES, "as we count trees")
+    with with_their_trees():
+        yield agreement(0.02, 100, "as ArborEnum counts them")
     yield from coverage()
