@@ -208,8 +208,9 @@ class RashomonSet:
             are a quantity. Its models minimise the squared error, so it refuses `class_weight`, `threshold`,
             `positive`, `loss="error"` and other engines.
         models : {"auto", "trees", "scorecards"} or list
-            The families to find. By default both, or trees alone above two classes. Trees come first, and
-            each family is in order from its best model. `best` takes the best of each family in turn.
+            The families to find. By default both, or trees alone above two classes or where the scorecards
+            turn out far behind them, which a note then says. Trees come first, and each family is in order
+            from its best model. `best` takes the best of each family in turn.
         threshold : float, "auto" or None
             The score from which models predict the positive label. By default 0.5, or that label's share
             where a label has under a fifth of the rows, and it follows `class_weight`. None is each model's
@@ -1081,7 +1082,7 @@ class RashomonSet:
 
         This is the Rashomon importance distribution. Importance is the rise in loss when rows swap the
         feature, and each resample counts equally. Each search has the set's own tests, and a bound as far
-        from that resample's best. Of over 200,000 models it scores a uniform sample, and the quantiles are
+        from that resample's best. Of over a million models it scores a uniform sample, and the quantiles are
         good to 0.05% in rank. It needs a set from `fit`, or a TREEFARMS.
 
         Parameters
