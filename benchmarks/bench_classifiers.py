@@ -49,7 +49,7 @@ def run() -> Iterator[Result]:
         noise = np.random.default_rng(0).normal(1, 0.05, (len(many), 2))
         large = (train[0].iloc[many, :2] * noise).reset_index(drop=True), y[many].reset_index(drop=True)
         yield from tabs("16 classifiers of 8 kinds, 10,000 rows", MIX, 16, large, None)
-        # Nearly all of its time is the model's own search, which no way of calling it saves.
+        # It is too slow to be one kind in eight of 2,000 models.
         yield from tabs("2 nearest-neighbour classifiers, 569 rows", [KNeighborsClassifier], 2, train, None)
 
 

@@ -4,7 +4,7 @@ import { download } from "../files";
 import { shorten } from "../format";
 import type { Palette } from "../theme";
 import { CHAR_WIDTH, type Frame } from "./frame";
-import { canvasRenderer, newCanvas, type Pen, type Renderer } from "./renderer";
+import { canvasRenderer, cleared, newCanvas, type Pen, type Renderer } from "./renderer";
 import { element, svgRenderer } from "./svg";
 
 interface Layer {
@@ -70,17 +70,18 @@ export function saveFigure(name: string, format: "png" | "svg", drawings: Drawin
     return download(`${name}.svg`, new XMLSerializer().serializeToString(svg), "image/svg+xml");
   }
   const ratio = Math.max(LEAST_RATIO, devicePixelRatio);
-  const whole = newCanvas(width, height, ratio);
-  for (const { x, y, opacity, draw } of parts) {
-    // Dots replace the pixels under them, so each part has a canvas of its own.
-    const own = draw === parts[0].draw ? sheet : { right: frame.width, bottom: frame.height };
-    const ctx = newCanvas(own.right, own.bottom, ratio);
+  const [whole, scratch] = [newCanvas(width, height, ratio), document.createElement("canvas")];
+  parts[0].draw(canvasRenderer(whole, font));
+  for (const { x, y, opacity, draw } of parts.slice(1)) {
+    // Dots replace the pixels under them, so each part is drawn on a blank canvas first.
+    const ctx = cleared(scratch, frame.width, frame.height, ratio);
     draw(canvasRenderer(ctx, font));
     whole.globalAlpha = opacity;
-    whole.drawImage(ctx.canvas, x, y, own.right, own.bottom);
+    whole.drawImage(ctx.canvas, x, y, frame.width, frame.height);
   }
   // Not toBlob, which Chromium runs only while the page is idle, and may put off for a second.
   const bytes = atob(whole.canvas.toDataURL().split(",")[1]);
-  const image = new Uint8Array(bytes.length).map((_, i) => bytes.charCodeAt(i));
+  const image = new Uint8Array(bytes.length);
+  for (let i = 0; i < bytes.length; i++) image[i] = bytes.charCodeAt(i);
   download(`${name}.png`, image, "image/png");
 }
