@@ -21,9 +21,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in FIRST])
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would walk through every library imported
+
+
 @pytest.fixture(scope="module", autouse=True)
-def _frozen_heap():
-    """Otherwise each collection of garbage would walk through every library imported and every set cached."""
+def _garbage_stays_with_its_file():
+    """What outlives a file's tests is cached, and is frozen as the libraries are."""
+    yield
     gc.collect()
     gc.freeze()
 
