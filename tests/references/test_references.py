@@ -135,3 +135,15 @@ def test_a_reference_that_learnt_from_other_rows_is_kept_even_if_it_is_far_bette
         rs.add_reference("mine", model.fit(*noisy_rows(3000, 1)))
         assert np.array_equal(model_of(rs, "mine").estimator.predict_proba(X), model.predict_proba(X))
     assert not any("mine" in note for note in rs.notes)
+
+
+class Frozen(RandomForestClassifier):
+    def __sklearn_clone__(self):
+        raise TypeError("It cannot be fitted again.")
+
+
+def test_a_reference_that_may_have_seen_the_test_rows_but_cannot_be_refitted_is_doubted():
+    X, y = noisy_rows(600, 0)
+    with pytest.warns(UserWarning, match="If it was fitted to X, that means nothing"):
+        rs = RashomonSet.fit(X, y, reference=Frozen(15, random_state=0).fit(X, y), **SMALL)
+    assert "test=" in rs.notes[0]

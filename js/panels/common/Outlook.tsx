@@ -45,7 +45,11 @@ export function Outlook({ outlook }: { outlook: Data | null }) {
               <td>
                 <strong>{written(score, score.expected)}</strong>
               </td>
-              <td class="vw-muted">{`${written(score, score.low)} – ${written(score, score.high)}`}</td>
+              <td class="vw-muted">
+                {[score.low, score.high]
+                  .map((end) => written(score, end))
+                  .join(score.low < 0 ? " to " : " – ")}
+              </td>
               <td class="vw-outlook-picture">
                 <Picture score={score} benchmark={benchmark} />
               </td>

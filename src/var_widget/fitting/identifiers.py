@@ -45,7 +45,8 @@ def find_identifiers(table: pd.DataFrame) -> dict[str, str]:
 
 def _could_name_rows(column: pd.Series) -> bool:
     if column.dtype.kind == "f":
-        return not (column.head(100).to_numpy(float, na_value=np.nan) % 1 > 0).any()
+        values = column.head(100).to_numpy(float, na_value=np.nan)
+        return not (values > np.floor(values)).any()
     return column.dtype.kind in "iuOU" and is_hashable(column)
 
 
