@@ -24,15 +24,12 @@ def confirm(table: ModelTable, index: Any, columns: Any, confidence: Any) -> pd.
     family, registry = table.require_family("confirm"), table.registry
     if registry.holdout is None:
         raise ValueError("The set has no holdout rows. Open or fit it with holdout=0.2, or holdout=(X, y).")
-    index, specs = (
-        table.check_index(index),
-        [each.measured for each in read_columns(table, columns, "confirm")],
-    )
+    index, columns_read = table.check_index(index), read_columns(table, columns, "confirm")
     model, found = family.take(table.positions(index)), {}
     # Whoever confirms several models can pick among them, so they share the risk.
     looks = {(index, table.threshold), *(record[:2] for record in registry.confirmations)}
     confidence = 1 - (1 - read_confidence(confidence)) / len(looks)
-    for spec in specs:
+    for spec, train in ((each.measured, each.train) for each in columns_read):
         if (own := _holdout(table, scorers_of(spec)[0]).column_like(spec, family)) is None:
             if columns is None:
                 continue
@@ -40,7 +37,7 @@ def confirm(table: ModelTable, index: Any, columns: Any, confidence: Any) -> pd.
                 f"{spec.info.name!r} cannot be confirmed, since the holdout has no rows that are known to be "
                 "in its subset. Define groups by a column of X."
             )
-        value, study = float(own.compute(model)[0]), Expected(own, (), Kinds(None)).study(model)
+        value, study = float(own.compute(model)[0]), Expected(own, train, Kinds(None)).study(model)
         ends = [np.nan] * 2 if study is None else study.intervals(model, np.arange(1), confidence)[0].tolist()
         found[spec.info.name] = value, *ends
     registry.confirmations += [(index, table.threshold, name, *row) for name, row in found.items()]

@@ -232,6 +232,10 @@ class Family(ABC):
         """For a quantity: what one of the source's models predicts for each row. NaN where it refuses."""
         return np.asarray(self.model(index).predict(rows.table), np.float64)
 
+    def value_table(self, rows: Rows) -> FloatArray:
+        """For a quantity: [model, row] what each model predicts. Ask it only of few models and rows."""
+        return np.array([scores[:, 0] for scores in self.scores(rows) if scores is not None])
+
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         """For a quantity: the sum over rows i of `weight[i] * of(value predicted for i)`, in that type."""
         return np.array([weight @ of(scores[:, 0]) for scores in self.scores(rows) if scores is not None])

@@ -126,8 +126,16 @@ class LeafSums(CutFamily):
         return sums
 
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
-        held = np.unique(np.concatenate([step.leaves for step in self.folding.steps]))
-        return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, held))
+        return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, self.folding.leaves()))
+
+    def value_table(self, rows: Rows) -> FloatArray:
+        held, kinds, values = self.folding.leaves(), self.kinds(rows), np.zeros(len(self.leaves))
+        reached = np.vstack([own for _, own in kinds.reach(self.leaves.literals[held])])
+        table = np.empty((len(kinds), len(self)))
+        for kind, own in enumerate(reached.T):
+            values[held] = own * self.leaf_scores[held, 0]
+            table[kind] = self.folding.fold(values)
+        return table[kinds.of_row].T
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         return self.folding.fold(self.leaf_sums(rows, weight[None]) * of(self.leaf_scores[:, 0]))

@@ -94,7 +94,7 @@ class MixedFamily(Family):
     def _merged(self, answers: Iterable[Array]) -> Array:
         """One answer for each model, from those of each part."""
         found = list(answers)
-        merged = np.empty(len(self), np.result_type(*found))
+        merged = np.empty((len(self), *found[0].shape[1:]), np.result_type(*found))
         for part, own in zip(self.parts, found, strict=True):
             merged[part.where] = own
         return merged
@@ -183,6 +183,9 @@ class MixedFamily(Family):
     def values(self, rows: Rows, index: int) -> FloatArray:
         member, own = self._member(index)
         return member.values(rows, own)
+
+    def value_table(self, rows: Rows) -> FloatArray:
+        return self._ask(lambda each: each.value_table(rows))
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         return self._ask(lambda each: each.value_sum(rows, weight, of))

@@ -43,6 +43,10 @@ class Folding:
     steps: tuple[Step, ...]  # from the roots down
     n_leaves: int
 
+    def leaves(self) -> IntArray:
+        """Those that the trees hold, ascending."""
+        return np.unique(np.concatenate([step.leaves for step in self.steps]))
+
     def fold(self, leaf_values: Array, combine: np.ufunc = np.add) -> Array:
         """For each tree, the values of its leaves combined."""
         below = np.zeros(1, leaf_values.dtype)

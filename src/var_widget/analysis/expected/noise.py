@@ -7,8 +7,10 @@ from functools import cache
 import numpy as np
 
 from var_widget.analysis.expected.quantities import Quantity
+from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.core.family import Family
+from var_widget.core.value_table import tabulated
 
 CONFIDENCE = 0.95
 RESAMPLES = 63
@@ -16,20 +18,33 @@ DRAWS = 2000
 PARTS = 8  # that a sample of models is cut into, to see how its largest error grows with its size
 
 
-def resampled(quantity: Quantity, family: Family) -> Array:
+def resampled(quantity: Quantity, family: Family, scorers: Sequence[Scorer] = ()) -> Array:
     """[term, resample, model]: errors like those that the rows' own sampling leaves in the terms.
 
     A score on a random half of the rows strays from the score on all of them as far as that strays from the
     truth. So this is a bootstrap whose weights are 0 or 2, which lets models reuse their predictions.
+    `scorers` are rows that stand in for the quantity's own.
     """
-    rows = quantity.scorers[0].rows
+    scorers = scorers or quantity.scorers
+    rows = scorers[0].rows
+    family = tabulated(family, rows)
     errors = np.empty((len(quantity.sizes), RESAMPLES, len(family)))
     for number, half in enumerate(rows.derived("halves", lambda: _halves(len(rows)))):
-        halved = [replace(scorer, mask=scorer.included & half) for scorer in quantity.scorers]
+        halved = [replace(scorer, mask=scorer.included & half) for scorer in scorers]
         errors[:, number] = quantity.terms(family, halved)
     known = np.isfinite(errors)
     means = errors.sum(axis=1, where=known, keepdims=True) / known.sum(axis=1, keepdims=True).clip(1)
     return np.where(known, errors - means, 0).astype(np.float32)
+
+
+def unseen_tail(quantity: Quantity, model: Family, train: Sequence[Scorer], test_share: float) -> FloatArray:
+    """[term]: the standard error that the training rows show and the test rows do not.
+
+    A few huge errors can decide a quantity's score. Test rows that happen to have none of them show both
+    too good a score and too little noise, and the training rows have had more chances to meet one.
+    """
+    seen, trained = (resampled(quantity, model, each)[:, :, 0].std(axis=1) for each in ((), train))
+    return np.sqrt((trained**2 * (1 - test_share) / test_share - seen**2).clip(0))
 
 
 def _halves(n_rows: int) -> BoolArray:

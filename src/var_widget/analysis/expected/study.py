@@ -39,6 +39,9 @@ class Study:
         n_test, n_train = (sum(each.effective_rows for each in side) for side in (quantity.scorers, train))
         share = n_test / (n_test + n_train)
         self._fits = [self._fit(kind, part, trained, share) for kind, part in enumerate(panel.kinds)]
+        self._tail = np.zeros(len(self._test))
+        if train and family.is_quantity:
+            self._tail = noise.unseen_tail(quantity, panel.family.take(order[:1]), train, share)
         self._shifts = np.zeros(len(panel.kinds))
         if quantity.trained_towards:
             shared = np.column_stack(
@@ -115,7 +118,8 @@ class Study:
 
     def margins(self, confidence: float) -> FloatArray:
         """[term, kind]"""
-        return self._widened(self._extremes.margins(confidence), confidence)
+        unseen = NormalDist().inv_cdf((1 + confidence) / 2) * self._tail[:, None]
+        return self._widened(np.hypot(self._extremes.margins(confidence), unseen), confidence)
 
     def reach(self, confidence: float) -> FloatArray:
         """For each kind, how far from the truth any of its models' values may be."""
