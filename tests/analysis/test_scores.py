@@ -141,7 +141,9 @@ def test_whole_weights_give_what_repeating_the_rows_gives(kind):
     assert {"payoff", "test_coverage", "disagreement", "test_acc_complete"} <= set(names)
     pd.testing.assert_frame_equal(weighted.metrics(names), repeated.metrics(names))
     pd.testing.assert_series_equal(weighted.multiplicity(), repeated.multiplicity())
-    tables = [rs.missing_patterns().drop(columns="rows").sort_index() for rs in (weighted, repeated)]
+    tables = [
+        rs.missing_patterns().drop(columns=["rows", "best_model"]).sort_index() for rs in (weighted, repeated)
+    ]
     pd.testing.assert_frame_equal(*tables)
 
 
