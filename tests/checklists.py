@@ -21,7 +21,7 @@ class Checklist:
     threshold: object = None
 
     def predict_proba(self, X):
-        return self.risks[sum(X[name].to_numpy() > 2.5 for name in self.columns)]
+        return self.risks[sum(np.asarray(X[name]) > 2.5 for name in self.columns)]
 
     def classify(self, X):
         scores = self.predict_proba(X)
@@ -41,7 +41,9 @@ class Checklists(Family):
         return [self.model(index) for index in self.indices_at(positions)]
 
     def _table(self, rows):
-        return rows.table.assign(**dict.fromkeys(rows.hidden, np.nan)) if rows.hidden else rows.table
+        """Its columns as arrays, which are much quicker to read than a DataFrame's."""
+        blank = np.full(len(rows), np.nan)
+        return {name: blank if name in rows.hidden else rows.table[name].to_numpy() for name in self.features}
 
     def take(self, positions):
         some = copy(self)
@@ -66,14 +68,14 @@ class Checklists(Family):
         return np.array([feature in model.columns for model in self._held()], np.uint8)
 
     def missing(self, rows):
-        return self._table(rows)[list(self.features)].isna().to_numpy().T
+        return np.isnan(list(self._table(rows).values()))
 
     def tally(self, rows, hits, *, covered=False):
         table, totals = self._table(rows), []
         for model in self._held():
             counted = hits[model.classify(table), np.arange(len(rows))]
             if covered:
-                counted &= table[list(model.columns)].notna().all(axis=1).to_numpy()
+                counted &= ~np.isnan([table[name] for name in model.columns]).any(axis=0)
             totals.append(rows.weight_of(counted))
         return np.array(totals, rows.tally_type(len(rows)))
 

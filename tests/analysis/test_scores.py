@@ -24,16 +24,17 @@ def expected_scores(model, X, y, w, positive):
     y, predicted, positive = np.array([*map(code, y)]), np.array([*map(code, predicted)]), code(positive)
     labels = np.arange(len(labels))
     own = {"sample_weight": w, "zero_division": 0}
-    own |= {"pos_label": positive} if len(labels) == 2 else {"average": "macro"}
+    own |= {"pos_label": positive, "average": "binary"} if len(labels) == 2 else {"average": "macro"}
     truth = np.asarray(y)[:, None] == labels
     ranked = (y == positive, proba[:, list(labels).index(positive)]) if len(labels) == 2 else (truth, proba)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(y, predicted, **own)
     return {
         "acc": metrics.accuracy_score(y, predicted, sample_weight=w),
         "loss": metrics.zero_one_loss(y, predicted, sample_weight=w),
         "balanced_acc": metrics.balanced_accuracy_score(y, predicted, sample_weight=w),
-        "f1": metrics.f1_score(y, predicted, **own),
-        "precision": metrics.precision_score(y, predicted, **own),
-        "recall": metrics.recall_score(y, predicted, **own),
+        "f1": f1,
+        "precision": precision,
+        "recall": recall,
         "auc": metrics.roc_auc_score(*ranked, sample_weight=w),
         "average_precision": metrics.average_precision_score(*ranked, sample_weight=w),
         "brier": metrics.brier_score_loss(y, proba, sample_weight=w, labels=labels),
