@@ -38,9 +38,9 @@
       return painted - clocks.gesture;
     },
 
-    /** A digest of the widget's markup, pixels and downloads. */
+    /** A digest of the widget's markup, ticks, pixels and downloads. */
     look() {
-      let hash = clocks.files;
+      let hash = clocks.files * 1000 + root().querySelectorAll(":checked").length;
       for (const canvas of root().querySelectorAll("[role=application] canvas")) {
         // Reading a canvas itself would change how the browser draws on it.
         const copy = new OffscreenCanvas(256, 256).getContext("2d");

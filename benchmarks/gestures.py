@@ -31,6 +31,9 @@ class User:
     def choose(self, picker: str, option: str) -> list[Gesture]:
         return [self.press(picker), self.press(option, "option")]
 
+    def select(self, name: str, value: str) -> Gesture:
+        return partial(self.find("combobox", name).select_option, value)
+
     def save(self, menu: str, item: str) -> list[Gesture]:
         def download() -> None:
             with self.stage.page.expect_download():
@@ -161,7 +164,7 @@ def tree_tabs(user: User) -> Steps:
     yield "Structure: select by a path", [path.click, user.press("Undo selection")]
     yield (
         "Importance: difference, test rows",
-        [user.press("Importance", "tab"), *user.presses("Difference", "Test")],
+        [user.press("Importance", "tab"), user.press("Difference"), user.select("Rows to describe", "test")],
     )
     yield (
         "Missing data: at least these",

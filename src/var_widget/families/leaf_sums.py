@@ -60,22 +60,26 @@ class LeafSums(CutFamily):
         """[leaf, step]: whether the literal tests one of these features."""
         return np.array([*(feature in features for feature in self.features), False])[self.literal_feature]
 
-    def leaf_tally(self, rows: Rows, hits: BoolArray, covered: bool = False) -> Array:
-        """`tally` for each leaf."""
+    def leaf_tally(self, rows: Rows, hits: BoolArray, covered: bool = False, held: bool = False) -> Array:
+        """`tally` for each leaf. With `held`, those of none of the models held may be left at 0."""
+        live = np.asarray(hits.any(axis=1))[self.leaves.label]
+        if held and len(self) < len(self.leaves):
+            live &= np.bincount(self.folding.leaves(), minlength=len(live)) > 0
         if rows.weight is not None:
-            return self.leaf_sums(rows, hits * rows.weight, covered)
-        counts, packed = np.zeros(len(self.leaves), np.int64), pack(hits)
-        live = np.flatnonzero(np.asarray(hits.any(axis=1))[self.leaves.label])
+            return self.leaf_sums(rows, hits * rows.weight, covered, live)
+        counts, packed, live = np.zeros(len(self.leaves), np.int64), pack(hits), np.flatnonzero(live)
         for part, reach in self.bits(rows).reach(self.leaves.literals[live], covered):
             reach &= packed[self.leaves.label[live[part]]]
             counts[live[part]] = popcount(reach)
         return counts
 
-    def leaf_sums(self, rows: Rows, values: Array, covered: bool = False) -> Array:
-        """`sum_over` for each leaf."""
+    def leaf_sums(
+        self, rows: Rows, values: Array, covered: bool = False, live: BoolArray | bool = True
+    ) -> Array:
+        """`sum_over` for each leaf that is marked as `live`."""
         sums = np.zeros(len(self.leaves), values.dtype)
         for label in np.flatnonzero(values.any(axis=1)):
-            own = self.leaves.label == label
+            own = (self.leaves.label == label) & live
             sums[own] = self.kinds(rows).sums(self.leaves.literals[own], values[[label]], covered)[:, 0]
         return sums
 

@@ -136,7 +136,7 @@ class TreeFamily(LeafSums):
         return self.folding.fold(np.array(self.tests([feature]).any(axis=1), np.uint8), np.maximum)
 
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
-        of_leaves = self.leaf_tally(rows, hits, covered)
+        of_leaves = self.leaf_tally(rows, hits, covered, held=True)
         return self.folding.fold(of_leaves.astype(rows.tally_type(int(hits.any(axis=0).sum()))))
 
     def tally_subsets(
