@@ -55,7 +55,7 @@ def test_effects_equal_predictions_on_altered_rows(kind, threshold, response):
         return model.predict_proba(rows)[:, 1] if response == "proba" else model.predict(rows) == "yes"
 
     lines = np.array([[respond(rs[i], X.assign(c=value)) for value in found.index] for i in models], float)
-    means = lines.mean(axis=2)
+    means = np.average(lines, axis=2, weights=case.train[2])
     assert_allclose(
         found, np.column_stack([means.mean(axis=0), means.min(axis=0), means.max(axis=0)]), atol=1e-12
     )

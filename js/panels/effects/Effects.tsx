@@ -79,7 +79,6 @@ export function Effects(given: Tab) {
           {plot && linesCaption(data, plot)}
           {(body.kind === "pairs" || body.kind === "pair") && pairsCaption(data)}
           {data.leftOut > 0 && ` ${plural(data.leftOut, "row")} that some model refuses are left out.`}
-          {data.hasWeights && " Each row counts once here, whatever its weight."}
         </p>
         <div class="vw-row" role="status">
           {notice}

@@ -237,7 +237,7 @@ function Histogram({
 }: Pick<Props, "plot"> & { left: number }) {
   const shares = (counts: number[]) => {
     const total = counts.reduce((sum, count) => sum + count);
-    return counts.map((count) => count / total);
+    return counts.map((count) => count / (total || 1));
   };
   const [every, some] = [shares(scale.counts), highlightedCounts && shares(highlightedCounts)];
   const top = Math.max(...every, ...(some ?? []));

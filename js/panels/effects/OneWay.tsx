@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Chart, domainOf, Legend, Line, SERIES, useWidth } from "../../charts";
 import { classColor, NO_COLOR } from "../../colors";
-import { formatCount, formatFixed, formatPercent, listed, plural } from "../../format";
+import { formatCount, formatFixed, formatNumber, formatPercent, listed, plural } from "../../format";
 import { Button, NumberField, Select } from "../../ui";
 import { Card } from "./Card";
 import { axisOf } from "./geometry";
@@ -76,7 +76,7 @@ export function FeatureDetail({ tab, body, brushing }: Props<Feature>) {
           {plot.scale.note && <small class="vw-effects-note">{plot.scale.note}</small>}
           <TypedBrush key={plot.scale.labels.join()} plot={plot} brushing={brushing} />
         </div>
-        {actual ? <Actual {...{ plot, actual }} /> : <Labels body={body} classes={tab.data.classes} />}
+        {actual ? <Actual {...{ tab, plot, actual }} /> : <Labels {...{ tab, body }} />}
       </div>
       <Clusters tab={tab} body={body} />
     </>
@@ -126,8 +126,12 @@ function TypedBrush({ plot: { scale }, brushing: { onBrush } }: { plot: Plot; br
   );
 }
 
+/** How much a bar of a histogram holds. */
+const amount = ({ data }: Tab, count: number) =>
+  data.about.weighted ? `weight ${formatNumber(count)}` : plural(count, "row");
+
 /** The mean of the quantity itself, over the rows of each bar. */
-function Actual({ plot: { scale }, actual }: { plot: Plot; actual: (number | null)[] }) {
+function Actual({ tab, plot: { scale }, actual }: { tab: Tab; plot: Plot; actual: (number | null)[] }) {
   const [ref, width] = useWidth();
   const written = useHeights();
   const [lefts, rights] = scale.bars;
@@ -135,9 +139,7 @@ function Actual({ plot: { scale }, actual }: { plot: Plot; actual: (number | nul
   const left = leftOf(domain, 290);
   function tip(along: number) {
     const bar = rights.findIndex((right) => along <= right);
-    return scale.counts[bar]
-      ? `${plural(scale.counts[bar], "row")}, mean ${written(actual[bar] ?? 0)}`
-      : null;
+    return scale.counts[bar] ? `${amount(tab, scale.counts[bar])}, mean ${written(actual[bar] ?? 0)}` : null;
   }
   return (
     <div ref={ref}>
@@ -161,7 +163,8 @@ function Actual({ plot: { scale }, actual }: { plot: Plot; actual: (number | nul
   );
 }
 
-function Labels({ body: { plot, byLabel }, classes }: { body: Feature; classes: string[] }) {
+function Labels({ tab, body: { plot, byLabel } }: { tab: Tab; body: Feature }) {
+  const { classes, about } = tab.data;
   const { scale } = plot;
   const [ref, width] = useWidth();
   const [lefts, rights] = scale.bars;
@@ -173,14 +176,13 @@ function Labels({ body: { plot, byLabel }, classes }: { body: Feature; classes: 
   function tip(along: number) {
     const bar = rights.findIndex((right) => along <= right);
     if (!scale.counts[bar]) return null;
-    const share = (count: number) =>
-      `${plural(count, "row")}, ${formatPercent(count / scale.counts[bar], 0)}`;
+    const share = (count: number) => `${amount(tab, count)}, ${formatPercent(count / scale.counts[bar], 0)}`;
     return byLabel.map(({ label, counts }) => `${label}: ${share(counts[bar])}`).join("\n");
   }
   return (
     <div ref={ref}>
       <div class="vw-row vw-effects-subhead">
-        <span class="vw-heading">Training rows by label</span>
+        <span class="vw-heading">Training rows by label{about.weighted && ", weighted"}</span>
         <Legend items={byLabel.map(({ label }, i) => ({ label, color: colors[i], kind: "solid" }))} />
       </div>
       <Chart
@@ -221,12 +223,12 @@ function Clusters({
         </small>
       </div>
       <div class="vw-effects-grid vw-effects-clusters">
-        {clusters.map(({ lines, marks }, i) => (
+        {clusters.map(({ lines, share, marks }, i) => (
           <section key={SERIES[i]} aria-label={`Cluster ${i + 1}`}>
             <div class="vw-effects-title">
               <span class="vw-clip">
                 <strong>{plural(lines.count, noun)}</strong>{" "}
-                <span class="vw-muted">{formatPercent(lines.count / plot.all.count, 0)}</span>
+                <span class="vw-muted">{formatPercent(share, 0)}</span>
               </span>
               <Button
                 kind="link"

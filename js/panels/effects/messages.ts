@@ -109,6 +109,7 @@ export interface Mark {
 
 export interface Cluster {
   lines: Bundle;
+  share: number;
   marks: Mark[];
 }
 
@@ -164,7 +165,6 @@ export type Body = Features | Feature | Pairs | Pair | Ask | Empty;
 
 export interface Data {
   about: About;
-  hasWeights: boolean;
   leftOut: number;
   features: string[];
   classes: string[];

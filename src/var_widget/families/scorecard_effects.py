@@ -4,6 +4,7 @@ Set a feature to a level, and a row's total is the level's points plus the row's
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -57,7 +58,15 @@ class ByAmounts(_ByPoints):
 
     def model_lines(self, axes: Sequence[Axis]) -> Lines:
         levels, rest = self._parts(axes)
-        return Lines.of(levels.T + rest @ (popcount(self._passing) / len(self.rows)), 1)
+        return Lines.of(levels.T + rest @ self._passing_shares, 1)
+
+    @cached_property
+    def _passing_shares(self) -> FloatArray:
+        """For each cut, the share of the rows that pass it, by weight."""
+        if (weight := self.rows.weight) is None:
+            return popcount(self._passing) / len(self.rows)
+        blocks = row_blocks(self._passing, len(self.rows))
+        return np.sum([passes @ weight[rows] for rows, passes in blocks], axis=0) / self.rows.total
 
     def row_lines(self, axis: Axis) -> Lines:
         levels, rest = self._parts([axis])
@@ -81,13 +90,13 @@ class ByTotals(_ByPoints):
         super().__init__(cards, schema, rows, feature_of)
         self.response = response
 
-    def _counts(self, cards: Cards) -> FloatArray:
-        """[card, rung]: the number of rows at each total."""
-        return cards.histogram(self._passing, np.zeros(len(self.rows), np.int8))[:, 0]
-
-    def _rest_counts(self, axes: Sequence[Axis], rest: Cards) -> FloatArray:
-        features = frozenset(axis.feature for axis in axes)
-        return self.rows.derived((self.cards, self.schema, features), lambda: self._counts(rest))
+    def _rest_counts(self, axes: Sequence[Axis], rest: Cards, by_weight: bool = True) -> FloatArray:
+        """[card, rung]: the weight of the rows at each total, or their number."""
+        features, weight = frozenset(axis.feature for axis in axes), self.rows.weight if by_weight else None
+        return self.rows.derived(
+            (self.cards, self.schema, features, weight is None),
+            lambda: rest.histogram(self._passing, np.zeros(len(self.rows), np.int8), weight)[:, 0],
+        )
 
     def _at(self, users: IntArray, totals: IntArray) -> FloatArray:
         """[card, k]: the response of some cards at these totals."""
@@ -100,7 +109,7 @@ class ByTotals(_ByPoints):
         table, counts = np.tile(flat, (points.shape[1], 1)), self._rest_counts(axes, rest)
         for level, earned in enumerate(points.T):
             table[level, users] = np.vecdot(counts, self._at(users, rest.ladder + earned[:, None]))
-        return Lines.of(table, len(self.rows))
+        return Lines.of(table, self.rows.total)
 
     def row_lines(self, axis: Axis) -> Lines:
         users, rest, points = self._split([axis])
@@ -118,7 +127,7 @@ class ByTotals(_ByPoints):
 
     def ever_falls(self, axis: Axis, rising: bool) -> BoolArray:
         users, rest, points = self._split([axis])
-        occurs, falls = self._rest_counts([axis], rest) > 0, np.zeros(self.n_models, bool)
+        occurs, falls = self._rest_counts([axis], rest, by_weight=False) > 0, np.zeros(self.n_models, bool)
         levels = points.T[: axis.n_ordered][:: 1 if rising else -1]
         for before, after in pairwise(self._at(users, rest.ladder + each[:, None]) for each in levels):
             falls[users] |= (occurs & (after < before)).any(axis=1)

@@ -68,9 +68,11 @@ class ByLeaves(EffectsBackend):
             rest = without[rest]
         return admitted, rest
 
-    def _counted(self, axes: Sequence[Axis]) -> tuple[list[BoolArray], IntArray]:
-        """As `_split` for the live leaves, with the number of rows that meet the other literals."""
+    def _counted(self, axes: Sequence[Axis]) -> tuple[list[BoolArray], Array]:
+        """As `_split` for the live leaves, with the weight of the rows that meet the other literals."""
         admitted, rest = self._split(self.live, axes)
+        if self.rows.weight is not None:
+            return admitted, self.family.kinds(self.rows).sums(rest, self.rows.weight[None])[:, 0]
         counts = np.empty(len(rest), np.int64)
         for part, reach in self.family.bits(self.rows).reach(rest):
             counts[part] = popcount(reach)
@@ -80,16 +82,17 @@ class ByLeaves(EffectsBackend):
         (first, *second), counts = self._counted(axes)
         weighted = first * (counts * self.weights)
         total = weighted @ second[0].T.astype(np.float64) if second else weighted.sum(axis=1)
-        return total.ravel() / (len(self.rows) * self.n_models)
+        return total.ravel() / (self.rows.total * self.n_models)
 
     def model_lines(self, axes: Sequence[Axis]) -> Lines:
         if self.n_models == 1:
             return Lines.of(self.mean(axes)[:, None], 1)
         (first, *second), counts = self._counted(axes)
         admitted = [a & b for a in first for b in second[0]] if second else first
+        whole = not self.target.proba and self.rows.weight is None
         # Signed, since lines are subtracted.
         values = np.zeros(
-            len(self.family.leaves), float if self.target.proba else np.min_scalar_type(-len(self.rows) - 1)
+            len(self.family.leaves), np.min_scalar_type(-len(self.rows) - 1) if whole else float
         )
         halves, sizes, below = self.halves, counts * self.response, []
         for meets in admitted:
@@ -97,7 +100,7 @@ class ByLeaves(EffectsBackend):
             below.append(halves.fold(values))
         table = np.array(below)
         return Lines(
-            self.n_models, len(table), len(self.rows), lambda which: halves.sums(table, which), table.nbytes
+            self.n_models, len(table), self.rows.total, lambda which: halves.sums(table, which), table.nbytes
         )
 
     def _spread(self, weights: FloatArray, literals: IntArray) -> FloatArray:

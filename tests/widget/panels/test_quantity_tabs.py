@@ -147,7 +147,7 @@ def test_effects_and_monotonicity_equal_predictions_on_altered_rows(kind):
     X, models = case.train[0], rs.index[::2]
     found = rs.partial_dependence("c", models=models)
     lines = np.array([predictions(rs, X.assign(c=value), models) for value in found.index])
-    means = lines.mean(axis=2)
+    means = np.average(lines, axis=2, weights=case.train[2])
     assert_allclose(found, np.column_stack([means.mean(axis=1), means.min(axis=1), means.max(axis=1)]))
     assert_allclose(rs.partial_dependence("c", models=models, kind="individual"), lines.mean(axis=1).T)
     steps = np.diff([predictions(rs, X.assign(b=float(b))) for b in range(6)], axis=0)

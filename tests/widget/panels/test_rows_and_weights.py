@@ -107,12 +107,13 @@ def test_a_bound_at_the_lowest_weighted_loss_keeps_that_model():
 
 
 @pytest.mark.parametrize("data", DATA)
-def test_effects_count_each_of_the_chosen_rows_once(data):
+def test_effects_weigh_the_chosen_rows(data):
     tab, case = opened("effects", "cart")
     found = tab.data(data=data, detail=["a"])
-    assert (found["about"]["rows"], found["about"]["weighted"]) == (len(getattr(case, data)[1]), False)
+    assert (found["about"]["rows"], found["about"]["weighted"]) == (len(getattr(case, data)[1]), True)
     lowest = predictions(tab, getattr(case, data)[0].assign(a=0.0)) == "yes"
-    assert found["body"]["plot"]["all"]["band"]["mean"][0] == pytest.approx(lowest.mean(), abs=1e-6)
+    expected = np.average(lowest, axis=1, weights=getattr(case, data)[2]).mean()
+    assert found["body"]["plot"]["all"]["band"]["mean"][0] == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("name", ["importance", "missing", "groups", "disagreement", "effects", "structure"])

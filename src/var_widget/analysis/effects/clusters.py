@@ -14,10 +14,11 @@ PROPOSERS = 400
 
 @dataclass(frozen=True)
 class Clusters:
-    """The largest comes first."""
+    """The heaviest comes first."""
 
     of_line: IntArray
     sizes: IntArray
+    shares: FloatArray  # of the lines, by weight
     means: FloatArray  # [cluster, level], of the lines moved to start at zero
     difference: float  # the distance of a line's cluster mean from the mean line, averaged over the lines
 
@@ -30,21 +31,27 @@ def cluster(lines: Lines, axis: Axis) -> Clusters:
     names = np.arange(len(centres), dtype=np.uint8)
     of_line = np.zeros(lines.count, np.uint8)
     sums, sizes = np.zeros((len(centres), len(axis))), np.zeros(len(centres), np.int64)
+    weights = np.zeros(len(centres))
     for part, block in lines.blocks():
         moved = (block - block[0]).astype(np.float64)
         scores = pull @ moved - handicap
         of_line[part] = ((scores == scores.max(axis=0)) * names[:, None]).max(axis=0)
         members = of_line[part] == names[:, None]
-        sums += members.astype(np.float64) @ moved.T
-        sizes += [np.count_nonzero(each) for each in members]
-    order = np.argsort(-sizes, kind="stable")
+        weighed, counts = (
+            lines.weigh(members.astype(np.float64), part),
+            [np.count_nonzero(each) for each in members],
+        )
+        sums += weighed @ moved.T
+        sizes += counts
+        weights += counts if lines.weight is None else weighed.sum(axis=1)
+    order = np.argsort(-weights, kind="stable")
     kept = order[sizes[order] > 0]
-    means, shares = sums[kept] / (sizes[kept, None] * lines.unit), sizes[kept] / lines.count
+    means, shares = sums[kept] / (weights[kept, None] * lines.unit), weights[kept] / lines.total
     difference = shares @ [deviation(mean - shares @ means, axis) for mean in means]
     renamed = np.argsort(order).astype(np.uint8)
     for part in chunks(lines.count):  # all at once, the bytes would be widened into eight times the memory
         of_line[part] = renamed.take(of_line[part])
-    return Clusters(of_line, sizes[kept], means, float(difference))
+    return Clusters(of_line, sizes[kept], shares, means, float(difference))
 
 
 def _centres(shapes: FloatArray) -> FloatArray:

@@ -121,6 +121,8 @@ class Monotonicity(ColumnSpec):
         if self.each_row:
             return ~answers.ever_falls(axis, self.rising)
         order = slice(None, None, 1 if self.rising else -1)
-        return answers.model_lines([axis]).where(
-            lambda block: np.diff(block[: axis.n_ordered][order], axis=0).min(axis=0, initial=0) >= -TOLERANCE
+        lines = answers.model_lines([axis])
+        least = -TOLERANCE * lines.unit
+        return lines.where(
+            lambda block: np.diff(block[: axis.n_ordered][order], axis=0).min(axis=0, initial=0) >= least
         )

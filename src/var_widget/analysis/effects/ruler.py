@@ -29,15 +29,17 @@ class Ruler:
     ticks: list[tuple[float, str]]
     bars: FloatArray  # [left or right, bar]
     bar_of_row: IntArray
+    weight: FloatArray | None  # of each row
 
-    def histogram(self, rows: IntArray | BoolArray | slice = slice(None)) -> IntArray:
-        return np.bincount(self.bar_of_row[rows], minlength=self.bars.shape[1])
+    def histogram(self, rows: IntArray | BoolArray | slice = slice(None)) -> Array:
+        """The weight of these rows in each bar. Without weights, it is their number."""
+        weight = None if self.weight is None else self.weight[rows]
+        return np.bincount(self.bar_of_row[rows], weight, self.bars.shape[1])
 
     def difference(self, rows: IntArray) -> float:
         """The total variation distance between the histogram of some rows and that of all."""
-        return float(
-            np.abs(self.histogram(rows) / len(rows) - self.histogram() / len(self.bar_of_row)).sum() / 2
-        )
+        some, every = self.histogram(rows), self.histogram()
+        return float(np.abs(some / some.sum() - every / every.sum()).sum() / 2) if some.any() else 0.0
 
 
 def ruler(axis: Axis) -> Ruler:
@@ -72,7 +74,15 @@ def ruler(axis: Axis) -> Ruler:
     halves = np.minimum(apart[1] - apart[0], bounds[1] - bounds[0]) * np.array([[-0.5], [0.5]])
     bars = np.hstack([[bounds[:-1], bounds[1:]], apart.mean(axis=0) + halves])
     return Ruler(
-        np.append(starts, apart[0]), np.append(ends, apart[1]), joined, width, domain, ticks, bars, bar_of_row
+        np.append(starts, apart[0]),
+        np.append(ends, apart[1]),
+        joined,
+        width,
+        domain,
+        ticks,
+        bars,
+        bar_of_row,
+        axis.weight,
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from var_widget.analysis.effects.clusters import Clusters
 from var_widget.analysis.effects.study import Kind, Study
-from var_widget.arrays import IntArray
+from var_widget.arrays import IntArray, ratio
 from var_widget.core.effects.axes import Axis, interval_text, span_text
 from var_widget.core.effects.lines import summarise
 
@@ -54,10 +54,11 @@ def _by_rows(axis: Axis, clusters: Clusters) -> list[Mark]:
     first, stop = np.array(runs).T
     shape = (len(clusters.sizes), len(axis))
     cells = np.ravel_multi_index((clusters.of_line, axis.level_of_row), shape)
-    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    counts = np.bincount(cells, axis.weight, shape[0] * shape[1]).reshape(shape)
     before = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0)))
-    held, sizes = before[:, stop] - before[:, first], clusters.sizes[:, None]
-    inside, outside = held / sizes, (held.sum(axis=0) - held) / (sizes.sum() - sizes)
+    held, sizes = before[:, stop] - before[:, first], before[:, -1:]
+    # A side with no weight has NaN for its shares, which makes no mark.
+    inside, outside = ratio(held, sizes), ratio(held.sum(axis=0) - held, sizes.sum() - sizes)
     return [
         Mark(
             axis.feature, _condition(axis, *runs[best]), float(inside[each, best]), float(outside[each, best])

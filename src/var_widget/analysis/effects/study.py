@@ -28,7 +28,13 @@ def effects_of(family: Family, rows: Rows, positions: IntArray | None, target: T
     Rows that some model refuses are left out, since they would pass for negative predictions.
     """
     chosen = None if positions is None or len(positions) == len(family) else positions
-    return family.effects(family.answered(rows), chosen, target)
+    answered = family.answered(rows)
+    if not answered.total:
+        raise ValueError(
+            f"Every row of the {rows.what} that has any weight has a missing value that some model refuses. "
+            "Impute them in a pipeline."
+        )
+    return family.effects(answered, chosen, target)
 
 
 class Study:
@@ -52,7 +58,11 @@ class Study:
         axis, answers = self.axis(feature), self.answers
         return self.once(
             ("lines", kind, feature),
-            lambda: answers.model_lines([axis]) if kind == "models" else answers.row_lines(axis),
+            lambda: (
+                answers.model_lines([axis])
+                if kind == "models"
+                else answers.row_lines(axis).weighted(axis.weight)
+            ),
         )
 
     def summary(self, kind: Kind, feature: str) -> Summary:

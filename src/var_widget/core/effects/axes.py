@@ -30,14 +30,16 @@ class Axis:
     edges: FloatArray | None = None  # where ordered levels meet, if models are constant in between
     note: str = ""
     cuts: tuple[Cut, ...] = ()
+    weight: FloatArray | None = None  # of each row, where the rows have weights
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @cached_property
     def shares(self) -> FloatArray:
-        """The share of the rows at each level."""
-        return np.bincount(self.level_of_row, minlength=len(self)) / len(self.level_of_row)
+        """The share of the rows at each level, by weight."""
+        totals = np.bincount(self.level_of_row, self.weight, len(self))
+        return totals / totals.sum()
 
     @cached_property
     def shape(self) -> FloatArray:

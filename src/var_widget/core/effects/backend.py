@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from var_widget.arrays import BoolArray, FloatArray
 from var_widget.core.effects.axes import Axis
@@ -56,12 +56,13 @@ class EffectsBackend(ABC):
         if schema is not None:
             return rows.derived(("axis", schema, feature), lambda: cut_axis(schema, rows, feature))
         return rows.derived(
-            ("axis", feature, columns), lambda: value_axis(rows.table, feature, columns, self.missing_codes)
+            ("axis", feature, columns),
+            lambda: replace(value_axis(rows.table, feature, columns, self.missing_codes), weight=rows.weight),
         )
 
     @abstractmethod
     def model_lines(self, axes: Sequence[Axis]) -> Lines:
-        """Each model's mean response over the rows, with the features set to each level."""
+        """Each model's weighted mean response over the rows, with the features set to each level."""
 
     @abstractmethod
     def row_lines(self, axis: Axis) -> Lines:

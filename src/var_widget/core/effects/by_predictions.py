@@ -73,9 +73,11 @@ class ByPredictions(EffectsBackend):
     def predict(self, axes: Sequence[Axis]) -> Iterator[int]:
         sums = self._sums[_key(axes)]
         first = len(sums.lines)
+        weight = self.rows.weight if len(axes) == 1 else None  # a pair's rows come averaged
         for position, (answers, is_new) in enumerate(self._answers(axes, self.models[first:]), first):
             if position == len(sums.lines):  # or else another call added it while this one was paused
-                sums.total, sums.lines[position:] = sums.total + answers, [answers.mean(axis=1)]
+                line = np.average(answers, axis=1, weights=weight)
+                sums.total, sums.lines[position:] = sums.total + answers, [line]
             yield prod(map(len, axes)) * len(self.rows) * is_new
 
     def _answers(self, axes: Sequence[Axis], models: Sequence[Predictor]) -> Iterator[tuple[Array, bool]]:
@@ -91,7 +93,17 @@ class ByPredictions(EffectsBackend):
         }
         table = self.rows.table[list(self.feature_of)]
         what = f"Setting {' and '.join(axis.feature for axis in axes)}"
-        fresh = for_each(_responses, wanted, what, table, given, donors[0].size, self.target, len(axes) > 1)
+        fresh = for_each(
+            _responses,
+            wanted,
+            what,
+            table,
+            given,
+            donors[0].size,
+            self.target,
+            len(axes) > 1,
+            self.rows.weight,
+        )
         for model, kept in zip(models, known, strict=True):
             if kept is None:
                 answers = next(fresh)
@@ -131,6 +143,7 @@ def _responses(
     n_levels: int,
     target: Target,
     averaged: bool,
+    weight: FloatArray | None,
 ) -> Iterator[Array]:
     """`donors` gives, for each column to set, the row whose value it takes at each level."""
     n_rows, at_once = len(table), min(n_levels, max(1, CELLS_A_CALL // table.size))
@@ -152,5 +165,7 @@ def _responses(
             else:
                 response = model.classify(given) == target.label
             response = response.reshape(-1, n_rows)
-            parts.append(response.mean(axis=1, keepdims=True) if averaged else response)
+            parts.append(
+                np.average(response, axis=1, weights=weight, keepdims=True) if averaged else response
+            )
         yield np.concatenate(parts)

@@ -46,7 +46,7 @@ def cut_axis(schema: Schema, rows: Rows, feature: str) -> Axis:
         axis = _numbers(feature, seen, raw)
     else:
         axis = _categories(feature, seen, raw)
-    return replace(_with_the_rest(axis, seen, raw), cuts=tuple(cuts))
+    return replace(_with_the_rest(axis, seen, raw), cuts=tuple(cuts), weight=rows.weight)
 
 
 @dataclass(frozen=True)

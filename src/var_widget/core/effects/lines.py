@@ -1,7 +1,7 @@
 """Many lines over one axis, read a chunk at a time, and exact summaries of them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from var_widget.core.effects.axes import Axis
 
 BLOCK = 1 << 17  # values whose temporaries stay in the processor's cache
 TOLERANCE = 1e-12  # below the effect of one row, above the rounding of a sum of scores
+LEAST_WEIGHT = 1e-30  # as a share of all: too little to move a mean, yet lines of no weight still have one
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,29 @@ class Lines:
     unit: float
     at: Callable[[slice | IntArray], Array]
     nbytes: int = 0  # of the arrays that `at` reads, for the cache
+    weight: FloatArray | None = None  # of each line, where they are those of weighted rows
 
     @classmethod
     def of(cls, values: Array, unit: float) -> "Lines":
         return cls(values.shape[1], len(values), unit, lambda which: values[:, which], values.nbytes)
 
     def some(self, members: IntArray) -> "Lines":
-        return Lines(
-            len(members), self.n_levels, self.unit, lambda which: self.at(members[which]), self.nbytes
-        )
+        weight = None if self.weight is None else self.weight[members]
+        return replace(self, count=len(members), at=lambda which: self.at(members[which]), weight=weight)
+
+    def weighted(self, weight: FloatArray | None) -> "Lines":
+        if weight is None:
+            return self
+        return replace(self, weight=np.maximum(weight / weight.sum(), LEAST_WEIGHT))
+
+    @property
+    def total(self) -> float:
+        """The weight of all the lines. Without weights, it is their number."""
+        return self.count if self.weight is None else float(self.weight.sum())
+
+    def weigh(self, values: Array, part: slice) -> Array:
+        """[..., line] values of some lines, each times its line's weight."""
+        return values if self.weight is None else values * self.weight[part]
 
     def values(self, which: slice | IntArray = slice(None)) -> FloatArray:
         return self.at(which) / self.unit
@@ -75,15 +90,15 @@ class _Running:
 
     def band(self, lines: Lines) -> Band:
         low, high = self.low / lines.unit, self.high / lines.unit
-        return Band(np.clip(self.sum / (lines.count * lines.unit), low, high), low, high)
+        return Band(np.clip(self.sum / (lines.total * lines.unit), low, high), low, high)
 
 
 def band(lines: Lines) -> Band:
     if lines.count == 1:
         return Band(*[lines.values()[:, 0]] * 3)
     running = _Running(lines.n_levels)
-    for _, block in lines.blocks():
-        running.add(block, block.sum(axis=1, dtype=np.float64))
+    for part, block in lines.blocks():
+        running.add(block, lines.weigh(block, part).sum(axis=1, dtype=np.float64))
     return running.band(lines)
 
 
@@ -99,14 +114,15 @@ class Summary:
 
 def summarise(lines: Lines, axis: Axis) -> Summary:
     standard, centred, squares = _Running(len(axis)), _Running(len(axis)), 0.0
-    for _, block in lines.blocks():
+    for part, block in lines.blocks():
         moved = block - block[0]
         exact = moved.astype(np.float64)
-        total, heights = exact @ np.ones(exact.shape[1]), axis.shares @ exact
-        standard.add(block, total + block[0].sum(dtype=np.float64))
+        weighed, heights = lines.weigh(exact, part), axis.shares @ exact
+        total = weighed @ np.ones(exact.shape[1])
+        standard.add(block, total + lines.weigh(block[0], part).sum(dtype=np.float64))
         centred.add(moved, total)
-        squares += axis.shares @ np.vecdot(exact, exact) - heights @ heights
-    variance, moved_band = squares / (lines.count * lines.unit**2), centred.band(lines)
+        squares += axis.shares @ np.vecdot(weighed, exact) - lines.weigh(heights, part) @ heights
+    variance, moved_band = squares / (lines.total * lines.unit**2), centred.band(lines)
     alike = np.array_equal(moved_band.low, moved_band.high)
     between = 0.0 if alike else variance - deviation(moved_band.mean, axis) ** 2
     return Summary(standard.band(lines), moved_band, max(variance, 0.0) ** 0.5, max(between, 0.0) ** 0.5)

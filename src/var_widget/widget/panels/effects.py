@@ -119,10 +119,9 @@ class Effects:
         answered = len(self.study.answers.rows) if any_model else len(rows)
         about = choosing.about(self.context, self.dataset)
         about["count"], about["which"] = len(self.scope), "selected" if self.selected else "shown"
-        about["rows"], about["weighted"] = answered, False
+        about["rows"] = answered
         return Data(
             about=about,
-            hasWeights=rows.weight is not None,
             leftOut=len(rows) - answered,
             features=list(self.family.features),
             classes=self.classes,

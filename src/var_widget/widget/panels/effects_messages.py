@@ -86,7 +86,6 @@ Body = Features | Feature | Pairs | Pair | Ask | Empty
 
 class Data(TypedDict):
     about: About
-    hasWeights: bool  # the rows do, although effects count each row once
     leftOut: int  # rows that some model refuses
     features: list[str]
     classes: list[str]

@@ -36,7 +36,7 @@ class Scale:
     domain: Span | None
     ticks: list[tuple[float, str]]
     bars: Annotated[FloatArray, tuple[list[float], list[float]]]
-    counts: IntArray
+    counts: FloatArray  # of the rows in each bar, by weight
     note: str
 
 
@@ -104,7 +104,7 @@ class Plot:
     all: Bundle
     clusters: Grouping | None
     highlighted: Bundle | None
-    highlightedCounts: IntArray | None
+    highlightedCounts: FloatArray | None
 
 
 @dataclass(frozen=True)
@@ -157,13 +157,14 @@ def plot(
 @dataclass(frozen=True)
 class Cluster:
     lines: Bundle
+    share: float  # of all the lines, by weight
     marks: list[Mark]
 
 
 @dataclass(frozen=True)
 class LabelCounts:
     label: str
-    counts: IntArray  # for each bar
+    counts: FloatArray  # for each bar
 
 
 def clusters(study: Study, kind: Kind, feature: str, most: int) -> list[Cluster]:
@@ -171,19 +172,23 @@ def clusters(study: Study, kind: Kind, feature: str, most: int) -> list[Cluster]
         lines, found = study.lines(kind, feature), study.clusters(kind, feature)
         parts = (lines.some(np.flatnonzero(found.of_line == each)) for each in range(len(found.sizes)))
         return [
-            Cluster(bundle(study, part, summarise(part, study.axis(feature)), True, most), marks)
-            for part, marks in zip(parts, separating(study, kind, feature), strict=True)
+            Cluster(bundle(study, part, summarise(part, study.axis(feature)), True, most), share, marks)
+            for part, share, marks in zip(
+                parts, found.shares.tolist(), separating(study, kind, feature), strict=True
+            )
         ]
 
     return study.once(("described", kind, feature), describe)
 
 
 def actual_means(study: Study, feature: str) -> FloatArray | None:
-    """For a quantity, the mean of the rows in each bar of the histogram."""
+    """For a quantity, the weighted mean of the rows in each bar of the histogram."""
     target, on = study.answers.rows.target, study.ruler(feature)
     if target is None:
         return None
-    sums = np.bincount(on.bar_of_row, study.units.height(target), on.bars.shape[1])
+    sums = np.bincount(
+        on.bar_of_row, study.units.height(target) * study.answers.rows.weights(), on.bars.shape[1]
+    )
     return study.units.value(ratio(sums, on.histogram()))
 
 
