@@ -1,5 +1,6 @@
 """Five tabs and their methods for a quantity, against each model's own `predict`."""
 
+from copy import deepcopy
 from functools import cache
 
 import numpy as np
@@ -160,7 +161,7 @@ def test_effects_and_monotonicity_equal_predictions_on_altered_rows(kind):
 @pytest.mark.parametrize(("size", "offset"), [(1, -5000), (1e9, 0), (1e-15, 0), (1, 1e12)])
 def test_the_tabs_are_in_the_units_of_the_target_whatever_its_size(size, offset):
     case = quantity_case("cart")
-    (X, y, _), trees = case.train, case.cart()[:8]
+    (X, y, _), trees = case.train, deepcopy(case.cart()[:8])
     for tree in trees:  # scikit-learn would not split on values so small, nor so far from 0
         tree.tree_.value[:] = tree.tree_.value * size + offset
     rs, close = RashomonSet(trees, train=(X, y * size + offset)), {"rtol": 0, "atol": 0.5 * size}
