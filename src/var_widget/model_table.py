@@ -19,6 +19,7 @@ from var_widget.analysis.columns import ColumnInfo, ColumnSpec, given_column
 from var_widget.analysis.datasets import Dataset
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, IntArray
+from var_widget.cache import Cache
 from var_widget.core.family import Family, ModelView
 from var_widget.data.labels import positive_class
 from var_widget.data.rows import Rows, read_rows
@@ -61,7 +62,7 @@ class ModelTable:
         self.min_group_size = groups.Terms().min_size  # for groupings that name none of their own
         index = kept if read.index is None else read.index[held]
         size = read.total if index is None else len(index)
-        self._held = Held(size, index)
+        self._held, self._views = Held(size, index), Cache()
 
         splits = {name: rows for name, rows in (("train", self.train), ("test", self.test)) if rows}
         datasets = {name: self._dataset(name, rows) for name, rows in splits.items()}
@@ -339,9 +340,11 @@ class ModelTable:
         if self.report is not None and settings.get("loss") != "error":
             train = self.rows_of("train")
             return fitted_view(self.columns, np.bincount(train.y, train.weight) / train.total)
-        return default_view(
-            [self.info(name) for name in self.columns], self.numbers if self.family is None else None
-        )
+        names = tuple(self.columns)
+        if self.family is None:
+            return default_view([*map(self.info, names)], self.numbers)
+        # It follows from the names alone, and every estimate asks for it.
+        return self._views.get(names, lambda: default_view([*map(self.info, names)]))
 
     def _decoded(self, name: str, numbers: Array) -> Array:
         categories = self.info(name).categories

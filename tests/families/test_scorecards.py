@@ -8,12 +8,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import roc_auc_score
 
 from tests.kinds import made_up_rows
+from tests.quantities import quantity_case
 from tests.scorecards.cases import quantile_cuts, random_card
 from var_widget import RashomonSet
 from var_widget.data.rows import read_rows
 from var_widget.data.schema import Schema
 from var_widget.families import scorecards as family
 from var_widget.families.listed_scorecards import ListedScorecards
+from var_widget.rashomon import table_of
 from var_widget.scorecards import cards as arrays
 from var_widget.trees.bitsets import pack
 
@@ -95,3 +97,15 @@ def test_a_histogram_of_merged_rows_is_that_of_each_row(monkeypatch, weighted):
         at = group[group >= 0], totals[group >= 0] - cards.lowest[card]
         np.add.at(expected[card], at, weight[group >= 0] if weighted else 1)
     assert_array_equal(cards.histogram(pack(passes), group, weight if weighted else None), expected)
+
+
+def test_cards_of_a_quantity_answer_by_kind_of_row_as_they_would_by_row():
+    case = quantity_case("scorecards")
+    rs = case.open()
+    cards, rows = table_of(rs).family, table_of(rs).train
+    values = np.array([card.predict(case.train[0]) for card in rs])
+    assert len(np.unique(values, axis=1).T) < len(rows)
+    weight = np.random.default_rng(0).random(len(rows))
+    np.testing.assert_allclose(cards.value_sum(rows, weight, np.square), values**2 @ weight)
+    found, some = cards.value_range(rows, np.array([0, 2, 3])), values[[0, 2, 3]]
+    np.testing.assert_allclose([found.low, found.mean, found.high], [some.min(0), some.mean(0), some.max(0)])

@@ -7,7 +7,7 @@ from var_widget.core.family import Family
 from var_widget.data.quantity import RESIDUALS, Residual
 from var_widget.data.rows import Rows
 
-MOST_VALUES = 1 << 22  # models times rows
+MOST_VALUES = 1 << 24  # models times rows
 
 
 def tabulated(family: Family, rows: Rows) -> Family:
@@ -20,6 +20,7 @@ def tabulated(family: Family, rows: Rows) -> Family:
 class _Tabulated:
     def __init__(self, family: Family, rows: Rows) -> None:
         self._family, self._residuals = family, (rows.outcome - family.value_table(rows)).T.copy()
+        self._losses: dict[Residual, FloatArray] = {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._family, name)
@@ -28,4 +29,6 @@ class _Tabulated:
         return len(self._family)
 
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
-        return rows.weights()[mask] @ RESIDUALS[of](self._residuals[mask])
+        if of not in self._losses:
+            self._losses[of] = RESIDUALS[of](self._residuals)
+        return rows.weights()[mask] @ self._losses[of][mask]

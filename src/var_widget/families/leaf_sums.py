@@ -62,12 +62,12 @@ class LeafSums(CutFamily):
 
     def leaf_tally(self, rows: Rows, hits: BoolArray, covered: bool = False, held: bool = False) -> Array:
         """`tally` for each leaf. With `held`, those of none of the models held may be left at 0."""
-        live = np.asarray(hits.any(axis=1))[self.leaves.label]
+        wanted = np.asarray(hits.any(axis=1))[self.leaves.label]
         if held and len(self) < len(self.leaves):
-            live &= np.bincount(self.folding.leaves(), minlength=len(live)) > 0
+            wanted &= np.bincount(self.folding.leaves(), minlength=len(wanted)) > 0
         if rows.weight is not None:
-            return self.leaf_sums(rows, hits * rows.weight, covered, live)
-        counts, packed, live = np.zeros(len(self.leaves), np.int64), pack(hits), np.flatnonzero(live)
+            return self.leaf_sums(rows, hits * rows.weight, covered, wanted)
+        counts, packed, live = np.zeros(len(self.leaves), np.int64), pack(hits), np.flatnonzero(wanted)
         for part, reach in self.bits(rows).reach(self.leaves.literals[live], covered):
             reach &= packed[self.leaves.label[live[part]]]
             counts[live[part]] = popcount(reach)

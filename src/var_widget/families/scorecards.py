@@ -1,7 +1,7 @@
 """Scorecards answer from two tables: which rows each card calls positive, and its rows at each total."""
 
 import copy
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -11,6 +11,7 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import ModelView
+from var_widget.core.value_range import ValueRange
 from var_widget.data.quantity import Residual
 from var_widget.data.rows import Rows
 from var_widget.data.schema import Schema
@@ -22,6 +23,7 @@ from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, as_amounts, class
 from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.bitsets import BATCH_WORDS, Bits, pack, popcount, row_bits, unpack
+from var_widget.trees.row_kinds import row_kinds
 
 
 class ScorecardFamily(CutFamily):
@@ -205,6 +207,19 @@ class ScorecardFamily(CutFamily):
             yield from self._scores_at(
                 self.cards.intercept[part, None] + self.cards.slope[part, None] * totals
             )
+
+    def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
+        kinds, cards = row_kinds(self.schema, rows), self.cards
+        merged = np.zeros(len(kinds), weight.dtype)
+        np.add.at(merged, kinds.of_row, weight)
+        batches = cards.totals(unpack(self.passing(rows), len(rows)).take(kinds.example, axis=1))
+        values = (cards.intercept[part, None] + cards.slope[part, None] * totals for part, totals in batches)
+        return np.concatenate([of(each.ravel()).reshape(each.shape) @ merged for each in values])
+
+    def value_range(self, rows: Rows, positions: IntArray | None = None) -> ValueRange:
+        kinds = row_kinds(self.schema, rows)
+        found = super().value_range(rows.only(kinds.example), positions)
+        return ValueRange(*(each[kinds.of_row] for each in vars(found).values()))
 
     def _scores_at(self, linear: FloatArray) -> FloatArray:
         """[..., class], from intercept plus slope times total."""
