@@ -15,7 +15,7 @@ from var_widget.analysis.expected.study import Contender
 from var_widget.analysis.gaps import measures_for
 from var_widget.analysis.groups import Gap
 from var_widget.analysis.metrics import Scorer
-from var_widget.core.one_model import remembering
+from var_widget.core.remembering import remembering
 from var_widget.estimates import CONFIDENCE
 from var_widget.model_table import ModelTable
 from var_widget.references import References

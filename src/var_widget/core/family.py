@@ -22,6 +22,7 @@ from var_widget.data.scores import Cells, Loss, Threshold, counting_refusals_wro
 from var_widget.data.tables import MissingCodes
 from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
+from var_widget.trees.bitsets import Bits, pack
 from var_widget.trees.held import HeldTrees
 from var_widget.trees.readable import ReadableModel
 from var_widget.trees.tree import Tree
@@ -159,6 +160,11 @@ class Family(ABC):
         Without weights it is their number, in an unsigned type that can count all rows with any hit.
         With `covered`, rows for which the model needs a missing value do not count.
         """
+
+    def says(self, rows: Rows) -> Bits:
+        """[model, class, word]: the rows for which each model predicts each class. Ask it of few models."""
+        labels = np.arange(len(self.classes))[:, None]
+        return np.array([pack(self.predictions(rows, int(i)) == labels) for i in self.indices_at(None)])
 
     def tally_subsets(
         self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False

@@ -24,7 +24,7 @@ from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import FloatArray, IntArray
 from var_widget.contenders import contender, studied
 from var_widget.core.family import Family
-from var_widget.core.one_model import remembering
+from var_widget.core.remembering import remembering
 from var_widget.estimates import read_confidence
 from var_widget.fairness.one_model import read_grouping
 from var_widget.model_table import ModelTable

@@ -1,23 +1,27 @@
 """What each leaf of a forest makes of some rows. A tree's answer is then a sum over its leaves."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, on_grid, ratio
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, on_grid, ratio
 from var_widget.core.value_range import ValueRange
 from var_widget.data.quantity import Residual, weighted_mean
 from var_widget.data.rows import Rows
 from var_widget.families.by_cuts import CutFamily
-from var_widget.trees.bitsets import RowBits, pack, popcount, row_bits
+from var_widget.trees.bitsets import Bits, RowBits, pack, popcount, row_bits, unpack
 from var_widget.trees.folding import Folding, fold_all, fold_some
 from var_widget.trees.forest import ALWAYS, Forest, Leaves
 from var_widget.trees.residuals import residual_sums
 from var_widget.trees.row_kinds import RowKinds, row_kinds
 
 F = TypeVar("F", bound="LeafSums")
+
+REACHED_AT_ONCE = 1 << 20  # leaves times words
 
 
 class LeafSums(CutFamily):
@@ -132,12 +136,27 @@ class LeafSums(CutFamily):
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
         return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, self.folding.leaves()))
 
+    def _reach_by_word(self, bits: RowBits) -> Iterator[Bits]:
+        """For each 64 rows in turn, [leaf] those that reach each leaf of the trees held."""
+        held = self.folding.leaves()
+        for words in chunks(bits.meeting.shape[1], max(1, REACHED_AT_ONCE // len(held))):
+            some = replace(bits, meeting=np.ascontiguousarray(bits.meeting[:, words]))
+            for word in np.vstack([reach for _, reach in some.reach(self.leaves.literals[held])]).T:
+                reached = np.zeros(len(self.leaves), np.uint64)
+                reached[held] = word
+                yield reached
+
+    def says(self, rows: Rows) -> Bits:
+        labels = self.leaves.label == np.arange(len(self.classes))[:, None]
+        words = self._reach_by_word(self.bits(rows))
+        return np.array([[self.folding.fold(word * own) for own in labels] for word in words]).T.copy()
+
     def value_table(self, rows: Rows) -> FloatArray:
-        held, kinds, values = self.folding.leaves(), self.kinds(rows), np.zeros(len(self.leaves))
-        reached = np.vstack([own for _, own in kinds.reach(self.leaves.literals[held])])
+        kinds, held, values = self.kinds(rows), self.folding.leaves(), np.zeros(len(self.leaves))
+        words = (unpack(word[held, None], 64).T for word in self._reach_by_word(kinds.bits))
         table = np.empty((len(kinds), len(self)))
-        for kind, own in enumerate(reached.T):
-            values[held] = own * self.leaf_scores[held, 0]
+        for kind, reached in zip(range(len(kinds)), chain.from_iterable(words), strict=False):
+            values[held] = reached * self.leaf_scores[held, 0]
             table[kind] = self.folding.fold(values)
         return table[kinds.of_row].T
 

@@ -17,6 +17,7 @@ from var_widget.data.schema import common_schema
 from var_widget.data.scores import Cells, Loss, Threshold
 from var_widget.families.mixed_effects import MixedEffects
 from var_widget.scorecards.held import HeldCards
+from var_widget.trees.bitsets import Bits
 from var_widget.trees.held import HeldTrees
 
 
@@ -154,6 +155,9 @@ class MixedFamily(Family):
 
     def tally(self, rows: Rows, hits: BoolArray, *, covered: bool = False) -> Array:
         return self._ask(lambda each: each.tally(rows, hits, covered=covered))
+
+    def says(self, rows: Rows) -> Bits:
+        return self._ask(lambda each: each.says(rows))
 
     def tally_subsets(
         self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False

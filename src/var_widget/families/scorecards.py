@@ -125,6 +125,11 @@ class ScorecardFamily(CutFamily):
             found[part] = popcount(counted) if weight is None else _sums(counted, weight)
         return found
 
+    def says(self, rows: Rows) -> Bits:
+        positives = self._positives(rows)
+        sides = {self.positive: positives, self.negative: positives ^ pack(np.ones(len(rows), bool))}
+        return np.stack([sides[label] for label in range(len(self.classes))], axis=1)
+
     def tally_subsets(
         self, rows: Rows, hits: BoolArray, subsets: Sequence[IntArray], *, covered: bool = False
     ) -> Iterator[Array]:

@@ -10,7 +10,6 @@ from var_widget.analysis.expected.quantities import Quantity
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, BoolArray, FloatArray
 from var_widget.core.family import Family
-from var_widget.core.value_table import tabulated
 
 CONFIDENCE = 0.95
 RESAMPLES = 63
@@ -27,7 +26,6 @@ def resampled(quantity: Quantity, family: Family, scorers: Sequence[Scorer] = ()
     """
     scorers = scorers or quantity.scorers
     rows = scorers[0].rows
-    family = tabulated(family, rows)
     errors = np.empty((len(quantity.sizes), RESAMPLES, len(family)))
     for number, half in enumerate(rows.derived("halves", lambda: _halves(len(rows)))):
         halved = [replace(scorer, mask=scorer.included & half) for scorer in scorers]

@@ -7,6 +7,7 @@ import numpy as np
 from var_widget.arrays import Array, IntArray, offsets
 from var_widget.cache import Cache
 from var_widget.core.family import Family
+from var_widget.core.remembering import remembering
 
 MOST_RESAMPLED = 512  # models of one kind
 LEAST_OF_A_KIND = 8  # rarer kinds are treated as one
@@ -55,4 +56,4 @@ class Kinds:
         positions, order = np.unique(np.concatenate(drawn), return_inverse=True)
         starts = offsets(np.array([len(each) for each in drawn])).tolist()
         some = family if len(positions) == len(family) else family.take(positions)
-        return Panel(some, order, list(map(slice, starts[:-1], starts[1:])), totals)
+        return Panel(remembering(some), order, list(map(slice, starts[:-1], starts[1:])), totals)

@@ -1,0 +1,39 @@
+"""A table of predictions answers as each model's own `predict` does."""
+
+import numpy as np
+import pytest
+
+from tests import kinds, quantities
+from var_widget.core.remembering import remembering
+from var_widget.families import leaf_sums
+from var_widget.rashomon import table_of
+
+
+def few(rs, count):
+    some = np.unique(np.linspace(0, len(rs) - 1, count).astype(int))
+    return remembering(table_of(rs).family.take(some)), [rs[int(index)] for index in rs.index[some]]
+
+
+@pytest.fixture(autouse=True)
+def one_word_at_a_time(monkeypatch):
+    monkeypatch.setattr(leaf_sums, "REACHED_AT_ONCE", 1)
+
+
+@pytest.mark.parametrize("count", [1, 7])
+@pytest.mark.parametrize("kind", kinds.KINDS)
+def test_it_counts_the_rows_that_each_model_gets_right(kind, count):
+    rs = kinds.weighted_case(kind, weighted=count == 1).open().with_threshold(0.35)
+    (family, models), rows = few(rs, count), rs.test
+    mask = np.arange(len(rows)) % 3 > 0
+    right = np.array([model.predict(rows.table) == family.classes[rows.y] for model in models])
+    assert family.tally(rows, rows.is_class(2) & mask) == pytest.approx(right @ (rows.weights() * mask))
+
+
+@pytest.mark.parametrize("count", [1, 7])
+@pytest.mark.parametrize("kind", quantities.KINDS)
+def test_it_sums_each_models_residuals(kind, count):
+    rs = quantities.quantity_case(kind, True).open()
+    (family, models), rows = few(rs, count), rs.test
+    mask = np.arange(len(rows)) % 3 > 0
+    errors = np.array([abs(rows.target - model.predict(rows.table)) for model in models])
+    assert family.residual_sum(rows, "absolute", mask) == pytest.approx(errors @ (rows.weights() * mask))
