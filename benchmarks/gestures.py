@@ -153,9 +153,15 @@ def on_demand(user: User) -> Steps:
 
 
 def tree_tabs(user: User) -> Steps:
-    yield "Effects: centred, row lines", user.presses("Centred", "Row lines", "Model lines")
-    yield "Effects: clustered", user.presses("Clustered")
-    yield "Effects: one feature", user.presses("Standard", "Open age in detail", "Back to the grid")
+    yield (
+        "Effects: centred, row lines",
+        user.presses("Options", "Centred", "Options", "Row lines", "Model lines"),
+    )
+    yield "Effects: clustered", user.presses("Options", "Clustered", "Options")
+    yield (
+        "Effects: one feature",
+        user.presses("Options", "Standard", "Options", "Open age in detail", "Back to the grid"),
+    )
     lines = user.find("img", re.compile("^Effect of age:")).locator("[data-domain]")
     yield "Effects: brush lines", [user.drag((0.4, 0.3), (0.6, 0.6), over=lines), user.clear()]
     yield "Effects: two-way", user.presses("Two-way", "One-way")

@@ -1,7 +1,8 @@
 import { scaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Axis, CHARACTER_WIDTH, fitted, type Scale, ticksOf } from "./axis";
+import { type Axis, CHARACTER_WIDTH, fitted, type Scale, type Tick, ticksOf } from "./axis";
+import { LINE_HEIGHT, type Name, namesAcross, namesUp } from "./names";
 import { useWidth } from "./useWidth";
 import "./charts.css";
 
@@ -30,11 +31,25 @@ interface Props {
 const TOP = 8;
 const RIGHT = 10;
 const HALF_LABEL = 8; // the lowest label of the vertical axis can hang this far below the frame
+const NAMES_SHARE = 0.42; // of a chart's width, for the names beside it
+
+const oneLine = ({ at, text }: Tick): Name => ({ at, lines: [text] });
+
+const centring = (lines: string[]) => ((1 - lines.length) * LINE_HEIGHT) / 2;
+
+const stacked = (lines: string[], x: number) =>
+  lines.length === 1
+    ? lines[0]
+    : lines.map((line, i) => (
+        <tspan key={i} x={x} dy={i ? LINE_HEIGHT : undefined}>
+          {line}
+        </tspan>
+      ));
 
 /** Axes and a grid that fill the width of their container. */
 export function Chart({
   label,
-  height: outerHeight,
+  height: givenHeight,
   x: xAxis,
   y: yAxis,
   left: fixedLeft,
@@ -45,14 +60,25 @@ export function Chart({
   const [pointer, setPointer] = useState<[number, number] | null>(null);
   const height = Math.max(
     1,
-    outerHeight - TOP - (xAxis.label ? 36 : xAxis.ticks?.length === 0 ? HALF_LABEL : 20),
+    givenHeight - TOP - (xAxis.label ? 36 : xAxis.ticks?.length === 0 ? HALF_LABEL : 20),
   );
   const y = scaleLinear(yAxis.domain, [height, 0]);
   const yTicks = ticksOf(yAxis, y, false);
-  const longest = Math.max(0, ...yTicks.map((tick) => tick.text.length));
-  const left = fixedLeft ?? Math.ceil(longest * CHARACTER_WIDTH) + (yAxis.label ? 26 : 10);
+  const beside = yAxis.label ? 26 : 10;
+  const yNames = yAxis.named
+    ? namesUp(yTicks, height, fixedLeft ? fixedLeft - beside : NAMES_SHARE * outerWidth)
+    : yTicks.map(oneLine);
+  const longest = Math.max(0, ...yNames.flatMap(({ lines }) => lines.map((line) => line.length)));
+  const left = fixedLeft ?? Math.ceil(longest * CHARACTER_WIDTH) + beside;
   const width = Math.max(1, outerWidth - left - RIGHT);
   const x = scaleLinear(xAxis.domain, [0, width]);
+  const xTicks = ticksOf(xAxis, x, true);
+  const below =
+    xAxis.named && outerWidth > 0
+      ? namesAcross(xTicks, width, left)
+      : { names: xTicks.map(oneLine), slant: 0, height: LINE_HEIGHT };
+  const extra = below.height - LINE_HEIGHT;
+  const outerHeight = givenHeight + extra;
 
   const follow = (event: PointerEvent) => {
     const box = (event.currentTarget as Element).getBoundingClientRect();
@@ -73,31 +99,39 @@ export function Chart({
           onPointerLeave={() => setPointer(null)}
         >
           <g transform={`translate(${left},${TOP})`}>
-            {yTicks.map(({ at, text }) => (
+            {yNames.map(({ at, lines }) => (
               <g key={at} transform={`translate(0,${at})`}>
                 <line class="vw-chart-grid" x2={width} />
-                <text x={-6} dy="0.35em" text-anchor="end">
-                  {text}
+                <text x={-6} y={centring(lines)} dy="0.35em" text-anchor="end">
+                  {stacked(lines, -6)}
                 </text>
               </g>
             ))}
-            {ticksOf(xAxis, x, true).map(({ at, text }) => {
-              const half = (text.length * CHARACTER_WIDTH) / 2;
+            {below.names.map(({ at, lines }) => {
+              const half = (lines[0].length * CHARACTER_WIDTH) / 2;
+              const middle = Math.max(half - left, Math.min(at, width + RIGHT - half));
               return (
                 <g key={at}>
                   <line class="vw-chart-grid" x1={at} x2={at} y2={height} />
-                  <text
-                    x={Math.max(half - left, Math.min(at, width + RIGHT - half))}
-                    y={height + 14}
-                    text-anchor="middle"
-                  >
-                    {text}
-                  </text>
+                  {below.slant ? (
+                    <text
+                      transform={`translate(${at},${height + 4 + 3 * lines.length}) rotate(${-below.slant})`}
+                      y={centring(lines)}
+                      dy="0.35em"
+                      text-anchor="end"
+                    >
+                      {stacked(lines, 0)}
+                    </text>
+                  ) : (
+                    <text x={middle} y={height + 14} text-anchor="middle">
+                      {stacked(lines, middle)}
+                    </text>
+                  )}
                 </g>
               );
             })}
             <rect class="vw-chart-frame" width={width} height={height} />
-            <text class="vw-chart-title" x={width / 2} y={height + 31}>
+            <text class="vw-chart-title" x={width / 2} y={height + extra + 31}>
               {fitted(xAxis.label ?? "", width)}
             </text>
             <text class="vw-chart-title" transform={`translate(${11 - left},${height / 2}) rotate(-90)`}>

@@ -12,6 +12,8 @@ export interface Axis {
   /** By default, round numbers. */
   ticks?: number[];
   format?: (value: number) => string;
+  /** Whether the ticks are evenly spaced names of categories. Those across make the chart as tall as they need. */
+  named?: boolean;
 }
 
 export interface Tick {
@@ -50,6 +52,7 @@ export function ticksOf(axis: Axis, scale: Scale, across: boolean): Tick[] {
     at: scale(value),
     text: format(value),
   }));
+  if (axis.named) return ticks;
   const room = across ? Math.max(56, length / ticks.length - 8) : 96;
   const kept: Tick[] = [];
   for (const { at, text } of ticks) {

@@ -5,7 +5,7 @@
  *       {(frame) => <Line frame={frame} x={xs} y={ys} color={SERIES[1]} />}
  *     </Chart>
  */
-export { type Axis, type Domain, domainOf, fitted } from "./axis";
+export { type Axis, CHARACTER_WIDTH, type Domain, domainOf, fitted } from "./axis";
 export { Chart, type Frame } from "./Chart";
 export { Band, Bars, Legend, Line, Rule, SERIES } from "./marks";
 export { type Spread, SpreadBar } from "./SpreadBar";

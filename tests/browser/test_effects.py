@@ -2,12 +2,15 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.browser.wire import Wire
@@ -26,8 +29,8 @@ def given():
     }
 
 
-def opened(show, widget=None, **options):
-    screen = show(widget or VARWidget(random_case(0).rset), **options)
+def opened(show, widget=None, **looks):
+    screen = show(widget or VARWidget(random_case(0).rset), **looks)
     screen.open_tab("Effects")
     return screen.widget, screen
 
@@ -35,6 +38,13 @@ def opened(show, widget=None, **options):
 def pick(screen, name, option):
     screen.panel.get_by_role("combobox", name=name, exact=True).select_option(label=option)
     screen.settle()
+
+
+@contextmanager
+def options(screen):
+    screen.click("Options")
+    yield
+    screen.click("Options")
 
 
 def cards(screen):
@@ -113,7 +123,8 @@ def test_a_brush_selects_every_model_through_it_and_clearing_restores_the_select
     w.selected = before = np.arange(0, lines.shape[1], 3)
     screen.settle()
     expect(screen.button("Clear the highlight")).to_have_count(0)
-    screen.click("Centred")
+    with options(screen):
+        screen.click("Centred")
     low, high = brush(screen, "a", (0.8, 0.95), (0.2, 0.6))
     rise = (lines[5] - lines[0])[before]
     np.testing.assert_array_equal(w.selected, before[(rise >= low) & (rise <= high)])
@@ -139,9 +150,11 @@ def test_row_lines_highlight_rows_and_the_detail_describes_clusters_and_adds_a_r
     assert scores(screen)["b"] == pytest.approx(
         abs((X["b"][rows] <= 2.5).mean() - (X["b"] <= 2.5).mean()), abs=6e-4
     )
-    screen.click("Clustered")
-    assert domain(screen, "a") == domain(screen, "b")
-    screen.click("Local")
+    with options(screen):
+        screen.click("Clustered")
+        assert domain(screen, "a") == domain(screen, "b")
+        screen.click("Local scale")
+    expect(screen.button("Options")).to_have_text("Options: Clustered, Local scale")
     assert domain(screen, "a") != domain(screen, "b")
     pick(screen, "Sort by", "Cluster difference")
     assert 0 < scores(screen)["a"] <= shapes(given, "a", 1).var(axis=1).mean() ** 0.5 + 6e-4
@@ -155,7 +168,8 @@ def test_row_lines_highlight_rows_and_the_detail_describes_clusters_and_adds_a_r
     expect(screen.panel.get_by_role("region", name="Cluster 2")).to_contain_text(
         f"{len(w.selected):,} models"
     )
-    screen.click("Standard")
+    with options(screen):
+        screen.click("Standard")
     pick(screen, "Value to highlight at", "> 3.5")
     screen.panel.get_by_label("Least height").fill("0.5")
     screen.panel.get_by_label("Greatest height").fill("0.9")
@@ -203,11 +217,13 @@ def test_pairs_are_sorted_coloured_and_opened(show):
     keys = screen.panel.get_by_role("img", name="Colours from")
     expect(keys).to_have_accessible_name(re.compile("from −"))
     screen.click("Prediction")
-    screen.click("Local")
+    with options(screen):
+        screen.click("Local scale")
     ends = screen.widget.models.partial_dependence(tuple(cards(screen)[0].split(" × ")))["mean"]
     expect(keys.first).to_have_accessible_name(f"Colours from {ends.min():.3f} to {ends.max():.3f}")
     screen.click("Interaction")
-    screen.click("Shared scale")
+    with options(screen):
+        screen.click("Shared scale")
     expect(keys).to_have_count(1)
 
     screen.click("Open a × b in detail")
@@ -251,14 +267,16 @@ def test_other_classifiers_wait_to_be_asked_and_features_are_filtered_and_paged(
     assert len(cards(screen)) == 2
     screen.click("Previous page")
     for shape, feature in (("Increasing", "up"), ("Decreasing", "<b>down</b>")):
-        pick(screen, "Shape", shape)
+        with options(screen):
+            pick(screen, "Shape", shape)
         assert cards(screen) == [feature]
     pick(screen, "Class", "mid")
     screen.click("Compute effects")
-    pick(screen, "Shape", "Any shape")
-    pick(screen, "Type", "Nominal")
-    assert cards(screen) == ["hot"]
-    pick(screen, "Type", "Ordered")
+    with options(screen):
+        pick(screen, "Shape", "Any shape")
+        pick(screen, "Type", "Nominal")
+        assert cards(screen) == ["hot"]
+        pick(screen, "Type", "Ordered")
     screen.panel.get_by_label("Filter by name").press_sequentially("UP")
     screen.settle()
     assert cards(screen) == ["up"]
@@ -278,6 +296,25 @@ def test_other_classifiers_wait_to_be_asked_and_features_are_filtered_and_paged(
     screen.click("Compute effects")
     screen.click("Back to the grid")
     assert "up × hot" in cards(screen)
+
+
+def test_long_names_of_categories_are_whole_and_inside_their_plot(show):
+    names = {
+        "housing": ["Lives with parents", "Owns with a mortgage", "Rents privately"],
+        "purpose": [f"Credit card refinancing {letter}" for letter in "ABCDEFGH"],
+    }
+    X = pd.DataFrame({name: np.resize(values, 48) for name, values in names.items()})
+    y = np.arange(48) % 2
+    model = make_pipeline(OneHotEncoder(), LogisticRegression()).fit(X, y)
+    _, screen = opened(show, VARWidget(RashomonSet([model], train=(X, y))), width=500)
+    screen.click("Compute effects")
+    for feature, values in names.items():
+        chart = screen.panel.get_by_role("img", name=f"Effect of {feature}:")
+        outer = chart.bounding_box()
+        for value in values:
+            box = chart.locator("text", has_text=re.compile(value.replace(" ", " ?"))).bounding_box()
+            assert box["x"] >= outer["x"] - 1
+            assert box["y"] + box["height"] <= outer["y"] + outer["height"] + 1
 
 
 def test_with_no_python_the_plots_stay_and_the_controls_are_off(show):

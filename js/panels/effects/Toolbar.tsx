@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Menu, Pager, Picker, Popover, Segmented, Select } from "../../ui";
 import { Scope } from "../common";
@@ -45,7 +46,6 @@ export function Toolbar({ tab, onRequire }: { tab: Tab; onRequire(direction: str
   const { data, params, setParams, live } = tab;
   const detail = [params.detail].flat();
   const oneWay = detail.length ? detail.length === 1 : params.view === "one-way";
-  const styles = { standard: "Standard", centred: "Centred", clustered: "Clustered" };
   return (
     <>
       <Scope about={data.about} tab={tab}>
@@ -71,26 +71,70 @@ export function Toolbar({ tab, onRequire }: { tab: Tab; onRequire(direction: str
           <Segmented {...bind(tab, "view", "View", { "one-way": "One-way", "two-way": "Two-way" }, FIRST)} />
         )}
         {oneWay ? (
-          <>
-            <Segmented
-              {...bind(tab, "lines", "A line for each", { models: "Model lines", rows: "Row lines" })}
-            />
-            <Segmented {...bind(tab, "style", "Style", styles)} />
-          </>
+          <Segmented
+            {...bind(tab, "lines", "A line for each", { models: "Model lines", rows: "Row lines" })}
+          />
         ) : (
           <Segmented
             {...bind(tab, "color", "Colour by", { interaction: "Interaction", prediction: "Prediction" })}
           />
         )}
-        {!detail.length && (
-          <Segmented {...bind(tab, "scale", "Scale", { shared: "Shared scale", local: "Local" })} />
-        )}
+        {!detail.length && <Finding tab={tab} />}
+        <Options tab={tab} oneWay={oneWay} grid={!detail.length} />
         {data.body.kind === "feature" && data.body.plot.shape && (
           <Menu label="Require…" disabled={!live} items={requirements(detail[0], onRequire)} />
         )}
+        {(data.body.kind === "features" || data.body.kind === "pairs") && (
+          <Pager paging={data.body} disabled={!live} onPage={(page) => setParams({ page })} />
+        )}
       </div>
-      {!detail.length && <Filters tab={tab} />}
     </>
+  );
+}
+
+/** The controls that few need. The button names those that are not at their default, which is the first. */
+function Options({ tab, oneWay, grid }: { tab: Tab; oneWay: boolean; grid: boolean }) {
+  const styles = { standard: "Standard", centred: "Centred", clustered: "Clustered" };
+  const types = { any: "Any type", ordered: "Ordered", nominal: "Nominal" };
+  const shapes = {
+    any: "Any shape",
+    increasing: "Increasing",
+    decreasing: "Decreasing",
+    mixed: "Mixed",
+    flat: "Flat",
+  };
+  const controls = [
+    oneWay && { Control: Segmented, ...bind(tab, "style", "Style", styles) },
+    grid && {
+      Control: Segmented,
+      ...bind(tab, "scale", "Scale", { shared: "Shared scale", local: "Local scale" }),
+    },
+    oneWay && grid && { Control: Select, ...bind(tab, "type", "Type", types, FIRST) },
+    oneWay && grid && { Control: Select, ...bind(tab, "shape", "Shape", shapes, FIRST) },
+  ].filter((each) => each !== false);
+  if (!controls.length) return null;
+  const changed = controls
+    .flatMap(({ value, options }) => options.slice(1).filter((option) => option.value === value))
+    .map(({ label }) => label)
+    .join(", ");
+  return (
+    <Popover
+      label="Options"
+      face={changed ? `Options: ${changed}` : "Options"}
+      title={changed || undefined}
+      disabled={!tab.live}
+    >
+      {() => (
+        <div class="vw-effects-options">
+          {controls.map(({ Control, ...props }) => (
+            <Fragment key={props.label}>
+              <span class="vw-muted">{props.label}</span>
+              <Control {...props} />
+            </Fragment>
+          ))}
+        </div>
+      )}
+    </Popover>
   );
 }
 
@@ -126,23 +170,17 @@ function Heading({ tab: { data, setParams, live }, detail }: { tab: Tab; detail:
   );
 }
 
-function Filters({ tab }: { tab: Tab }) {
+/** The ways to find a plot in the grid. */
+function Finding({ tab }: { tab: Tab }) {
   const { data, params, setParams, live } = tab;
   const { body } = data;
   // Held here, so that a slow answer does not undo later typing.
   const [search, setSearch] = useState(params.search);
   const labels = (keys: string[], orders: Orders<string>) =>
     Object.fromEntries(keys.map((key) => [key, orders[key].label]));
-  const shapes = {
-    any: "Any shape",
-    increasing: "Increasing",
-    decreasing: "Decreasing",
-    mixed: "Mixed",
-    flat: "Flat",
-  };
   if (body.kind !== "features" && body.kind !== "pairs") return null;
   return (
-    <div class="vw-row">
+    <>
       <input
         class="vw-field vw-effects-search"
         type="search"
@@ -155,16 +193,7 @@ function Filters({ tab }: { tab: Tab }) {
           setParams({ search: value, ...FIRST });
         }}
       />
-      {body.kind === "features" ? (
-        <>
-          <Select
-            {...bind(tab, "type", "Type", { any: "Any type", ordered: "Ordered", nominal: "Nominal" }, FIRST)}
-          />
-          <Select {...bind(tab, "shape", "Shape", shapes, FIRST)} />
-        </>
-      ) : (
-        <OtherPair tab={tab} />
-      )}
+      {body.kind === "pairs" && <OtherPair tab={tab} />}
       <span class="vw-row">
         <span class="vw-muted">Sort by</span>
         {body.kind === "features" ? (
@@ -178,8 +207,7 @@ function Filters({ tab }: { tab: Tab }) {
           />
         )}
       </span>
-      <Pager paging={body} disabled={!live} onPage={(page) => setParams({ page })} />
-    </div>
+    </>
   );
 }
 

@@ -3,14 +3,14 @@
 import { extent, range, rollup } from "d3-array";
 import { interpolateLab, piecewise } from "d3-interpolate";
 import { useMemo } from "preact/hooks";
-import { Chart, type Domain, domainOf, type Frame, useWidth } from "../../charts";
+import { CHARACTER_WIDTH, Chart, type Domain, domainOf, type Frame, useWidth } from "../../charts";
 import { formatFixed } from "../../format";
 import { useTheme } from "../../theme";
 import { Card } from "./Card";
 import { axisOf, cellOf, levelAt, type Place, unpacked } from "./geometry";
 import { leftOf, useHeights } from "./heights";
 import { BandArea, COLORS, extentOf, Mean } from "./LinePlot";
-import type { Heatmap, Pair, Pairs, Plot } from "./messages";
+import type { Heatmap, Pair, Pairs, Plot, Scale } from "./messages";
 import { PAIR_SORTS } from "./Toolbar";
 import type { Tab } from "./types";
 
@@ -38,6 +38,16 @@ function useShading(tab: Tab): (values: number[]) => Shading {
 }
 
 const valuesOf = (heatmap: Heatmap) => unpacked(heatmap.values, heatmap);
+
+/** Up to about twice `least`, so that each category up the side is named, on two lines if it lacks `room`. */
+function heightFor({ up }: Heatmap, least: number, room: number): number {
+  const lines = namesWidth(up) > room ? 2 : 1;
+  return up.nominal ? Math.min(2.1 * least, Math.max(least, 44 + 12.5 * lines * up.labels.length)) : least;
+}
+
+/** The margin that the names of a feature's categories need, with the feature's own name. */
+const namesWidth = ({ nominal, labels }: Scale) =>
+  nominal ? 27 + CHARACTER_WIDTH * Math.max(...labels.map((name) => name.length)) : 0;
 
 function Key({ shading: { domain, ramp, signed } }: { shading: Shading }) {
   const background = `linear-gradient(to right, ${range(9).map((i) => ramp(i / 8))})`;
@@ -75,7 +85,7 @@ export function PairGrid({ tab, body }: { tab: Tab; body: Pairs }) {
               : `Standard deviation ${written(heatmap.deviation)}`;
           return (
             <Card key={features.join("\n")} {...{ tab, features, score }} meaning={PAIR_SORTS[sort].meaning}>
-              <HeatmapPlot {...{ heatmap, shading }} height={210} />
+              <HeatmapPlot {...{ heatmap, shading }} height={heightFor(heatmap, 210, 2 * LEFT)} />
               {!shared && <Key shading={shading} />}
             </Card>
           );
@@ -151,9 +161,11 @@ export function PairDetail({ tab, body: { heatmap, margins } }: { tab: Tab; body
   const domain = domainOf([extentOf(...margins.map(({ all }) => all.band))], 0);
   const along = { domain: [0, 1] as Domain, ticks: [] };
   const label = ({ scale }: Plot) => `One-way effect of ${scale.feature}`;
-  const [height, left] = [340, Math.max(LEFT, leftOf(domain, 110))];
+  const [ref, width] = useWidth();
+  const left = Math.max(LEFT, leftOf(domain, 110), Math.min(namesWidth(heatmap.up), 0.3 * width));
+  const height = heightFor(heatmap, 340, left);
   return (
-    <div class="vw-effects-pair">
+    <div class="vw-effects-pair" ref={ref}>
       <Chart label={label(margins[0])} height={110} left={left} x={along} y={{ domain }}>
         {({ x, y }) => <Margin plot={margins[0]} place={(at, value) => [x(at), y(value)]} />}
       </Chart>

@@ -1,7 +1,7 @@
 /** From a feature's scale to axes and paths. */
 
 import { scaleLinear } from "d3-scale";
-import { type Axis, type Domain, fitted } from "../../charts";
+import type { Axis, Domain } from "../../charts";
 import { bytesOf } from "../../decode";
 import type { Bundle, Scale } from "./messages";
 
@@ -20,11 +20,10 @@ export function linesOf(bundle: Bundle): number[][] {
 
 export const drawnCount = ({ drawn, band }: Bundle) => drawn.byteLength / 2 / band.mean.length;
 
-/** The axis for a plot of this length in pixels. Across, names are cut short so that each has its place. */
+/** The axis for a plot of this length in pixels. */
 export function axisOf(scale: Scale, length: number, across = true): Axis {
   const count = Math.max(4, length / 70);
-  const room = across && scale.nominal ? Math.max(28, length / scale.labels.length - 6) : Infinity;
-  const texts = new Map(scale.ticks.map(([at, text]) => [at, fitted(text, room)]));
+  const texts = new Map(scale.ticks);
   if (scale.domain) {
     const numbers = scaleLinear(scale.domain, [0, scale.width]);
     const size = Math.max(...scale.domain.map(Math.abs));
@@ -40,7 +39,7 @@ export function axisOf(scale: Scale, length: number, across = true): Axis {
   const crowds = (at: number) =>
     scale.width < 1 && at <= scale.width && (1 - at) * length < (across ? 68 : 0);
   const ticks = [...texts.keys()].filter((at) => !crowds(at)).sort((a, b) => a - b);
-  return { domain: [0, 1], ticks, format: (at) => texts.get(at) ?? "" };
+  return { domain: [0, 1], ticks, format: (at) => texts.get(at) ?? "", named: scale.nominal };
 }
 
 /** The corners of each unbroken piece of a line. */
