@@ -10,9 +10,8 @@ interface Props {
   live: boolean;
 }
 
-/** Work that waits for a click, shows its progress, and can be stopped and continued. */
-export function LongWork({ name, step, live }: Props) {
-  const [share, setShare] = useState<number | null>(null);
+/** Calls `step` again and again, until it resolves to false, is stopped, or the component goes. */
+export function useSteps(step: () => Promise<unknown>) {
   const [running, setRunning] = useState(false);
   const latest = useRef<object | null>(null);
 
@@ -25,15 +24,23 @@ export function LongWork({ name, step, live }: Props) {
     const mine = {};
     latest.current = mine;
     setRunning(true);
-    setShare(share ?? 0);
-    while (latest.current === mine) {
-      const done = await step();
-      setShare(typeof done === "number" ? done : null);
-      if (typeof done !== "number") stop();
-    }
+    while (latest.current === mine && (await step()));
+    if (latest.current === mine) stop();
   }
 
   useEffect(() => stop, []);
+  return { running, run, stop };
+}
+
+/** Work that waits for a click, shows its progress, and can be stopped and continued. */
+export function LongWork({ name, step, live }: Props) {
+  const [share, setShare] = useState<number | null>(null);
+  const { running, run, stop } = useSteps(async () => {
+    setShare((before) => before ?? 0);
+    const done = await step();
+    setShare(typeof done === "number" ? done : null);
+    return typeof done === "number";
+  });
 
   return (
     <div class="vw-row vw-long-work">

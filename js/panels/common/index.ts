@@ -5,7 +5,7 @@ import "./shared.css";
 export { PlotMenu, SelectCell } from "./actions";
 export { amountRange, CountCell, domainOfSpreads, Histogram, SpreadCell } from "./cells";
 export { useHost } from "./host";
-export { LongWork } from "./LongWork";
+export { LongWork, useSteps } from "./LongWork";
 export { ModelCard, ModelLink } from "./ModelCard";
 export type { About, Card, ModelNames } from "./messages";
 export { Outlook } from "./Outlook";

@@ -1,11 +1,11 @@
 /** The Rashomon importance distribution. The browser asks for a few resamples at a time, so it can stop. */
 
 import { scaleLinear } from "d3-scale";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { domainOf, Legend } from "../../charts";
 import { formatRange, formatShare } from "../../format";
 import { Button, Pager, usePages } from "../../ui";
-import { Histogram } from "../common";
+import { Histogram, useSteps } from "../common";
 import { Axis, placeOf, spanOf } from "./Axis";
 import type { Resampling } from "./messages";
 import { nameOf, type Props, writerFor } from "./types";
@@ -16,25 +16,10 @@ const MEASURE = "Switched loss − loss";
 export function Resamples({ tab, found }: { tab: Props; found: Resampling }) {
   const { act, live } = tab;
   const { done, total, models } = found;
-  const [running, setRunning] = useState(false);
-  const latest = useRef<object | null>(null);
-
-  function stop() {
-    latest.current = null;
-    setRunning(false);
-  }
-
-  async function run() {
-    const mine = {};
-    latest.current = mine;
-    setRunning(true);
-    while (latest.current === mine && (await act("resample")));
-    if (latest.current === mine) stop();
-  }
+  const { running, run, stop } = useSteps(() => act("resample"));
 
   useEffect(() => {
     if (live && !done) run();
-    return stop;
   }, []);
 
   return (
