@@ -161,7 +161,7 @@ def test_high_training_scores_do_not_mislead(models):
         for rs in samples(truth, 5)
     ]
     regret, of_fitted_best, of_best = np.mean(found, axis=0)
-    assert regret < 0.015 and abs(of_fitted_best) < 0.025 and abs(of_best) < 0.025
+    assert regret < 0.01 and abs(of_fitted_best) < 0.025 and abs(of_best) < 0.025
 
 
 def test_the_kind_of_model_that_was_lucky_on_the_test_rows_loses_its_lead():

@@ -77,6 +77,8 @@ class _Score(Quantity):
     def __init__(self, score: Score) -> None:
         self._metric, self.scorers = METRICS[score.metric], (score.scorer,)
         self.sizes, self.limits = np.array([self._metric.size(score.scorer)]), Interval(*self._metric.limits)
+        if score.metric == "auc":  # a row that is ranked at random loses only half of its pairs
+            self.sizes *= 2
         self.unit = _unit(score.metric, score.scorer)
         self.trained_towards = {"higher": 1, "lower": -1, None: 0}[self._metric.better]
 

@@ -1,7 +1,7 @@
 """The part of each model's test score that is likely to be real: an empirical Bayes estimate.
 
 Among models of one kind, it keeps what their training scores predict of their test scores, and of the rest
-as much as is not noise. Where training scores predict nothing, as with overfitted models, they get no say.
+as much as is not noise. Where the models are overfitted, nothing is assumed of their training scores.
 """
 
 from dataclasses import dataclass
@@ -12,13 +12,15 @@ from var_widget.analysis.expected.panel import LEAST_OF_A_KIND
 from var_widget.arrays import Array, FloatArray
 
 # What is believed, before the test rows speak, of the gain on new rows for each point gained in training.
-SLOPE, SLOPE_SPREAD = 0.6, 0.3
+SLOPE, SLOPE_SPREAD = 0.5, 0.3
+LEAST_SLOPE = 0.3  # below which the test rows' say falls no further
 # And the odds that a training row is as good as a test row at telling apart models of one kind, kinds of
 # model, and groups of rows.
 SCORE_ODDS, KIND_ODDS, DIFFERENCE_ODDS = 6.0, 1.0, 0.5
 # A search ends on the models that its rows flatter most. So of what a training score gains within this many
 # standard errors of the best one, this share is taken for luck.
-LUCKY_REACH, LUCKY_SHARE = 2.0, 0.4
+LUCKY_REACH, LUCKY_SHARE = 3.0, 0.5
+OVERFITTED = 3.5  # standard errors by which a kind's training scores then lead its test scores
 SCATTER_DOUBT = 1.15  # the slopes and shares are estimates too, which leaves a gap less certain
 SCATTER_DRAWS = 8  # pairs of them, over which a gap is averaged
 TINY = 1e-20  # a variance that is only rounding
@@ -71,21 +73,33 @@ class Shrinkage:
         known = np.isfinite(test)
         if known.sum() < 2:
             return cls()
-        y, errors = test[known] - test[known].mean(), errors[:, known].astype(float)
-        errors -= errors.mean(axis=1, keepdims=True)
-        train_mean, slope, least, luck = None, 0.0, 0.0, TrainingLuck()
-        if train is not None and np.isfinite(train[known]).sum() >= LEAST_OF_A_KIND:
-            luck = TrainingLuck.fit(train, sign, errors.std() * np.sqrt(test_share / (1 - test_share)))
-            train = luck.remove(train)
-            train_mean = float(np.nanmean(train[known]))
-            x = np.nan_to_num(train[known] - train_mean)
-            if x @ x > TINY:
-                seen, stray = y @ x / (x @ x), errors @ x / (x @ x)
-                y, errors, least = y - seen * x, errors - np.outer(stray, x), test_share
-                doubt = np.mean(stray**2) + np.mean(y**2) / (x @ x)
-                slope = float(np.clip(seen + (SLOPE - seen) * doubt / (doubt + SLOPE_SPREAD**2), 0, 1))
-        real = _real_share(y, errors, least, SCORE_ODDS if sign else DIFFERENCE_ODDS)
-        return cls(float(test[known].mean()), train_mean, slope, real, most, luck)
+        test_mean, errors = float(test[known].mean()), errors[:, known].astype(float)
+        shared = errors.mean(axis=1, keepdims=True)
+        y, errors = test[known] - test_mean, errors - shared
+        if train is None or np.isfinite(train[known]).sum() < LEAST_OF_A_KIND:
+            return cls(test_mean, None, 0.0, _real_share(y, errors), most)
+        luck = TrainingLuck.fit(train, sign, errors.std() * np.sqrt(test_share / (1 - test_share)))
+        train = luck.remove(train)[known]
+        train_mean = float(np.nanmean(train))
+        x = np.nan_to_num(train - train_mean)
+        if x @ x <= TINY:
+            return cls(test_mean, train_mean, 0.0, _real_share(y, errors), most, luck)
+        seen, stray = y @ x / (x @ x), errors @ x / (x @ x)
+        y, errors = y - seen * x, errors - np.outer(stray, x)
+        doubt = np.mean(stray**2) + np.mean(y**2) / (x @ x)
+        trust = SLOPE_SPREAD**2 / (doubt + SLOPE_SPREAD**2)  # in the slope that is seen
+        if sign * (train_mean - test_mean) > OVERFITTED * shared.std() / np.sqrt(1 - test_share):
+            # A training score may now be a good sign or a bad one, and only the test rows can say which.
+            return cls(
+                test_mean, train_mean, float(np.clip(trust * seen, -1, 1)), _real_share(y, errors), most, luck
+            )
+        slope = float(np.clip(trust * seen + (1 - trust) * SLOPE, 0, 1))
+        # The less of a training gain lasts, the less there is left for test rows to find.
+        lasting = test_share * (max(slope, LEAST_SLOPE) if sign else 1)
+        real = _real_share(
+            y, errors, lasting / (lasting + 1 - test_share), SCORE_ODDS if sign else DIFFERENCE_ODDS
+        )
+        return cls(test_mean, train_mean, slope, real, most, luck)
 
     def apply(self, test: FloatArray, train: FloatArray | None) -> FloatArray:
         """A model that stands far from the rest keeps its lead, less what noise can explain."""
@@ -96,7 +110,7 @@ class Shrinkage:
         return test + move.clip(-self.most, self.most)
 
 
-def _real_share(residuals: FloatArray, errors: FloatArray, least: float, odds: float) -> float:
+def _real_share(residuals: FloatArray, errors: FloatArray, least: float = 0.0, odds: float = 0.0) -> float:
     """The posterior mean share of the residuals' variance that is not noise.
 
     `least` is what that share would be if training rows were as good as test rows, which has these `odds`.
@@ -110,7 +124,7 @@ def _real_share(residuals: FloatArray, errors: FloatArray, least: float, odds: f
     shares = np.geomspace(1e-4, max(1 - least, 1e-4), 400)  # that are noise; their logarithm has a flat prior
     fit = freedom / 2 * (np.log(shares) - shares * np.mean(residuals**2) / noise)
     prior = np.ones(len(shares))
-    prior[-1] += len(shares) * odds * (least > 0)
+    prior[-1] += len(shares) * odds
     return 1 - float(np.average(shares, weights=prior * np.exp(fit - fit.max())))
 
 
