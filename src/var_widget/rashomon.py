@@ -1230,7 +1230,8 @@ class RashomonSet:
 
         Other libraries' models predict every row at up to 30 values: quantiles of a number, or the commonest
         categories. So do scikit-learn's trees for `response="proba"`, or if they cut one feature in over 250
-        places. Rows that any model refuses for a missing value are left out for all of them.
+        places. Rows that any model refuses for a missing value are left out for all of them. Weighted rows
+        count by their weight.
 
         Examples
         --------

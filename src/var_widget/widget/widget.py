@@ -84,7 +84,7 @@ class VARWidget(Opening):
         Names or indices beside the dots. A set of up to 30 named models opens with them on.
     colormap : str or list of str
         "blue_red", "spectral", "viridis", "plasma", "inferno", "magma", "cividis" or "turbo", or from 2 to
-        256 colours.
+        256 colours. A default `fit` opens in "viridis", and any other set in the first.
     color_range : (low, high) or None
         The ends of the colour bar, with None for the data's own end. Changing `color` resets it, unless both
         are set in one `update`.
