@@ -19,7 +19,7 @@ from var_widget.surface.solve import BLOCK, Radial
 Indices = NDArray[np.intp]
 
 _TOLERANCE = 5e-4  # the error that the sites in one place may add at one level, for values in 0..1
-_ROUNDING = _TOLERANCE / 20  # the error that single precision may add
+_ROUNDING = _TOLERANCE / 2  # the error that single precision may add
 _MIDPOINT = np.array([3, -25, 150, 150, -25, 3]) / 256  # Lagrange's weights halfway along six nodes
 _BEFORE = 2  # coarse nodes before the first fine one
 _RADII = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 1024, 4096])  # in coarse steps
