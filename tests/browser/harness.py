@@ -22,10 +22,14 @@ FIREFOX = shutil.which("firefox-esr")
 SETTLED = """async (roots) => {
   const busy = () => roots.some((root) => root.isConnected && root.ariaBusy === "true");
   const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
   const deadline = performance.now() + 120000;
   await window.pump?.();
   for (let calm = 0; calm < 3; calm = busy() ? 0 : calm + 1) {
-    if (performance.now() > deadline) throw new Error('The widget is still waiting.');
+    for (; busy(); calm = 0) {
+      if (performance.now() > deadline) throw new Error('The widget is still waiting.');
+      await pause();  // asking for frames meanwhile would take time from Python
+    }
     await frame();
   }
 }"""
@@ -39,9 +43,16 @@ def launch_chromium(playwright, names=("chromium", "chromium-browser", "chromium
 
 def launch_firefox(playwright, downloads):
     """An ordinary Firefox, driven through WebDriver BiDi."""
-    return closing(
-        playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX, downloads_path=downloads)
-    )
+    # One process draws every test's page, and no spare ones are started.
+    preferences = {
+        "fission.autostart": False,
+        "dom.ipc.processCount": 1,
+        "dom.ipc.processPrelaunch.enabled": False,
+        "dom.ipc.keepProcessesAlive.file": 1,
+        "dom.ipc.keepProcessesAlive.web": 1,
+    }
+    options = {"executable_path": FIREFOX, "downloads_path": downloads, "firefox_user_prefs": preferences}
+    return closing(playwright.firefox.launch(channel="moz-firefox", **options))
 
 
 @contextmanager

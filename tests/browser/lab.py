@@ -80,7 +80,7 @@ class Notebook(Screen):
     def open(self):
         self.page.goto(self.url)
         self.page.wait_for_function(
-            f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
+            f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'", polling=100
         )
 
     def reopen(self):
