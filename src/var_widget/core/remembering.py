@@ -13,7 +13,7 @@ from var_widget.data.rows import Rows
 from var_widget.data.scores import Cells
 from var_widget.trees.bitsets import pack, popcount, unpack
 
-MOST_BYTES = 1 << 25  # of one table of predictions
+MOST_BYTES = 1 << 27  # of one table of predictions
 
 
 def remembering(family: Family) -> Family:
