@@ -104,12 +104,12 @@ def judge(truth: RashomonSet, group: str | None, seed: int) -> Iterator[dict[str
 
 def usual_width(truth: RashomonSet, column: str, seed: int) -> float:
     """Of a 95% interval for one model that was not picked, from the spread of its score over samples."""
-    model, y = truth[int(truth.column(column).argmax())], truth.test.y
+    true, y = truth.column(column), truth.test.y
+    if column == SCORES["accuracy"]:
+        return 2 * 1.96 * np.sqrt(true.max() * (1 - true.max()) / TEST_ROWS)
+    score = truth[int(true.argmax())].predict_proba(truth.test.table)[:, 1]
     drawn = np.random.default_rng(seed).integers(len(y), size=(200, TEST_ROWS))
-    if column == SCORES["AUC"]:
-        score = model.predict_proba(truth.test.table)[:, 1]
-        return 2 * 1.96 * np.std([roc_auc_score(y[rows], score[rows]) for rows in drawn])
-    return 2 * 1.96 * (model.predict(truth.test.table) == model.classes_[y])[drawn].mean(axis=1).std()
+    return 2 * 1.96 * np.std([roc_auc_score(y[rows], score[rows]) for rows in drawn])
 
 
 def judge_fit(table: Table, seed: int) -> Iterator[dict[str, object]]:

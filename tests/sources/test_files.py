@@ -274,6 +274,13 @@ def test_a_cell_of_several_lines_may_span_two_blocks(block, monkeypatch):
     assert read(table.to_csv(index=False)).to_dict("list") == table.to_dict("list")
 
 
+def test_a_single_cell_of_two_lines_is_whole_wherever_a_block_ends(monkeypatch):
+    table = pd.DataFrame({"acc": range(30), "note": ["plain"] * 12 + ["one\n7,like a row"] + ["plain"] * 17})
+    for block in range(100, 135):
+        monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+        assert read(table.to_csv(index=False)).to_dict("list") == table.to_dict("list")
+
+
 def test_failed_runs_at_either_end_are_models():
     table = read("name,acc,f1\nfirst try,NA,\nmy second try,0.5,0.4\nmy last try,,\n")
     assert table["name"].tolist() == ["first try", "my second try", "my last try"]

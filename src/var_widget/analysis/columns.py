@@ -125,11 +125,20 @@ def given_column(
     elif values.dtype.kind in "biuf" or values.isna().all():
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
     else:
-        codes, distinct = pd.factorize(values, size_hint=1 << 10)
+        codes, distinct = _factorized(values)
         spelt = distinct if distinct.inferred_type == "string" else [as_text(each) for each in distinct]
         merged, texts = pd.factorize(pd.Series(spelt, dtype="string"), sort=True)
         numbers, categories = np.append(merged, np.nan)[codes], tuple(texts.to_numpy())
     return Given(ColumnInfo(name, group, description, better, categories), numbers, by_user)
+
+
+def _factorized(values: pd.Series) -> tuple[Array, pd.Index]:
+    """A categorical has its codes already, if each of its categories occurs."""
+    if values.dtype == "category":
+        codes, categories = values.cat.codes.to_numpy(), values.cat.categories
+        if np.isin(np.arange(len(categories)), codes[:100_000]).all():
+            return codes, categories
+    return pd.factorize(values, size_hint=1 << 10)
 
 
 class ColumnValues:
