@@ -56,43 +56,31 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
         remarks[row.text] = f"Left out the line {row.text[:60]!r}."
         return "skip" if _is_remark(row.text.split(separator)) else "error"
 
-    def parse(types: list[Any], multiline: bool) -> Any:
-        """Arrow is quicker if told that no cell has several lines. At any sign of one, it starts again."""
-        remarks.clear()
+    def parse(types: list[Any]) -> Any:
         kinds = {str(j): kind for j, kind in enumerate(types)}
         try:
-            table = arrow.read_csv(
+            return arrow.read_csv(
                 pa.BufferReader(content),
                 arrow.ReadOptions(
                     column_names=list(kinds), skip_rows=head[start][0] - 1, block_size=BLOCK_BYTES
                 ),
-                arrow.ParseOptions(
-                    delimiter=separator, newlines_in_values=multiline, invalid_row_handler=skip
-                ),
+                arrow.ParseOptions(delimiter=separator, newlines_in_values=quoted, invalid_row_handler=skip),
                 arrow.ConvertOptions(column_types=kinds, null_values=[""], strings_can_be_null=True),
             )
         except pa.ArrowInvalid as error:
-            if quoted and not multiline:
-                return parse(types, True)
             if pa.float64() in types:  # a column does not go on as it started
-                return parse([pa.large_string()] * width, multiline)
+                return parse([pa.large_string()] * width)
             _check_lines(lines(strict=True), width, separator)
             raise BadTable(f"It is damaged ({str(error)[:200]}).") from error
-        breaks = quoted and any(
-            pc.any(pc.match_substring(each, "\n")).as_py() for each in _texts(*table.columns)
-        )
-        if quoted and not multiline and (breaks or remarks):
-            return parse(types, True)
-        if breaks:  # Arrow lets an open quote swallow the rows below
-            _check_lines(lines(strict=True), width, separator)
-        return table
 
     def place(row: int) -> str:
         return f"Line {next(islice((line for line, cells in lines() if len(cells) == width), row, None)):,}"
 
-    table = parse([_likely_type(names[j], [row[j] for row in rows]) for j in range(width)], False)
+    table = parse([_likely_type(names[j], [row[j] for row in rows]) for j in range(width)])
     check_shape(*table.shape)
     notes += [note for line, note in remarks.items() if any(map(str.isalnum, line))][:3]
+    if quoted and any(pc.any(pc.match_substring(each, "\n")).as_py() for each in _texts(*table.columns)):
+        _check_lines(lines(strict=True), width, separator)  # Arrow lets an open quote swallow the rows below
     marks = decimal_marks(cell for row in rows for cell in row[:50])
     with ThreadPoolExecutor(pa.cpu_count()) as threads:
         cells = pd.DataFrame(dict(enumerate(threads.map(_stripped, table.columns))), copy=False)
