@@ -136,7 +136,11 @@ def results(name: str, records: pd.DataFrame) -> Iterator[Result]:
             yield Result(f"{name}, {what}, {pick}: misses", 100 - means["held"][pick], 7, "at most", 1, "%")
         if what in SCORES:
             usual = means["width"]["usual"]
-            for pick, label in [(PICKS[0], "interval"), ("band", "band")]:
+            for pick, label in [
+                (PICKS[0], "interval of the top"),
+                (PICKS[1], "of the recommended"),
+                ("band", "band"),
+            ]:
                 yield Result(f"{name}, {what}: {label}", means["width"][pick], usual, "usual", 0.5, "points")
             shortfall = 100 - means["true"]
             for pick, label in [("first", "rs[0]"), (PICKS[0], PICKS[0])]:

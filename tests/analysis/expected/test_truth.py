@@ -70,6 +70,17 @@ def test_the_luckiest_model_is_not_overstated_and_the_intervals_and_the_band_hol
     assert min(held) >= 0.9
 
 
+@pytest.mark.parametrize("column", [ACCURACY, "test_brier_all"])
+def test_the_intervals_hold_for_all_the_models_at_once_though_the_top_ones_are_narrower(column):
+    true, held = small_trees().column(column), []
+    for rs in samples(small_trees(), 12):
+        test, _, low, high = estimates.estimates_at(table_of(rs), column, np.arange(len(rs))).T
+        held.append(((low <= true) & (true <= high)).all())
+        top, bottom = np.argsort(test if column == ACCURACY else -test)[[-1, 0]]
+        assert (high - low)[top] < 0.95 * (high - low)[bottom]
+    assert sum(held) >= 11
+
+
 def test_the_model_of_best_payoff_is_not_overstated():
     costs, found = {"fn": -3, "fp": -2}, []
     everyone = RashomonSet(table_of(small_trees()).as_source())

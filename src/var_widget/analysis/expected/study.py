@@ -1,6 +1,7 @@
 """One column's noise, measured once, and all that follows from it for any of the set's models."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -15,6 +16,9 @@ from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 
 TERMS_AT_ONCE = 30_000_000  # models times terms
+# The sizes of set whose intervals have a ceiling. A smaller one gains nothing, and a larger one would wait.
+CEILING_SIZES = range(100, 250_000)
+CEILING_RISK = 0.2  # its share of an interval's risk
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Contender:
 class Study:
     def __init__(self, quantity: Quantity, train: tuple[Scorer, ...], kinds: Kinds, family: Family) -> None:
         """`train` is the training rows' counterparts of the quantity's scorers, if they have them."""
-        self.quantity, self._train, self._kinds = quantity, train, kinds
+        self.quantity, self._train, self._kinds, self._family = quantity, train, kinds, family
         self._panel: Panel = kinds.panel(family)
         panel, order = self._panel, self._panel.order
         self._errors = noise.resampled(quantity, panel.family)[:, :, order]
@@ -130,12 +134,36 @@ class Study:
 
     def intervals(self, models: Family, positions: IntArray, confidence: float) -> FloatArray:
         """[model, 2]: the low and high ends for `models`, which are the set's at these positions."""
-        terms, margins = self.quantity.terms(models, self.quantity.scorers), self.margins(confidence)
+        sign, risk = self.quantity.trained_towards, 1 - confidence
+        share = CEILING_RISK if sign and len(self._family) in CEILING_SIZES else 0
+        terms, margins = (
+            self.quantity.terms(models, self.quantity.scorers),
+            self.margins(1 - (1 - share) * risk),
+        )
         kinds = self._kinds.at(positions)
         margins = margins[:, np.zeros(len(positions), np.intp) if kinds is None else kinds]
-        return self.quantity.unit * np.array(
+        ends = np.array(
             [self.quantity.interval(Measured(*own)) for own in zip(terms.T, margins.T, strict=True)]
         )
+        if share:
+            ends = sign * np.minimum(sign * ends, self._ceiling(share * risk))
+        return self.quantity.unit * ends
+
+    def _ceiling(self, risk: float) -> float:
+        """A score, times its sign, that no model's true one exceeds.
+
+        The truly best model is one model, whichever it is, so it needs only one model's margin. And its test
+        score is at most the best of all.
+        """
+        spread = np.hypot(np.quantile(self._errors[0].std(axis=0, ddof=1), 0.9), self._tail)
+        return self._best_test + float(
+            self._widened(NormalDist().inv_cdf(1 - risk) * spread, 1 - 2 * risk)[0]
+        )
+
+    @cached_property
+    def _best_test(self) -> float:
+        scores = self.quantity.trained_towards * self.quantity.terms(self._family, self.quantity.scorers)[0]
+        return float(np.fmax.reduce(scores))
 
     def difference(self, a: Contender, b: Contender, confidence: float) -> Interval:
         """For a's value less b's, whichever of the set's models they are."""
