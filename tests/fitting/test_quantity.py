@@ -192,12 +192,14 @@ def test_a_cards_reliance_and_effects_are_those_of_its_predictions():
     axis = effects.axis("a")
     cards = [family.model(index) for index in family.indices_at(None)]
     own = effects.row_lines(axis).values()
-    assert own.mean(axis=1) == pytest.approx(effects.mean([axis]))
+    assert np.average(own, axis=1, weights=rows.weight) == pytest.approx(effects.mean([axis]))
     for value in rows.table["a"].unique():
         predicted = np.array([card.predict(rows.table.assign(a=value)) for card in cards])
         level = np.abs(own - predicted.mean(axis=0)).max(axis=1).argmin()
         assert own[level] == pytest.approx(predicted.mean(axis=0))
-        assert effects.model_lines([axis]).values()[level] == pytest.approx(predicted.mean(axis=1))
+        assert effects.model_lines([axis]).values()[level] == pytest.approx(
+            np.average(predicted, axis=1, weights=rows.weight)
+        )
 
 
 @pytest.mark.parametrize("models", ["trees", "scorecards"])
