@@ -2,8 +2,11 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from tests import kinds, quantities
+from var_widget.analysis.metrics import Scorer
+from var_widget.analysis.ranking import auc
 from var_widget.core.remembering import remembering
 from var_widget.families import leaf_sums
 from var_widget.rashomon import table_of
@@ -27,6 +30,17 @@ def test_it_counts_the_rows_that_each_model_gets_right(kind, count):
     mask = np.arange(len(rows)) % 3 > 0
     right = np.array([model.predict(rows.table) == family.classes[rows.y] for model in models])
     assert family.tally(rows, rows.is_class(2) & mask) == pytest.approx(right @ (rows.weights() * mask))
+
+
+@pytest.mark.parametrize("count", [1, 7])
+@pytest.mark.parametrize("kind", ["classifiers", "trees", "mixed_cards"])
+def test_it_ranks_some_rows_as_each_models_probabilities_do(kind, count):
+    rs = kinds.weighted_case(kind).open()
+    (family, models), rows = few(rs, count), rs.test
+    mask = np.arange(len(rows)) % 3 > 0
+    scores = [model.predict_proba(rows.table)[mask, 1] for model in models]
+    wanted = [roc_auc_score(rows.y[mask], each, sample_weight=rows.weight[mask]) for each in scores]
+    assert Scorer(rows, 1, mask).ranking(family, auc) == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize("count", [1, 7])

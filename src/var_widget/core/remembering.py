@@ -5,15 +5,16 @@ from typing import Any, cast
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, FloatArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.cache import Cache
 from var_widget.core.family import Family
 from var_widget.data.quantity import RESIDUALS, Residual
 from var_widget.data.rows import Rows
-from var_widget.data.scores import Cells
+from var_widget.data.scores import Cells, counting_refusals_wrong
 from var_widget.trees.bitsets import pack, popcount, unpack
 
 MOST_BYTES = 1 << 27  # of one table of predictions
+CELLS_AT_ONCE = 1 << 15  # so that a batch stays in the processor's cache
 
 
 def remembering(family: Family) -> Family:
@@ -51,15 +52,38 @@ class _Remembering:
         if not self._is_one and 8 * len(self) * len(rows) > MOST_BYTES:
             return self._family.residual_sum(rows, of, mask)
 
-        def by_row() -> FloatArray:
-            return np.ascontiguousarray((rows.outcome - self._asked.value_table(self._family, rows)).T)
+        def errors() -> tuple[FloatArray, BoolArray]:
+            values = self._cache.get(("values", rows), lambda: self._asked.value_table(self._family, rows))
+            refused = np.isnan(values)
+            return RESIDUALS[of](np.where(refused, 0, rows.outcome - values)), refused
 
-        return rows.weights()[mask] @ RESIDUALS[of](self._cache.get(("residuals", rows), by_row)[mask])
+        table, refused = self._cache.get((of, rows), errors)
+        sums = table @ (rows.weights() * mask)
+        return np.where(refused[:, mask].any(axis=1), np.nan, sums) if refused.any() else sums
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
-        return self._asked.cells(cast(Family, self) if self._is_one else self._family, rows, label, mask)
+        """Models that would be sorted one by one are sorted once. Each row is then a cell, perhaps empty."""
+        too_large = not self._is_one and 16 * len(self) * len(rows) > MOST_BYTES
+        if self._asked.cells is not Family.cells or too_large:
+            yield from self._family.cells(rows, label, mask)
+            return
+        weight, has_label = rows.weights() * mask, rows.y == label
+        positives, negatives = weight * has_label, weight * ~has_label
+        for positions, order, score in self._cache.get(
+            ("ranks", rows, label), lambda: self._ranks(rows, label)
+        ):
+            yield Cells(positions, score, positives[order], negatives[order])
 
-    def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
-        if not self._is_one:
-            return self._family.scores(rows)
-        return iter(self._cache.get(("scores", rows), lambda: list(self._family.scores(rows))))
+    def _ranks(self, rows: Rows, label: int) -> list[tuple[IntArray, IntArray, FloatArray]]:
+        """Batches of the models with scores: their positions, and [cell, model] the rows and their scores."""
+        scored = {
+            position: -counting_refusals_wrong(scores, rows.y)[:, label]
+            for position, scores in enumerate(self._family.scores(rows))
+            if scores is not None
+        }
+        positions, batches = np.array(list(scored), np.intp), list[tuple[IntArray, IntArray, FloatArray]]()
+        for part in chunks(len(positions), max(1, CELLS_AT_ONCE // len(rows))):
+            score = np.column_stack([scored[position] for position in positions[part]])
+            order = np.argsort(score, axis=0)
+            batches.append((positions[part], order, np.take_along_axis(score, order, axis=0)))
+        return batches
