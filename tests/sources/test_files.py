@@ -1,6 +1,9 @@
 import gzip
 import io
+import os
+import sys
 import zipfile
+from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
@@ -354,3 +357,21 @@ def test_an_unclear_feature_is_refused_unless_it_is_excluded():
     assert "'0.7x'" in failure("a,y\n" + NUMBERS + "7,0.7x\n", sheet.RawData("a"))
     assert "Line 3 has '01/02/2024'" in failure(text, sheet.RawData("y"))
     assert read(text, raw=sheet.RawData("y", excluded=("DAY",)))["day"].tolist()[1] == "01/02/2024"
+
+
+@pytest.mark.parametrize("form", ["ascii", "utf-8", "utf-16", "gzip", "parquet", "xlsx"])
+def test_a_path_gives_the_same_table_as_an_upload(tmp_path, form):
+    table, excel = TABLE.replace("forêt", "forest") if form == "ascii" else TABLE, io.BytesIO()
+    table.to_excel(excel, index=False)
+    binary = {"gzip": gzip.compress(PLAIN.encode()), "parquet": table.to_parquet(), "xlsx": excel.getvalue()}
+    (tmp_path / "m").write_bytes(binary.get(form) or table.to_csv(index=False).encode(form))
+    assert files.read_path(tmp_path / "m").to_dict("list") == table.to_dict("list")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no /dev/fd.")
+def test_a_pipe_can_be_read():
+    out, into = os.pipe()
+    with open(into, "w", encoding="utf-8") as writer:
+        writer.write(PLAIN)
+    with open(out):
+        assert files.read_path(Path(f"/dev/fd/{out}")).to_dict("list") == TABLE.to_dict("list")

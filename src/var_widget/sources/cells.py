@@ -92,15 +92,14 @@ class ColumnReader:
         """Whether its digits would lose a zero, merge or run together if they were read as numbers."""
         if direction(name) or text.empty or _is(text.head(200), MEASUREMENT).any():
             return False
-        longer = (text[:0] if is_whole else text[text.str.endswith("0")]).loc[
-            lambda cells: _is(cells, r"\d+\.\d?[1-9]0")
-        ]
+        ending_in_zero = text[:0] if is_whole else text[text.str.endswith("0")]  # for speed
+        longer = ending_in_zero[_is(ending_in_zero, r"\d+\.\d?[1-9]0")]
         if len(longer) and len(twins := longer[longer.str[:-1].isin(text.unique())]):
             self.notes.append(f"{self._cell(name, twins)} beside {twins.iloc[0][:-1]!r}, so it is text.")
             return True
         sizes = r"|\(?\d+([ ,]\d\d\d)+\)?" * bool(is_parameter(name) or re.search("(?i)layer|hidden", name))
         # A ZIP code, layer sizes such as 128,256, or an identifier with more digits than a float holds.
-        odd = text if sizes else text[text.str.startswith("0") & ~text.str.startswith("0.")]  # for speed
+        odd = text if sizes else text[text.str.startswith("0")].loc[lambda cells: ~cells.str.startswith("0.")]
         return bool(_is(odd, r"0\d+(\.\d+)?" + sizes).any() or _is(text.head(1000), r"\d{16,}").all())
 
     def _undecorated(self, name: str, tidy: pd.Series) -> pd.Series:

@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from var_widget.arrays import chunks
 from var_widget.data.column_names import direction
 from var_widget.sources.cells import MEASUREMENT, BadTable, ColumnReader, decimal_marks, is_number
 from var_widget.sources.sheet import HEAD_ROWS, RawData, check_shape, find_header, typed_table
@@ -22,15 +23,16 @@ from var_widget.sources.sheet import HEAD_ROWS, RawData, check_shape, find_heade
 SEPARATORS = "\t;|,"  # on a tie the comma loses, since it also occurs within numbers and names
 BLOCK_BYTES = 1 << 22
 
+Content = bytes | memoryview  # of a file
 Record = tuple[int, list[str]]  # the line where it starts, and its cells
 
 
-def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
+def read_delimited(content: Content, raw: RawData | None) -> pd.DataFrame:
     from pyarrow import csv as arrow
 
     notes: list[str] = []
-    content = content if content.isascii() else _as_utf_8(content, notes)
-    text = content[:BLOCK_BYTES].decode(errors="ignore")  # the start, where the layout shows
+    content = _as_utf_8(content, notes)
+    text = str(content[:BLOCK_BYTES], errors="ignore")  # the start, where the layout shows
     if "\0" in text or re.match(r'\s*(<[?!a-zA-Z][^>\n]*>\s*<|\[\s*[{\[]|\{\s*")', text):
         raise BadTable("It is not text of rows: it holds NUL bytes, HTML, XML or JSON. Save it as CSV.")
 
@@ -47,7 +49,8 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     if not any(any(row[min(usual, width) :]) for row in (names, *rows)):
         width = usual  # a separator ends only the header, or only the rows
-    rows, quoted = [row for row in rows if len(row) == width], b'"' in content
+    rows = [row for row in rows if len(row) == width]
+    quoted = any(b'"' in bytes(content[part]) for part in chunks(len(content)))
     lines, remarks = partial(_records, content, separator, head[start][0]), dict[str, str]()
     if f'{separator} "' in text:  # Arrow takes a quote after a space for text
         content = re.sub(rf'("[^"]*")|(?<=[{separator}]) +(?=")'.encode(), rb"\1", content)
@@ -88,17 +91,19 @@ def read_delimited(content: bytes, raw: RawData | None) -> pd.DataFrame:
     return typed_table(names[:width], cells, reader, raw)
 
 
-def _as_utf_8(content: bytes, notes: list[str]) -> bytes:
+def _as_utf_8(content: Content, notes: list[str]) -> Content:
+    if np.frombuffer(content, np.uint8).max(initial=0) < 128:
+        return content
     from bs4 import UnicodeDammit
 
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(bytes(content), user_encodings=["utf-8", "windows-1252"])
     if "utf" not in (encoding := decoded.original_encoding or "utf-8"):
         notes.append(f"It was read as {encoding}. If letters look wrong, save it as UTF-8.")
     return (decoded.unicode_markup or "").encode()
 
 
-def _records(content: bytes, separator: str, first_line: int, strict: bool = False) -> Iterator[Record]:
-    lines = islice(io.TextIOWrapper(io.BytesIO(content), "utf-8", newline=""), first_line - 1, None)
+def _records(content: Content, separator: str, first_line: int, strict: bool = False) -> Iterator[Record]:
+    lines = islice(io.TextIOWrapper(pa.BufferReader(content), "utf-8", newline=""), first_line - 1, None)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), first_line
     try:
         for cells in reader:
@@ -108,7 +113,7 @@ def _records(content: bytes, separator: str, first_line: int, strict: bool = Fal
         raise BadTable(f"Line {line:,} has a quote that is not closed, or too long a cell.") from error
 
 
-def _head(content: bytes, separator: str, first_line: int) -> list[Record]:
+def _head(content: Content, separator: str, first_line: int) -> list[Record]:
     return list(
         islice((each for each in _records(content, separator, first_line) if any(each[1])), HEAD_ROWS)
     )

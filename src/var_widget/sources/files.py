@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 try:
@@ -21,7 +22,7 @@ except ModuleNotFoundError as error:
 
 from var_widget.extras import import_extra
 from var_widget.sources.cells import BadTable
-from var_widget.sources.delimited import read_delimited
+from var_widget.sources.delimited import Content, read_delimited
 from var_widget.sources.sheet import RawData, check_shape
 from var_widget.sources.workbook import read_workbook
 
@@ -42,26 +43,26 @@ _WAY_OUT = "Save the table as CSV, TSV, .xlsx or Parquet."
 
 
 def read_table(
-    content: bytes, filename: str, raw: RawData | None = None, sheet: str | None = None
+    content: Content, filename: str, raw: RawData | None = None, sheet: str | None = None
 ) -> pd.DataFrame:
     """The table in a file, whose content decides its format. `raw` is given for a table of observations.
 
     Its ``attrs["reading_notes"]`` tell of anything that was left out or had to be chosen.
     """
     try:
-        if content.startswith(b"\x1f\x8b"):
+        if _starts_with(content, b"\x1f\x8b"):
             with _parsing("a gzip file"):
                 content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
         _check_bytes(len(content), MAX_BYTES)
-        if content.startswith(_ZIP):
+        if _starts_with(content, _ZIP):
             return read_workbook(_workbook(content), raw, sheet)
         if sheet is not None:
             raise BadTable("It is not an .xlsx workbook, so it has no sheets. Leave out sheet=.")
-        if content.startswith(b"PAR1"):
+        if _starts_with(content, b"PAR1"):
             with _parsing("a Parquet file"):
                 return _read_parquet(content)
         for start, kind in _OTHER_FORMATS.items():
-            if content.startswith(start):
+            if _starts_with(content, start):
                 raise BadTable(f"It is {kind}. {_WAY_OUT}")
         return read_delimited(content, raw)
     except BadTable as error:
@@ -71,7 +72,8 @@ def read_table(
 def read_path(path: Path, raw: RawData | None = None, sheet: str | None = None) -> pd.DataFrame:
     try:
         _check_bytes(path.stat().st_size, MAX_BYTES, f"Cannot read {path.name}. It has")
-        content = path.read_bytes()
+        # NumPy reads a large file several times as fast, but cannot read a pipe.
+        content: Content = np.fromfile(path, np.uint8).data if path.is_file() else path.read_bytes()
     except OSError as error:
         raise ValueError(f"Cannot read {path.absolute()}: {error.strerror}.") from error
     return read_table(content, path.name, raw, sheet)
@@ -86,7 +88,11 @@ def sheet_sizes(content: bytes, filename: str) -> dict[str, int]:
     return {s.title: (s.max_row or 0) * (s.max_column or 0) for s in sheets if s.sheet_state == "visible"}
 
 
-def _workbook(content: bytes, read_only: bool = False) -> Any:
+def _starts_with(content: Content, signature: bytes) -> bool:
+    return content[: len(signature)] == signature
+
+
+def _workbook(content: Content, read_only: bool = False) -> Any:
     openpyxl = import_extra("openpyxl", "excel", "Reading an .xlsx workbook")
     with _parsing("an .xlsx workbook"):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -113,7 +119,7 @@ def _parsing(kind: str) -> Iterator[None]:
         raise BadTable(f"It is damaged, or is not {kind} ({str(error)[:200]}). {_WAY_OUT}") from error
 
 
-def _read_parquet(content: bytes) -> pd.DataFrame:
+def _read_parquet(content: Content) -> pd.DataFrame:
     from pyarrow import parquet
 
     meta = parquet.read_metadata(pa.BufferReader(content))

@@ -109,10 +109,11 @@ def _shown(row: Row) -> str:
 
 def typed_table(names: Row, cells: pd.DataFrame, reader: ColumnReader, raw: RawData | None) -> pd.DataFrame:
     """A table from the cells under the header. They are stripped text or numbers, and null where empty."""
-    empty, header = np.ones((2, len(cells)), bool)
+    empty = np.ones(len(cells), bool)
+    header = np.full(len(cells), all(dtype.kind == "O" for dtype in cells.dtypes))  # written again
     for j, name in enumerate(names):
-        empty &= empty.any() and cells[j].isna().to_numpy()
-        header &= header.any() and cells[j].dtype.kind == "O" and cells[j].isin([name or None]).to_numpy()
+        empty = empty & cells[j].isna().to_numpy() if empty.any() else empty
+        header = header & cells[j].isin([name or None]).to_numpy() if header.any() else header
     cells = _without_end(names, cells[~(empty | header)] if (empty | header).any() else cells, reader.notes)
     kept = [(name, cells[j]) for j, name in enumerate(names) if name or cells[j].notna().any()]
     values = [reader.read(*each) if raw is None else _feature(*each, reader, raw) for each in kept]
