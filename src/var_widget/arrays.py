@@ -1,6 +1,7 @@
 """Array types, and arithmetic over millions of models without large temporaries."""
 
 from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,11 @@ def ranges(starts: IntArray, lengths: IntArray) -> IntArray:
     result = np.repeat((starts - (ends - lengths)).astype(starts.dtype), lengths)
     result += np.arange(len(result), dtype=result.dtype)
     return result
+
+
+def digest(mask: BoolArray) -> bytes:
+    """A short key that stands for a mask in a cache."""
+    return sha256(np.packbits(mask).data).digest()
 
 
 def offsets(lengths: IntArray) -> IntArray:

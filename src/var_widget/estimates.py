@@ -18,6 +18,7 @@ from var_widget.analysis.gaps import MIN_GROUP_SIZE, main_gap
 from var_widget.analysis.payoff import TotalPayoff
 from var_widget.arrays import FloatArray, IntArray
 from var_widget.core.family import Family
+from var_widget.core.remembering import remembering
 from var_widget.data.tables import one_or_many
 from var_widget.model_table import ModelTable
 from var_widget.names import counted
@@ -207,7 +208,7 @@ def difference(
             position = table.positions(side)
             model = family.take(position)
         test = float(spec.measured.compute(model)[0])
-        sides.append(Contender(model, position is not None))
+        sides.append(Contender(remembering(model), position is not None))
         values.append((test, test if position is None else float(spec.at(family, position)[0])))
     test, expected = np.subtract(values[0], values[1]).tolist()
     if study is None or np.isnan(test):

@@ -1,10 +1,14 @@
 """A table of predictions answers as each model's own `predict` does."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import roc_auc_score
 
 from tests import kinds, quantities
+from var_widget import RashomonSet
+from var_widget.analysis.expected import halved_errors
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.ranking import auc
 from var_widget.core.remembering import remembering
@@ -45,9 +49,24 @@ def test_it_ranks_some_rows_as_each_models_probabilities_do(kind, count):
 
 @pytest.mark.parametrize("count", [1, 7])
 @pytest.mark.parametrize("kind", quantities.KINDS)
-def test_it_sums_each_models_residuals(kind, count):
+def test_one_pass_sums_each_models_residuals_on_every_half_of_every_group(kind, count, monkeypatch):
+    monkeypatch.setattr(halved_errors, "CELLS_AT_ONCE", 1)
     rs = quantities.quantity_case(kind, True).open()
     (family, models), rows = few(rs, count), rs.test
-    mask = np.arange(len(rows)) % 3 > 0
-    errors = np.array([abs(rows.target - model.predict(rows.table)) for model in models])
-    assert family.residual_sum(rows, "absolute", mask) == pytest.approx(errors @ (rows.weights() * mask))
+    assert len(rows) > 64  # so there are several blocks
+    masks = np.arange(len(rows)) % 3 == np.arange(2)[:, None]
+    halves = np.random.default_rng(0).random((5, len(rows))) < 0.5
+    signed = np.array([rows.target - model.predict(rows.table) for model in models])
+    wanted = np.einsum("hr,gr,r,kmr->hgkm", halves, masks, rows.weight, [signed, abs(signed), signed**2])
+    found = halved_errors.sums_on_halves(family, [Scorer(rows, None, mask) for mask in masks], halves)
+    assert found == pytest.approx(wanted)
+
+
+def test_a_refused_row_spoils_only_the_halves_that_hold_it():
+    X = pd.DataFrame({"x": np.arange(8.0)})
+    test = X.mask(X == 2), X.x + 1
+    rs = RashomonSet([LinearRegression().fit(X, X.x)], test=test)
+    halves = np.arange(8) % 2 == np.arange(2)[:, None]
+    found = halved_errors.sums_on_halves(table_of(rs).family, [Scorer(rs.test, None)], halves)
+    assert np.isnan(found[0]).all()
+    assert found[1] == pytest.approx(4)

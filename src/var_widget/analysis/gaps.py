@@ -4,7 +4,6 @@ import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from hashlib import sha256
 from itertools import combinations
 from typing import cast
 
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from var_widget.analysis.metrics import Confusion, Scorer, Subset, Tallying, tidy
-from var_widget.arrays import Array, BoolArray, FloatArray, chunks
+from var_widget.arrays import Array, BoolArray, FloatArray, chunks, digest
 from var_widget.core.family import Family
 from var_widget.data.quantity import Residual
 
@@ -143,7 +142,7 @@ def _confusion(group: Scorer, models: Tallying, label: int) -> Confusion:
     """That of a few models is kept, since every measure asks for it on each resample of the rows."""
     if len(models) > MOST_KEPT:
         return group.confusion(models, label)
-    key = "confusion", weakref.ref(models), label, sha256(np.packbits(group.included).data).digest()
+    key = "confusion", weakref.ref(models), label, digest(group.included)
     return group.rows.derived(key, lambda: group.confusion(models, label))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.conditional import Conditional
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.effects.by_predictions import ByPredictions, Predictor
@@ -238,9 +238,13 @@ class Family(ABC):
         """For a quantity: what one of the source's models predicts for each row. NaN where it refuses."""
         return np.asarray(self.model(index).predict(rows.table), np.float64)
 
-    def value_table(self, rows: Rows) -> FloatArray:
-        """For a quantity: [model, row] what each model predicts. Ask it only of few models and rows."""
-        return np.array([scores[:, 0] for scores in self.scores(rows) if scores is not None])
+    def value_blocks(self, rows: Rows, size: int) -> Iterator[FloatArray]:
+        """For a quantity: [model, row] the predictions for each `size` rows in turn. Ask it of few models.
+
+        `size` is a whole number of bitset words.
+        """
+        values = [scores[:, 0] for scores in self.scores(rows) if scores is not None]
+        return (np.array([each[part] for each in values]) for part in chunks(len(rows), size))
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         """For a quantity: the sum over rows i of `weight[i] * of(value predicted for i)`, in that type."""

@@ -8,7 +8,6 @@ import numpy as np
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.cache import Cache
 from var_widget.core.family import Family
-from var_widget.data.quantity import RESIDUALS, Residual
 from var_widget.data.rows import Rows
 from var_widget.data.scores import Cells, counting_refusals_wrong
 from var_widget.trees.bitsets import pack, popcount, unpack
@@ -41,25 +40,15 @@ class _Remembering:
         suits = rows.weight is None and len(self) * hits.size <= 8 * MOST_BYTES
         if covered or not (self._is_one or suits):
             return self._family.tally(rows, hits, covered=covered)
-        says = self._cache.get(("says", rows), lambda: self._asked.says(self._family, rows))
-        met = np.zeros_like(says[:, 0])
-        for label in np.flatnonzero(hits.any(axis=1)):
-            met |= says[:, label] & pack(hits[label])
+        says = self._cache.get(
+            ("says", rows), lambda: self._asked.says(self._family, rows).swapaxes(0, 1).copy()
+        )
+        first, *others = np.flatnonzero(hits.any(axis=1)).tolist() or [0]
+        met = says[first] & pack(hits[first])
+        for label in others:
+            met |= says[label] & pack(hits[label])
         weight = popcount(met) if rows.weight is None else unpack(met, len(rows)) @ rows.weight
         return weight.astype(rows.tally_type(len(rows)))
-
-    def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
-        if not self._is_one and 8 * len(self) * len(rows) > MOST_BYTES:
-            return self._family.residual_sum(rows, of, mask)
-
-        def errors() -> tuple[FloatArray, BoolArray]:
-            values = self._cache.get(("values", rows), lambda: self._asked.value_table(self._family, rows))
-            refused = np.isnan(values)
-            return RESIDUALS[of](np.where(refused, 0, rows.outcome - values)), refused
-
-        table, refused = self._cache.get((of, rows), errors)
-        sums = table @ (rows.weights() * mask)
-        return np.where(refused[:, mask].any(axis=1), np.nan, sums) if refused.any() else sums
 
     def cells(self, rows: Rows, label: int, mask: BoolArray) -> Iterator[Cells]:
         """Models that would be sorted one by one are sorted once. Each row is then a cell, perhaps empty."""

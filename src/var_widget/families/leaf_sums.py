@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,7 +20,7 @@ from var_widget.trees.row_kinds import RowKinds, row_kinds
 
 F = TypeVar("F", bound="LeafSums")
 
-REACHED_AT_ONCE = 1 << 20  # leaves times words
+REACHED_AT_ONCE = 1 << 20  # leaves times words, or times rows
 
 
 class LeafSums(CutFamily):
@@ -136,29 +135,28 @@ class LeafSums(CutFamily):
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
         return self.folding.fold(self.leaf_residuals(rows, of, rows.weights() * mask, self.folding.leaves()))
 
-    def _reach_by_word(self, bits: RowBits) -> Iterator[Bits]:
-        """For each 64 rows in turn, [leaf] those that reach each leaf of the trees held."""
-        held = self.folding.leaves()
-        for words in chunks(bits.meeting.shape[1], max(1, REACHED_AT_ONCE // len(held))):
+    def _reach(self, rows: Rows, held: IntArray, n_words: int) -> Iterator[Bits]:
+        """For each so many words in turn, [leaf, word] the rows that reach some leaves."""
+        bits = self.bits(rows)
+        for words in chunks(bits.meeting.shape[1], n_words):
             some = replace(bits, meeting=np.ascontiguousarray(bits.meeting[:, words]))
-            for word in np.vstack([reach for _, reach in some.reach(self.leaves.literals[held])]).T:
-                reached = np.zeros(len(self.leaves), np.uint64)
-                reached[held] = word
-                yield reached
+            yield np.vstack([reach for _, reach in some.reach(self.leaves.literals[held])])
 
     def says(self, rows: Rows) -> Bits:
+        held, reached, words = self.folding.leaves(), np.zeros(len(self.leaves), np.uint64), []
         labels = self.leaves.label == np.arange(len(self.classes))[:, None]
-        words = self._reach_by_word(self.bits(rows))
-        return np.array([[self.folding.fold(word * own) for own in labels] for word in words]).T.copy()
+        for block in self._reach(rows, held, max(1, REACHED_AT_ONCE // len(held))):
+            for word in block.T:
+                reached[held] = word
+                words.append([self.folding.fold(reached * own) for own in labels])
+        return np.array(words).T.copy()
 
-    def value_table(self, rows: Rows) -> FloatArray:
-        kinds, held, values = self.kinds(rows), self.folding.leaves(), np.zeros(len(self.leaves))
-        words = (unpack(word[held, None], 64).T for word in self._reach_by_word(kinds.bits))
-        table = np.empty((len(kinds), len(self)))
-        for kind, reached in zip(range(len(kinds)), chain.from_iterable(words), strict=False):
-            values[held] = reached * self.leaf_scores[held, 0]
-            table[kind] = self.folding.fold(values)
-        return table[kinds.of_row].T
+    def value_blocks(self, rows: Rows, size: int) -> Iterator[FloatArray]:
+        held = self.folding.leaves()
+        values = (self.folding.membership()[:, held] * self.leaf_scores[held, 0]).tocsr()
+        batches = [(some, values[:, some]) for some in chunks(len(held), max(1, REACHED_AT_ONCE // size))]
+        for part, reach in zip(chunks(len(rows), size), self._reach(rows, held, size // 64), strict=True):
+            yield reduce(np.add, (own @ unpack(reach[some], part.stop - part.start) for some, own in batches))
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         return self.folding.fold(self.leaf_sums(rows, weight[None]) * of(self.leaf_scores[:, 0]))

@@ -188,8 +188,10 @@ class MixedFamily(Family):
         member, own = self._member(index)
         return member.values(rows, own)
 
-    def value_table(self, rows: Rows) -> FloatArray:
-        return self._ask(lambda each: each.value_table(rows))
+    def value_blocks(self, rows: Rows, size: int) -> Iterator[FloatArray]:
+        return map(
+            self._merged, zip(*(part.family.value_blocks(rows, size) for part in self.parts), strict=True)
+        )
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         return self._ask(lambda each: each.value_sum(rows, weight, of))

@@ -4,11 +4,10 @@ import copy
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 
 import numpy as np
 
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, distinct_columns
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, digest, distinct_columns
 from var_widget.core.effects.backend import EffectsBackend, Target
 from var_widget.core.family import ModelView
 from var_widget.core.value_range import ValueRange
@@ -19,7 +18,7 @@ from var_widget.data.scores import Cells, Loss, Threshold
 from var_widget.families.by_cuts import CutFamily
 from var_widget.families.scorecard_effects import ByAmounts, ByTotals
 from var_widget.scorecards.amounts import Switching, residual_sums
-from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, as_amounts, class_scores, words_of
+from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards, as_amounts, class_scores, row_blocks, words_of
 from var_widget.scorecards.held import HeldCards
 from var_widget.scorecards.scorecard import Scorecard
 from var_widget.trees.bitsets import BATCH_WORDS, Bits, pack, popcount, row_bits, unpack
@@ -194,7 +193,7 @@ class ScorecardFamily(CutFamily):
     def _histogram(self, rows: Rows, mask: BoolArray) -> FloatArray:
         """[card, class, rung]: the weight of some rows at each total. No threshold changes it."""
         return rows.derived(
-            (self.cards, self.schema, "histogram", sha256(np.packbits(mask).data).digest()),
+            (self.cards, self.schema, "histogram", digest(mask)),
             lambda: self.cards.histogram(self.passing(rows), np.where(mask, rows.y, -1), rows.weight),
         )
 
@@ -203,8 +202,8 @@ class ScorecardFamily(CutFamily):
         return np.einsum("mcr,mrc->m", self._histogram(rows, mask), losses) / rows.weight_of(mask)
 
     def residual_sum(self, rows: Rows, of: Residual, mask: BoolArray) -> FloatArray:
-        assert rows.target is not None
-        return residual_sums(self.cards, self.passing(rows), rows.target, rows.weights() * mask, of)
+        compute = partial(residual_sums, self.cards, self.schema, rows, mask, of)
+        return rows.derived((self.cards, self.schema, of, digest(mask)), compute).copy()
 
     def scores(self, rows: Rows) -> Iterator[FloatArray | None]:
         passes = unpack(self.passing(rows), len(rows))
@@ -212,6 +211,11 @@ class ScorecardFamily(CutFamily):
             yield from self._scores_at(
                 self.cards.intercept[part, None] + self.cards.slope[part, None] * totals
             )
+
+    def value_blocks(self, rows: Rows, size: int) -> Iterator[FloatArray]:
+        amounts = self.cards.amounts(len(self.schema.cuts))
+        for _, passes in row_blocks(self.passing(rows), len(rows), size):
+            yield amounts @ passes + self.cards.intercept[:, None]
 
     def value_sum(self, rows: Rows, weight: Array, of: Callable[[FloatArray], Array]) -> Array:
         kinds, cards = row_kinds(self.schema, rows), self.cards

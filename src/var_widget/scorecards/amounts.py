@@ -1,16 +1,19 @@
 """The errors of scorecards of a quantity. Being linear in the tests saves most of the work."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from var_widget.arrays import BoolArray, FloatArray, chunks
+from var_widget.arrays import BoolArray, FloatArray, chunks, ratio
 from var_widget.data.quantity import RESIDUALS, Residual, weighted_mean
+from var_widget.data.rows import Rows
+from var_widget.data.schema import Schema
 from var_widget.scorecards.cards import TOTALS_AT_ONCE, Cards
-from var_widget.trees.bitsets import Bits, unpack
+from var_widget.trees.bitsets import Bits, row_bits, unpack
+from var_widget.trees.row_kinds import row_kinds
 
 ROWS_AT_ONCE = 1 << 11  # a whole number of bitset words
 
@@ -35,15 +38,28 @@ def _centre(target: FloatArray, weight: FloatArray) -> float:
     return weighted_mean(target[weight > 0], weight[weight > 0]) if weight.any() else 0.0
 
 
-def residual_sums(
-    cards: Cards, passing: Bits, target: FloatArray, weight: FloatArray, of: Residual
-) -> FloatArray:
+def residual_sums(cards: Cards, schema: Schema, rows: Rows, mask: BoolArray, of: Residual) -> FloatArray:
     """Each card's weighted sum of residuals. Only absolute ones need a visit to each row for each card."""
-    centre, total = _centre(target, weight), np.zeros(len(cards))
-    factors, blocks = _to_residuals(cards, len(passing), centre), _blocks(passing, target - centre, weight)
+    weight = rows.weights() * mask
+    centre = _centre(rows.outcome, weight)
+    cards, target = replace(cards, intercept=cards.intercept - centre), rows.outcome - centre
+    if of == "absolute":
+        return _sums(cards, row_bits(schema, rows).meeting[1::2], target, weight, of)
+    # Rows of one kind get one prediction, so their mean can stand for them all.
+    kinds = row_kinds(schema, rows)
+    sizes = np.bincount(kinds.of_row, weight).astype(float)
+    means = ratio(np.bincount(kinds.of_row, weight * target), sizes, undefined=0.0)
+    within = weight[mask] @ RESIDUALS[of]((target - means[kinds.of_row])[mask])
+    return within + _sums(cards, kinds.bits.meeting[1::2], means, sizes, of)
+
+
+def _sums(cards: Cards, passing: Bits, target: FloatArray, weight: FloatArray, of: Residual) -> FloatArray:
+    used, tests = np.unique(cards.tests, return_inverse=True)
+    cards, total = replace(cards, tests=tests.reshape(cards.tests.shape)), np.zeros(len(cards))
+    factors, blocks = _to_residuals(cards, len(used), 0.0), _blocks(passing[used], target, weight)
     if of == "signed":
         return factors @ sum((terms @ own for terms, own in blocks), np.zeros(factors.shape[1]))
-    if of == "squared":
+    if of == "squared" and len(cards) > len(used):
         # A triangle with the rows' sums of squares. Their products would lose the digits of a close fit.
         triangle: Any = np.zeros((1, factors.shape[1]))
         for terms, own in blocks:

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from var_widget.analysis.expected.halved_errors import sums_on_halves, with_sums
 from var_widget.analysis.expected.quantities import Quantity
 from var_widget.analysis.metrics import Scorer
 from var_widget.arrays import Array, BoolArray, FloatArray
@@ -27,9 +28,12 @@ def resampled(quantity: Quantity, family: Family, scorers: Sequence[Scorer] = ()
     scorers = scorers or quantity.scorers
     rows = scorers[0].rows
     errors = np.empty((len(quantity.sizes), RESAMPLES, len(family)))
-    for number, half in enumerate(rows.derived("halves", lambda: _halves(len(rows)))):
+    halves = rows.derived("halves", lambda: _halves(len(rows)))
+    sums = sums_on_halves(family, scorers, halves) if family.is_quantity else None
+    for number, half in enumerate(halves):
         halved = [replace(scorer, mask=scorer.included & half) for scorer in scorers]
-        errors[:, number] = quantity.terms(family, halved)
+        asked = family if sums is None else with_sums(family, halved, sums[number])
+        errors[:, number] = quantity.terms(asked, halved)
     known = np.isfinite(errors)
     means = errors.sum(axis=1, where=known, keepdims=True) / known.sum(axis=1, keepdims=True).clip(1)
     return np.where(known, errors - means, 0).astype(np.float32)
@@ -57,15 +61,15 @@ def mixing() -> Array:
 
 
 def highest(draws: Array, total: int) -> FloatArray:
-    """For each of [draw, model], the highest error among the `total` models that these are a sample of.
+    """From [model, draw], each draw's highest error among the `total` models that these are a sample of.
 
     The highest of m independent errors grows as the square root of log m, and that of models that share
     their errors levels off sooner. So the growth seen within the sample is carried on at the former pace.
     """
-    top, size = draws.max(axis=1).astype(float), draws.shape[1]
+    top, size = draws.max(axis=0).astype(float), len(draws)
     if total <= size:
         return top
-    of_parts = draws[:, : size // PARTS * PARTS].reshape(len(draws), PARTS, -1).max(axis=2)
+    of_parts = draws[: size // PARTS * PARTS].reshape(PARTS, -1, len(top)).max(axis=1)
     part, sample, whole = np.sqrt(np.log([size // PARTS, size, total]))
     return top + (top.mean() - of_parts.mean()) * (whole - sample) / (sample - part)
 
@@ -82,7 +86,7 @@ class Extremes:
         high, low = np.empty((2, len(errors), len(kinds), DRAWS))
         for term, own in enumerate(errors):
             for kind, (part, total) in enumerate(zip(kinds, totals, strict=True)):
-                draws = mixing() @ own[:, part]
+                draws = own[:, part].T @ mixing().T
                 high[term, kind] = highest(draws, total)
                 low[term, kind] = -highest(np.negative(draws, out=draws), total)
         return cls(high, low)

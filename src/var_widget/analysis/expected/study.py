@@ -13,7 +13,6 @@ from var_widget.analysis.expected.shrinkage import SharedDifferences, Shrinkage,
 from var_widget.analysis.metrics import Scorer, tidy
 from var_widget.arrays import CHUNK, Array, FloatArray, IntArray, chunks
 from var_widget.core.family import Family
-from var_widget.core.remembering import remembering
 from var_widget.core.subset import ModelSubset
 
 TERMS_AT_ONCE = 30_000_000  # models times terms
@@ -46,7 +45,7 @@ class Study:
         self._fits = [self._fit(kind, part, trained, share) for kind, part in enumerate(panel.kinds)]
         self._tail = np.zeros(len(self._test))
         if train and family.is_quantity:
-            self._tail = noise.unseen_tail(quantity, remembering(panel.family.take(order[:1])), train, share)
+            self._tail = noise.unseen_tail(quantity, panel.family.take(order[:1]), train, share)
         self._shifts = np.zeros(len(panel.kinds))
         if quantity.trained_towards:
             shared = np.column_stack(
