@@ -5,11 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from benchmarks.harness import Result
 from benchmarks.sets import data_folder
@@ -43,9 +43,9 @@ def cost(rows, source=ROOT / "src"):
 
 def against_the_first_release():
     rows = f"X = pd.read_csv({str(data_folder() / 'fico.csv')!r}, sep=';'); y = X.pop(X.columns[-1])"
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "src"], cwd=ROOT)
-    with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
+    archive = subprocess.check_output(["git", "archive", "--format=zip", FIRST_RELEASE, "src"], cwd=ROOT)
+    with TemporaryDirectory() as folder, ZipFile(BytesIO(archive)) as files:
+        files.extractall(folder)
         shutil.copytree(ROOT / BUNDLE, Path(folder) / BUNDLE)  # the package imports only with one
         theirs, _ = cost(rows, Path(folder) / "src")
     return Result("Default fit of fico.csv, CPU time", cost(rows)[0], theirs, "the first release", 0.5)

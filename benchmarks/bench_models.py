@@ -35,7 +35,8 @@ def pages(rs: RashomonSet) -> Iterator[Result]:
 
     def show(column: str, page: int) -> None:
         params = {**PANEL.defaults, "sort": f"column:{column}", "descending": True, "page": page}
-        PANEL.compute(Context(state, params, {}), params)
+        params["columns"] = list(dict.fromkeys([column, "test_acc_all", "test_f1_all", "n_leaves"]))
+        assert PANEL.compute(Context(state, params, {}), params)["sort"] == f"column:{column}"
 
     for column in ("test_acc_all", "test_f1_all", "n_leaves", "distinct"):
         peer = seconds(partial(np.argsort, rs.column(column)), repeat=2)

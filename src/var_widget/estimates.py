@@ -119,10 +119,8 @@ def study_of(table: ModelTable, column: Column) -> Study | None:
 def expected_at(table: ModelTable, column: Column, positions: IntArray | None) -> FloatArray:
     """A test column's expected values at these ascending positions, or at all."""
     spec, family = require(table, column), table.require_family("An expected value")
-    if positions is not None and family.are_few(len(positions)):
-        return spec.at(family, positions)
-    values = table.registry.values.of(spec, family)
-    return values if positions is None else values[positions]
+    values = table.registry.values
+    return values.of(spec, family) if positions is None else values.at([spec], family, positions)[0]
 
 
 def estimate(

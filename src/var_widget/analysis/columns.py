@@ -52,6 +52,10 @@ class ColumnSpec(ABC):
     def compute(self, family: Family) -> Array:
         """A value for each of the family's models. Text is a position in the info's categories."""
 
+    def compute_few(self, family: Family, positions: IntArray, few: Family) -> Array | None:
+        """For `few`, the models at these ascending positions. None if that takes the whole column."""
+        return None if self.depends_on_others else self.compute(few)
+
     @property
     def origin(self) -> Hashable:
         """A column may replace only one of the same origin, so that no name changes its meaning unseen."""
@@ -163,12 +167,12 @@ class ColumnValues:
             return [self.of(spec, family)[positions] for spec in specs]
         distinct, which = np.unique(positions, return_inverse=True)
         few = family.take(distinct)
-        return [
-            self.of(spec, family)[positions]
-            if spec.depends_on_others or self.has(spec, family)
-            else _finished(spec.compute(few))[which]
-            for spec in specs
-        ]
+
+        def values(spec: ColumnSpec) -> Array:
+            own = None if self.has(spec, family) else spec.compute_few(family, distinct, few)
+            return self.of(spec, family)[positions] if own is None else _finished(own)[which]
+
+        return [values(spec) for spec in specs]
 
 
 def _key(spec: ColumnSpec, family: Family) -> Hashable:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from var_widget.analysis.columns import ColumnInfo, ColumnSpec
 from var_widget.analysis.metrics import Scorer
-from var_widget.arrays import Array, BoolArray, FloatArray, IntArray
+from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks
 from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.core.value_range import ValueRange
@@ -197,14 +197,25 @@ def fingerprints(family: Family, rows: Rows, seed: int = 0, counted: BoolArray |
 
 def leaders(behaviour: IntArray, keys: Iterable[Array]) -> IntArray:
     """The ascending places of one model of each behaviour: the least by each key in turn, then the first."""
-    left = np.arange(len(behaviour))
+    left: IntArray | None = None
     for key in keys:
-        own = np.nan_to_num(key[left].astype(float, copy=False), copy=False, nan=np.inf)
-        least = np.full(behaviour.max(initial=0) + 1, np.inf)
-        np.minimum.at(least, behaviour, own)
-        is_least = own <= least[behaviour]
-        behaviour, left = behaviour[is_least], left[is_least]
-    return left[~pd.Series(behaviour).duplicated().to_numpy()]
+        kept = _least(behaviour, key if left is None else key[left])
+        behaviour, left = behaviour[kept], kept if left is None else left[kept]
+    first = np.flatnonzero(~pd.Series(behaviour).duplicated())
+    return first if left is None else left[first]
+
+
+def _least(behaviour: IntArray, key: Array) -> IntArray:
+    """The places that have the least key of their behaviour. NaN comes last."""
+    least, parts = np.full(behaviour.max(initial=0) + 1, np.inf), list(chunks(len(key)))
+
+    def own(part: slice) -> FloatArray:
+        return np.fmin(key[part], np.inf, dtype=float)
+
+    for part in parts:
+        np.minimum.at(least, behaviour[part], own(part))
+    found = (part.start + np.flatnonzero(own(part) <= least[behaviour[part]]) for part in parts)
+    return np.concatenate([np.empty(0, np.intp), *found])
 
 
 def _simplest(splits: tuple[Rows, ...], family: Family) -> BoolArray:

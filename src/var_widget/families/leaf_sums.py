@@ -104,15 +104,18 @@ class LeafSums(CutFamily):
     @cached_property
     def leaf_scores(self) -> FloatArray:
         """[leaf, class]: each class's share of the training rows. A leaf with none is sure of its label."""
-        own = self.forest.leaves
+        own, train = self.forest.leaves, self.train
         if own.scores is not None:
             return own.scores
-        if self.train is not None and self.train.target is not None:
-            return self._leaf_means(self.train, self.train.target)[:, None]
-        sizes = np.eye(len(self.classes))[own.label]
-        if self.train is not None:
-            trained = self.leaf_classes(self.train)
-            sizes = np.where(trained.any(axis=1, keepdims=True), trained, sizes)
+        if train is None:
+            return np.eye(len(self.classes))[own.label]
+        return train.derived((self.forest, "scores"), lambda: self._trained_scores(train))
+
+    def _trained_scores(self, train: Rows) -> FloatArray:
+        if train.target is not None:
+            return self._leaf_means(train, train.target)[:, None]
+        sure, trained = np.eye(len(self.classes))[self.forest.leaves.label], self.leaf_classes(train)
+        sizes = np.where(trained.any(axis=1, keepdims=True), trained, sure)
         return sizes / sizes.sum(axis=1, keepdims=True)
 
     def _leaf_means(self, train: Rows, target: FloatArray) -> FloatArray:

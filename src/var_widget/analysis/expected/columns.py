@@ -88,3 +88,6 @@ class Expected(ColumnSpec):
 
     def compute(self, family: Family) -> FloatArray:
         return self.at(family, None)
+
+    def compute_few(self, family: Family, positions: IntArray, few: Family) -> FloatArray:
+        return self.at(family, positions)
