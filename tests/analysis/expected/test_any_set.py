@@ -87,3 +87,12 @@ def test_an_expected_column_follows_its_groups_when_they_are_replaced():
         each.add_groups("g", other)
     assert rs.column("expected_g_parity_gap").tolist() != before.tolist()
     assert rs.column("expected_g_parity_gap").tolist() == fresh.column("expected_g_parity_gap").tolist()
+
+
+def test_a_few_models_get_their_expected_scores_without_the_whole_column():
+    rs, names = weighted_case("enumerated").open(), ["expected_acc", "expected_auc"]
+    table, asked = table_of(rs), [len(rs) - 1, 3]
+    assert table.family.are_few(len(asked))
+    found = rs.metrics(names, models=asked)
+    assert not any(table.registry.values.has(table.registry[name], table.family) for name in names)
+    pd.testing.assert_frame_equal(found, rs.metrics(names).loc[found.index])
