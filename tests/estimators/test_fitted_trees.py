@@ -3,9 +3,12 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 from var_widget import RashomonSet
 from var_widget.estimators import trees
@@ -144,3 +147,17 @@ def test_leaves_claim_no_counts_where_row_weights_hide_them(splits):
     tree = RashomonSet([model], test=test)[0]
     assert notes_in(tree) == [""] * 4
     np.testing.assert_allclose(tree.predict_proba(X), model.predict_proba(X))
+
+
+@pytest.mark.parametrize("is_quantity", [False, True])
+def test_a_tree_beside_a_model_of_text_relies_on_its_own_columns_as_it_does_alone(is_quantity, tmp_path):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"state": rng.choice(["CA", "NY"], 100), "income": rng.normal(size=100)})
+    y = X["income"] + (X["state"] == "CA")
+    y, kind = (y, DecisionTreeRegressor) if is_quantity else (y > 0.5, DecisionTreeClassifier)
+    tree = kind(max_depth=2).fit(X[["income"]], y)
+    pipe = make_pipeline(make_column_transformer((OneHotEncoder(), ["state"])), kind()).fit(X, y)
+    rs, alone = (RashomonSet(models, train=(X, y), test=(X, y)) for models in ([tree, pipe], [tree]))
+    assert rs.reliance("income")[0] == pytest.approx(alone.reliance("income")[0])
+    assert rs.mcr().loc["state", "lower"] == 1 < rs.mcr().loc["state", "upper"]
+    rs.save(tmp_path / "both.varset")

@@ -50,8 +50,9 @@ class Nodes:
         # A missing value fails every cut, so where it goes left the cut asks the opposite question.
         flipped = joined("missing_go_to_left").astype(bool)
 
-        # A column that no tree tests gets a cut too, so that it is still one of the set's features.
-        idle = np.setdiff1d(np.arange(len(columns)), column[split])
+        # An input that no tree tests gets a cut too, so that it is still one of the set's features. Columns
+        # that only other models are given get none, since they need not hold numbers.
+        idle = np.setdiff1d(np.concatenate(list(inputs.values())), column[split])
         keys = np.rec.fromarrays(
             [
                 np.append(column[split], idle),
