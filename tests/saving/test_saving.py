@@ -69,9 +69,9 @@ def test_a_set_of_a_quantity_comes_back_twice(kind):
     pd.testing.assert_frame_equal(again(again(rs)).metrics(names), rs.metrics(names))
 
 
-def test_a_classifier_answers_for_other_rows_once_it_is_handed_in():
-    case = weighted_case("classifiers")
-    models = dict(zip("abc", case.classifiers(), strict=True))
+@pytest.mark.parametrize("case", [weighted_case("classifiers"), quantity_case("regressors")])
+def test_a_model_answers_for_other_rows_once_it_is_handed_in(case):
+    models = dict(zip("abc", getattr(case, case.kind)(), strict=True))
     rs = RashomonSet(models, train=case.train, test=case.test)
     with pytest.raises(ValueError, match="hand the model in again"):
         again(rs).add_data("march", *case.later)

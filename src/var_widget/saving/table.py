@@ -168,5 +168,6 @@ def _holder(table: ModelTable, key: Any) -> tuple[Family, int]:
 def _agree(live: Family, saved: Family, index: int, rows: Rows) -> bool:
     if not saved.is_quantity:
         return np.array_equal(live.predictions(rows, 0), saved.predictions(rows, index))
-    values = saved.model(index).scores(rows.table)
+    model = saved.model(index)
+    values = model.scores(model.intake(rows.table))
     return np.allclose(next(live.scores(rows)), values, rtol=1e-6, atol=0, equal_nan=True)  # type: ignore[arg-type]
