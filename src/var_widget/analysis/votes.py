@@ -47,7 +47,9 @@ def differences(family: Family, rows: Rows, index: int) -> Array:
     if np.isnan(values).any():
         return np.full(len(family), np.nan)
     as_predicted = rows.derived(("target", values.tobytes()), lambda: replace(rows, target=values))
-    return family.residual_sum(as_predicted, "absolute", np.ones(len(rows), bool))
+    distances = family.residual_sum(as_predicted, "absolute", np.ones(len(rows), bool))
+    # Rounding leaves a model slightly apart even from itself.
+    return np.where(distances <= same_value(rows) * rows.total, 0.0, distances)
 
 
 def vote_table(family: Family, rows: Rows, positions: IntArray | None) -> pd.DataFrame:

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
@@ -37,6 +38,12 @@ def test_with_no_choice_it_takes_the_best_model_in_scope_and_the_best_that_predi
     said = case.predictions(case.X_test)
     a = w.models.recommend(models=scope)
     assert indices(ask(w)) == [a, w.models.recommend(models=scope[(said[scope] != said[a]).any(axis=1)])]
+
+
+def test_a_fitted_quantity_opens_on_two_models_that_predict_otherwise():
+    rs = RashomonSet.fit(*load_diabetes(return_X_y=True, as_frame=True))
+    a, b = (rs[index].predict(rs.test.table) for index in indices(ask(VARWidget(rs))))
+    assert not np.allclose(a, b)
 
 
 def test_one_selected_model_meets_another_and_a_lone_model_meets_itself(w, case):
