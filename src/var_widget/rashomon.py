@@ -156,6 +156,7 @@ class RashomonSet:
         missing: str = "learn",
         monotone: Mapping[str, int] | None = None,
         max_tests: int = 12,
+        min_leaf_rows: int | None = None,
         thresholds: Any = None,
         n_estimators: int | None = None,
         max_depth: int | None = None,
@@ -223,6 +224,9 @@ class RashomonSet:
             By column, 1 if no model's score may ever fall as it rises, or -1 if none may ever rise.
         max_tests : int
             The most conditions in a scorecard, up to 30.
+        min_leaf_rows : int
+            For a quantity, the fewest training rows in a leaf, by weight. The default is 20, or a fiftieth
+            of the rows if that is less, so that no huge value gets a leaf of its own.
         thresholds : dict or list of str
             Your own tests: `{"age": [20.5, 30], "race": ["Other"]}` leaves other columns to guessing, and
             `["age <= 20.5", 'race == "Other"']` is the whole list. For a table that is already binary, pass

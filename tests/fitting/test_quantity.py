@@ -213,3 +213,19 @@ def test_the_search_runs_again_without_a_feature_and_on_resamples(models):
 def test_a_list_of_regressors_opens_on_the_test_rows():
     w = VARWidget(quantity_case("cart").open())
     assert (w.x, w.y, w.color) == ("test_r2_all", "test_mae_all", "n_leaves")
+
+
+def test_a_huge_value_gets_no_leaf_of_its_own_and_does_not_drive_out_the_scorecards():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.random((1000, 3)) < [0.1, 0.1, 0.5], columns=["a", "b", "c"])
+    y = rows.c + rng.normal(size=1000)
+    y[(rows.a & rows.b).idxmax()] = 100
+    free, rs = (
+        fit(y, rows, test_size=0, min_leaf_rows=least, models="auto", depth_budget=None)
+        for least in (1, None)
+    )
+    assert free.column("min_leaf_rows")[0] < 20 <= np.nanmin(rs.column("min_leaf_rows"))
+    assert isinstance(free[len(free) - 1], Tree)
+    assert isinstance(rs[len(rs) - 1], Scorecard)
+    with pytest.raises(ValueError, match="min_leaf_rows= is for a quantity"):
+        fit(y > 0, rows, min_leaf_rows=5)

@@ -31,8 +31,12 @@ def leaf_of(problem, weight, rows):
 def every_tree(problem):
     weight = np.ones(len(problem.y)) if problem.weight is None else problem.weight
     whole = weight.sum() if problem.loss == "error" else leaf_of(problem, weight, weight > 0)[1]
+    a_row = 1 if not (weight % 1).any() else weight[weight > 0].mean()
+    least = problem.min_leaf_rows * a_row if problem.min_leaf_rows > 1 else 0
 
     def under(rows, levels):
+        if weight[rows].sum() < least:
+            return []
         label, loss, prediction = leaf_of(problem, weight, rows)
         found = [(label, loss / whole + problem.regularization, prediction)]
         for cut, passes in enumerate(problem.passes.T if levels else ()):
@@ -225,3 +229,19 @@ def test_the_best_of_billions_of_trees_are_found_and_the_set_says_what_it_covers
     assert np.array_equal(wide.column("objective"), narrow.column("objective"))
     assert not any("too many trees" in note for note in narrow.notes)
     assert any("rashomon_bound_adder=1 holds too many trees" in note for note in wide.notes)
+
+
+@pytest.mark.parametrize("weights", ["none", "counts", "fractions"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_least_leaf_size_leaves_exactly_the_trees_that_keep_to_it(seed, weights):
+    problem, rng = random_problem(seed), np.random.default_rng(seed)
+    n = len(problem.y)
+    weight = {"none": None, "counts": rng.integers(1, 4, n).astype(float), "fractions": rng.random(n)}[
+        weights
+    ]
+    free = replace(problem, y=rng.lognormal(size=n), loss="squared", weight=weight)
+    problem = replace(free, min_leaf_rows=n // 4)
+    wanted = every_tree(problem)
+    assert len(wanted) < len(every_tree(free))
+    found = find_trees("builtin", problem, Bound("rashomon_bound", 100))
+    assert dict(listed(found)) == pytest.approx(wanted)

@@ -49,6 +49,7 @@ FIT: Table = {
     "threshold": _option(float, "SCORE", "predict the positive label from this score (default: chosen)"),
     "missing": {"choices": ["learn", "pass", "fail"], "help": "a missing value's side (default: learn)"},
     "max_tests": _option(int, "N", "the most conditions in a scorecard (default: 12)"),
+    "min_leaf_rows": _option(int, "N", "for a quantity, the fewest rows in a leaf (default: up to 20)"),
     "depth_budget": _option(int, "N", "levels of splits plus one (default: 4)"),
     "regularization": _option(float, "PRICE", "the price of a leaf (default: chosen)"),
     "rashomon_bound_adder": _option(float, "GAP", "keep trees this near the best (default: chosen)"),

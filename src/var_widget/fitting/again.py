@@ -101,6 +101,7 @@ class Searcher:
             trees.regularization,
             trees.loss,
             self.weight,
+            trees.min_leaf_rows,
         )
 
     @property

@@ -55,6 +55,11 @@ def affordable_tests(problem: Problem) -> int:
     return min(most_tests(levels), max(in_time, FEWEST_AFFORDED))
 
 
+def choose_leaf_rows(problem: Problem) -> tuple[int, str]:
+    """The fewest rows in a leaf of a quantity, and why."""
+    return max(1, min(20, problem.n_rows // 50)), "Chosen, so that no huge value gets a leaf of its own."
+
+
 def choose_engine(problem: Problem, given: str | None) -> tuple[str, str]:
     """The engine, and why. Raises if the given one, or every one, cannot solve the problem."""
     within_limits = problem.passes.shape[1] <= most_tests(problem.levels)

@@ -48,6 +48,8 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
     if train.target is not None:
         chosen["task"] = "regression", _AS_QUANTITY if settings.task == "auto" else GIVEN
         settings = settings.for_quantity()
+    elif settings.min_leaf_rows is not None:
+        raise ValueError("min_leaf_rows= is for a quantity. For labels, filter on the column min_leaf_rows.")
     weight = search_weights(train, split.classes, settings.class_weight)
     check_engine(settings, weight)
     models, why = choose_models(settings, len(split.classes))

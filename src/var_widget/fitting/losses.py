@@ -1,5 +1,6 @@
 """The losses of the built-in search. Each depends only on sums of a few statistics over a leaf's rows."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -67,8 +68,11 @@ class Brier(_OnLabels):
         return _per_weight(sums, self.weight(sums))
 
 
+@dataclass(frozen=True)
 class SquaredError:
     """The squared error of the leaf's mean of a quantity. Every leaf is of class 0."""
+
+    least_weight: float = 0.0  # a leaf with less, but some, has an infinite loss
 
     def statistics(self, y: Array, weight: FloatArray) -> list[Statistic]:
         centred = y - np.average(y, weights=weight)
@@ -79,7 +83,8 @@ class SquaredError:
         return sums[0]
 
     def of(self, sums: Array) -> Array:
-        return np.maximum(sums[2] - _per_weight(sums[1] ** 2, sums[0]), 0) * (sums[0] > 0)
+        loss = np.maximum(sums[2] - _per_weight(sums[1] ** 2, sums[0]), 0)
+        return np.where(sums[0] > 0, np.where(sums[0] < self.least_weight, np.inf, loss), 0)
 
     def label(self, sums: Array) -> IntArray:
         return np.zeros(sums.shape[1:], np.int64)

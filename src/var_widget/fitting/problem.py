@@ -45,6 +45,7 @@ class Problem:
     regularization: float
     loss: str = "error"  # or "squared", which a quantity must have
     weight: FloatArray | None = None
+    min_leaf_rows: int = 1  # for a quantity
 
     @property
     def levels(self) -> int:
@@ -59,7 +60,10 @@ class Problem:
     @property
     def leaf_loss(self) -> Loss:
         if self.y.dtype.kind == "f":
-            return SquaredError()
+            # Where weights are no counts, a row stands for their mean. A lone leaf is always allowed.
+            total = float(self.row_weights.sum())
+            share = min(1, self.min_leaf_rows / self.n_rows) if self.min_leaf_rows > 1 else 0
+            return SquaredError(total * share * (1 - 1e-9))
         return Brier() if self.loss == "squared" else Errors()
 
     @cached_property
@@ -69,6 +73,11 @@ class Problem:
             return len(self.y)
         are_counts = self.weight.max() <= 2**24 >= self.weight.sum() and not (self.weight % 1).any()
         return int(self.weight.sum()) if are_counts else None
+
+    @property
+    def n_rows(self) -> int:
+        """The rows that count, with their repeats where the weights are counts."""
+        return self.n_repeated or int(np.count_nonzero(self.row_weights))
 
     @property
     def row_weights(self) -> FloatArray:

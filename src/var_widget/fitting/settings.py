@@ -47,6 +47,7 @@ class Settings:
     thresholds: Any
     exclude: Any
     max_tests: int
+    min_leaf_rows: int | None
     loss: str
     class_weight: Any  # checked once the labels are known
     depth_budget: int | None
@@ -162,7 +163,9 @@ _RULES: dict[str, tuple[type, str, Any]] = {
     ),
     "regularization": (float, "the price of a leaf, above 0 and below 0.5", lambda x: 0 < x < 0.5),
     **dict.fromkeys(BOUNDS, (float, "a number, at least 0", lambda x: 0 <= x < math.inf)),
-    **dict.fromkeys(("n_estimators", "max_depth"), (int, "a whole number, at least 1", lambda x: x >= 1)),
+    **dict.fromkeys(
+        ("n_estimators", "max_depth", "min_leaf_rows"), (int, "a whole number, at least 1", lambda x: x >= 1)
+    ),
     "max_tests": (int, f"a whole number from 1 to {MOST_TESTS}", lambda x: 1 <= x <= MOST_TESTS),
     "time_limit": (float, "a number of seconds above 0, or None for no limit", lambda x: x > 0),
     "memory_limit": (float, "a number of gigabytes, such as 4", lambda x: 0 < x < 1e5 or x == math.inf),

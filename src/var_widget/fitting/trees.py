@@ -8,7 +8,13 @@ import numpy as np
 from var_widget.arrays import BoolArray, FloatArray, IntArray
 from var_widget.families.trees import TreeFamily
 from var_widget.fitting.binarise import Tests
-from var_widget.fitting.choices import affordable_tests, choose_engine, choose_regularization, widest_adder
+from var_widget.fitting.choices import (
+    affordable_tests,
+    choose_engine,
+    choose_leaf_rows,
+    choose_regularization,
+    widest_adder,
+)
 from var_widget.fitting.engines import ENOUGH_TREES, choose_adder, find_best_trees, find_trees
 from var_widget.fitting.monotone import cut_signs, monotone_trees
 from var_widget.fitting.problem import MOST_REAL_TREES, Bound, Problem
@@ -54,6 +60,10 @@ class TreeSearch:
             self.chosen["depth_budget"] = (depth := 4), "The default: three levels of splits."
         passes = passes_of(tests.schema.cuts, tests.schema, split.train)
         problem = Problem(passes, split.train.standard_outcome(), depth, 0.0, loss[0], weight)
+        if settings.task == "regression":
+            given = settings.min_leaf_rows
+            least, _ = self.chosen["min_leaf_rows"] = (given, GIVEN) if given else choose_leaf_rows(problem)
+            problem = replace(problem, min_leaf_rows=least)
         self.used = self._used(problem)
         if len(self.used) < passes.shape[1]:
             problem = replace(problem, passes=passes[:, self.used])
@@ -107,7 +117,14 @@ class TreeSearch:
         skipped = tuple(cut.name for at, cut in enumerate(self.tests.schema.cuts) if at not in self.used)
         value, equally_good = self.chosen[name][0], 0.0 if self.settings.bound else widest_adder(problem)
         return TreeRecipe(
-            problem.loss, problem.depth_budget, problem.regularization, name, value, skipped, equally_good
+            problem.loss,
+            problem.depth_budget,
+            problem.regularization,
+            name,
+            value,
+            skipped,
+            equally_good,
+            problem.min_leaf_rows,
         )
 
     def _within(self, bound: Bound) -> tuple[Graph, bool]:

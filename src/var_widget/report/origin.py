@@ -24,6 +24,7 @@ SETTINGS = {
     "loss": "Measure of a tree's error",
     "depth_budget": "Depth of a tree, plus one",
     "regularization": "Price of a leaf",
+    "min_leaf_rows": "Fewest rows in a leaf",
     "engine": "Search program",
     "rashomon_bound": "Highest objective",
     "rashomon_bound_adder": "Margin over the best tree",

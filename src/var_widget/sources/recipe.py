@@ -14,6 +14,7 @@ class TreeRecipe:
     bound_value: float
     skipped: tuple[str, ...] = ()  # the names of the set's tests that the trees were not offered
     equally_good: float = 0.0  # where `fit` chose the bound: the adder before it was narrowed to a handy size
+    min_leaf_rows: int = 1
 
 
 @dataclass(frozen=True)
