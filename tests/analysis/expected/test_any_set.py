@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LinearRegression
 
 from tests.kinds import KINDS, weighted_case
-from var_widget import estimates
+from var_widget import RashomonSet, estimates
 from var_widget.rashomon import table_of
 
 COLUMNS = {
@@ -96,3 +97,24 @@ def test_a_few_models_get_their_expected_scores_without_the_whole_column():
     found = rs.metrics(names, models=asked)
     assert not any(table.registry.values.has(table.registry[name], table.family) for name in names)
     pd.testing.assert_frame_equal(found, rs.metrics(names).loc[found.index])
+
+
+def test_an_erratic_model_widens_only_its_own_interval_and_all_still_hold():
+    slopes, train = np.array([1.0, 0.9, 1.1, 0.8, 6.0]), pd.DataFrame({"x": [0.0, 1.0]})
+    models = [LinearRegression().fit(train, slope * train.x) for slope in slopes]
+    truth, held = np.hypot(1, slopes - 1), []
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X = pd.DataFrame({"x": rng.normal(size=400)})
+        rs = RashomonSet(models, test=(test := (X, X.x + rng.normal(size=400))))
+        found = pd.concat([rs.estimate(index, "test_rmse_all") for index in range(5)])
+        held.append(((found["low"] <= truth) & (truth <= found["high"])).all())
+    assert np.mean(held) >= 0.9
+    alone, widths = (
+        RashomonSet(models[:4], test=test).estimate(0, "test_rmse_all"),
+        found["high"] - found["low"],
+    )
+    assert widths.iloc[0] < 1.5 * (alone["high"] - alone["low"]).item()
+    assert widths.iloc[4] > 3 * widths.iloc[0]
+    rs.add_data("later", X, test[1] + 1)
+    assert rs.changes("later", "test_rmse_all")["degraded"].tolist() == [True] * 4 + [False]

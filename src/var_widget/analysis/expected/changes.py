@@ -79,11 +79,7 @@ class Change(ColumnSpec):
         one, other = self.before.study(family), self.after.study(family)
         if one is None or other is None:
             return np.nan
-        margins, kinds = (
-            np.hypot(one.reach(confidence), other.reach(confidence)),
-            self.after.kinds.at(slice(None)),
-        )
-        return margins[0 if kinds is None else kinds]
+        return np.hypot(one.reach(confidence), other.reach(confidence))
 
     def compute(self, family: Family) -> FloatArray:
         return self.parts(family, CONFIDENCE)[self.part]

@@ -15,6 +15,7 @@ from var_widget.core.family import Family
 CONFIDENCE = 0.95
 RESAMPLES = 63
 DRAWS = 2000
+USUAL, ERRATIC = 1.25, 2.0  # standard errors, as multiples of the median one among models of a kind
 PARTS = 8  # that a sample of models is cut into, to see how its largest error grows with its size
 
 
@@ -60,6 +61,22 @@ def mixing() -> Array:
     return weights.astype(np.float32)
 
 
+def usual_limits(spreads: Array, kinds: Sequence[slice], totals: Sequence[int]) -> FloatArray:
+    """[term, kind]: from [term, model] standard errors, the greatest that a kind's own margin allows for.
+
+    One erratic model would widen the margin of all. So a model above the limit gets a wider one of its own.
+    There is no limit where no model is erratic, or where not all were resampled.
+    """
+    limits = np.full((len(spreads), len(kinds)), np.inf)
+    for kind, (part, total) in enumerate(zip(kinds, totals, strict=True)):
+        if (own := spreads[:, part]).shape[1] == total:
+            usual = np.quantile(own, 0.5, axis=1, method="lower")
+            limits[:, kind] = np.where(
+                (usual > 0) & (own.max(axis=1) > ERRATIC * usual), USUAL * usual, np.inf
+            )
+    return limits
+
+
 def highest(draws: Array, total: int) -> FloatArray:
     """From [model, draw], each draw's highest error among the `total` models that these are a sample of.
 
@@ -90,6 +107,10 @@ class Extremes:
                 high[term, kind] = highest(draws, total)
                 low[term, kind] = -highest(np.negative(draws, out=draws), total)
         return cls(high, low)
+
+    def times(self, scales: FloatArray) -> "Extremes":
+        """For a model whose errors are [term, kind] times as large."""
+        return Extremes(self.high * scales[:, :, None], self.low * scales[:, :, None])
 
     def margins(self, confidence: float) -> FloatArray:
         """[term, kind]: half-widths that hold for every model and term at once."""

@@ -19,6 +19,7 @@ class Panel:
 
     family: Family
     order: IntArray  # of its positions: kind by kind, and at random within each
+    positions: IntArray  # in the whole set, in that order
     kinds: list[slice]  # of that order
     totals: list[int]  # models of each kind in the whole set
 
@@ -56,4 +57,6 @@ class Kinds:
         positions, order = np.unique(np.concatenate(drawn), return_inverse=True)
         starts = offsets(np.array([len(each) for each in drawn])).tolist()
         some = family if len(positions) == len(family) else family.take(positions)
-        return Panel(remembering(some), order, list(map(slice, starts[:-1], starts[1:])), totals)
+        return Panel(
+            remembering(some), order, positions[order], list(map(slice, starts[:-1], starts[1:])), totals
+        )

@@ -36,16 +36,22 @@ class Study:
         self._panel: Panel = kinds.panel(family)
         panel, order = self._panel, self._panel.order
         self._errors = noise.resampled(quantity, panel.family)[:, :, order]
-        self._extremes = noise.Extremes.of(self._errors, panel.kinds, panel.totals)
+        spreads = self._errors.std(axis=1)
+        self._limits = noise.usual_limits(spreads, panel.kinds, panel.totals)
+        of_models = np.repeat(self._limits, [part.stop - part.start for part in panel.kinds], axis=1)
+        self._scales = (spreads / of_models).clip(1)  # [term, model]: above 1 for the erratic ones
+        usual = self._errors / self._scales[:, None].astype(np.float32)
+        self._extremes = noise.Extremes.of(usual, panel.kinds, panel.totals)
         self._test = quantity.terms(panel.family, quantity.scorers)[:, order]
-        self._leads: dict[int, Array] = {}
+        self._leads: dict[tuple[int, bool], Array] = {}
         trained = quantity.terms(panel.family, train)[:, order] if train else None
         n_test, n_train = (sum(each.effective_rows for each in side) for side in (quantity.scorers, train))
         share = n_test / (n_test + n_train)
         self._fits = [self._fit(kind, part, trained, share) for kind, part in enumerate(panel.kinds)]
         self._tail = np.zeros(len(self._test))
         if train and family.is_quantity:
-            self._tail = noise.unseen_tail(quantity, panel.family.take(order[:1]), train, share)
+            steady = order[[self._scales.max(axis=0).argmin()]]
+            self._tail = noise.unseen_tail(quantity, panel.family.take(steady), train, share)
         self._shifts = np.zeros(len(panel.kinds))
         if quantity.trained_towards:
             shared = np.column_stack(
@@ -120,14 +126,29 @@ class Study:
         z = NormalDist().inv_cdf((1 + confidence) / 2)
         return np.hypot(margins.T, z**2 / (self.quantity.sizes + z**2)).T
 
-    def margins(self, confidence: float) -> FloatArray:
-        """[term, kind]"""
+    def _margins(self, positions: IntArray, confidence: float) -> FloatArray:
+        """[term, model], for the models at these positions."""
         unseen = NormalDist().inv_cdf((1 + confidence) / 2) * self._tail[:, None]
-        return self._widened(np.hypot(self._extremes.margins(confidence), unseen), confidence)
+        margins, kinds = np.hypot(self._extremes.margins(confidence), unseen), self._kinds.at(positions)
+        margins = margins[:, np.zeros(len(positions), np.intp) if kinds is None else kinds]
+        for place in self._erratic:
+            margins[:, positions == self._panel.positions[place]] *= self._scales[:, [place]]
+        return self._widened(margins, confidence)
+
+    @property
+    def _erratic(self) -> IntArray:
+        """Their places in the panel."""
+        return np.flatnonzero(self._scales.max(axis=0) > 1)
 
     def reach(self, confidence: float) -> FloatArray:
-        """For each kind, how far from the truth any of its models' values may be."""
-        return self.quantity.unit * np.array([self.quantity.reach(own) for own in self.margins(confidence).T])
+        """For each of the set's models, how far from the truth its value may be."""
+        panel, kinds = self._panel, self._kinds.at(slice(None))
+        steady = [part.start + self._scales[:, part].max(axis=0).argmin() for part in panel.kinds]
+        positions = panel.positions[[*steady, *self._erratic]]
+        found = np.array([self.quantity.reach(own) for own in self._margins(positions, confidence).T])
+        reach = np.full(len(self._family), found[0]) if kinds is None else found[kinds]
+        reach[positions] = found
+        return self.quantity.unit * reach
 
     def _terms(self, model: Family) -> FloatArray:
         return self.quantity.terms(model, self.quantity.scorers)[:, 0]
@@ -136,12 +157,8 @@ class Study:
         """[model, 2]: the low and high ends for `models`, which are the set's at these positions."""
         sign, risk = self.quantity.trained_towards, 1 - confidence
         share = CEILING_RISK if sign and len(self._family) in CEILING_SIZES else 0
-        terms, margins = (
-            self.quantity.terms(models, self.quantity.scorers),
-            self.margins(1 - (1 - share) * risk),
-        )
-        kinds = self._kinds.at(positions)
-        margins = margins[:, np.zeros(len(positions), np.intp) if kinds is None else kinds]
+        terms = self.quantity.terms(models, self.quantity.scorers)
+        margins = self._margins(positions, 1 - (1 - share) * risk)
         ends = np.array(
             [self.quantity.interval(Measured(*own)) for own in zip(terms.T, margins.T, strict=True)]
         )
@@ -169,7 +186,9 @@ class Study:
         """For a's value less b's, whichever of the set's models they are."""
         own = [noise.resampled(self.quantity, side.model)[:, :, 0] for side in (a, b)]
         one, other = (
-            self._extremes if side.picked else noise.Extremes.of(errors[:, :, None], [slice(1)], [1])
+            self._extremes.times((errors.std(axis=1)[:, None] / self._limits).clip(1))
+            if side.picked
+            else noise.Extremes.of(errors[:, :, None], [slice(1)], [1])
             for side, errors in zip((a, b), own, strict=True)
         )
         apart = np.maximum(
@@ -193,11 +212,13 @@ class Study:
 
         `sign` is 1 if higher is better. With `of_all` it is for the whole set, and else for any part of it.
         """
-        if sign not in self._leads:
+        scores = np.nan_to_num(sign * self._test[0], nan=-np.inf)
+        if (key := (sign, of_all)) not in self._leads:
             luck = (self._extremes.high if sign > 0 else -self._extremes.low)[0].max(axis=0)
+            luck = luck * (self._scales[0, scores.argmax()] if of_all else self._scales[0].max())
             ahead = luck.astype(np.float32) - sign * self._errors[0].T @ noise.mixing().T
-            self._leads[sign] = np.quantile(ahead, noise.CONFIDENCE, axis=1).clip(0)
-        leads, scores = self._leads[sign], np.nan_to_num(sign * self._test[0], nan=-np.inf)
+            self._leads[key] = np.quantile(ahead, noise.CONFIDENCE, axis=1).clip(0)
+        leads = self._leads[key]
         could_be_best = scores + leads >= scores.max() if of_all else scores >= scores.min()
         return self.quantity.unit * float(
             self._widened(leads[could_be_best].max(keepdims=True), noise.CONFIDENCE)[0]
