@@ -110,21 +110,40 @@ def _ranks(column: pd.Series) -> FloatArray:
     return (parts - parts.mean(axis=0)) / parts.std(axis=0)
 
 
+def _told_by(categories: pd.Series, parts: FloatArray) -> FloatArray:
+    """Each standardised part's correlation with its means by category, less what chance would give."""
+    means = pd.DataFrame(parts).groupby(pd.factorize(categories.astype(str))[0])
+    sizes, n_rows = means.size().to_numpy(), len(parts)
+    if 2 * len(sizes) > n_rows:  # names, such as a person's, tell everything of these rows alone
+        return np.zeros(parts.shape[1])
+    unexplained = 1 - sizes @ means.mean().to_numpy() ** 2 / n_rows
+    return np.sqrt((1 - unexplained * (n_rows - 1) / (n_rows - len(sizes))).clip(0))
+
+
 def correlated_groups(family: Family, rows: Rows, features: Sequence[str]) -> list[tuple[str, ...]]:
-    """Groups of features in which every two have a high rank correlation, the tightest group first."""
+    """Groups of features in which every two have a high rank correlation, the tightest group first.
+
+    For a column of text, its correlation ratio with the other feature counts too.
+    """
     from scipy.cluster.hierarchy import fcluster, linkage
 
     table = rows.table.sample(min(len(rows), MOST_COMPARED_ROWS), random_state=0)
     read, parts = family.feature_of(rows), dict[str, list[FloatArray]]()
+    texts = dict[str, pd.Series]()
     for name in columns_of(family, rows, set(features)):
         if (ranks := _ranks(table[name])).size:
             parts.setdefault(read.get(name, name), []).append(ranks)
+            if not pd.api.types.is_numeric_dtype(table[name]):
+                texts[read.get(name, name)] = table[name]
     names, blocks = list(parts), [np.hstack(each) for each in parts.values()]
     if len(names) < 2:
         return []
     starts, joined = np.cumsum([0] + [each.shape[1] for each in blocks[:-1]]), np.hstack(blocks)
     closeness = np.abs(joined.T @ joined) / len(table)
     closeness = np.maximum.reduceat(np.maximum.reduceat(closeness, starts), starts, axis=1)
+    for name, column in texts.items():
+        told, own = np.maximum.reduceat(_told_by(column, joined), starts), names.index(name)
+        closeness[own] = closeness[:, own] = np.maximum(closeness[own], told)
     distances = (1 - closeness[np.triu_indices(len(names), 1)]).clip(0)
     group = fcluster(linkage(distances, "complete"), 1 - CORRELATED, "distance")
     found = [np.flatnonzero(group == each) for each in np.flatnonzero(np.bincount(group) > 1)]
