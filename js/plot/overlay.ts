@@ -78,7 +78,11 @@ function labelBand(pen: Pen, { label, box: band, upright, calm }: Band, taken: B
   for (let top = start; top >= frame.top && top + height <= frame.bottom; top += step) {
     const free = (upright ? [left] : [left, frame.right - PAD - width])
       .map((from) => ({ left: from, right: from + width, top, bottom: top + height }))
-      .filter((each) => !taken.some((other) => meet(each, other)));
+      // Two labels that nearly touch on one line would read as one sentence.
+      .filter(
+        (each) =>
+          !taken.some((other) => meet({ ...each, left: each.left - 24, right: each.right + 24 }, other)),
+      );
     const box = free.find((each) => !line.some((other) => meet(each, other))) ?? free[0];
     if (!box) continue;
     taken.push(box);

@@ -52,13 +52,15 @@ class Dataset:
         return replace(self, subsets={**self.subsets, name: scorer})
 
     def with_grouping(self, grouping: str, masks: Mapping[str, BoolArray], terms: groups.Terms) -> "Dataset":
-        """In place of any earlier grouping of this name."""
-        others = {name: scorer for name, scorer in self.subsets.items() if scorer.grouping != grouping}
+        """In place of any earlier grouping of this name, whose turn among the groupings it keeps."""
         added = {
             name: replace(self.whole, mask=mask, subset=terms.group(grouping, name))
             for name, mask in masks.items()
         }
-        return replace(self, subsets=others | added)
+        subsets = dict[str, Scorer]()
+        for name, scorer in self.subsets.items():
+            subsets |= added if scorer.grouping == grouping else {name: scorer}
+        return replace(self, subsets=subsets | added)
 
     def part(self, subset: Any) -> Scorer:
         """The rows of a `subset=` argument: a subset's name, a mask, or None for all."""

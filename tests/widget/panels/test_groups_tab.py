@@ -93,3 +93,9 @@ def test_models_that_predict_alike_are_surveyed_once_and_all_count(weighted, ste
         column = np.asarray(rs.column(name))[positions]
         assert_spread(vars(spread), column[~np.isnan(column)])
         assert spread.mean == pytest.approx(np.nanmean(column))
+
+
+def test_new_terms_leave_the_tab_on_its_grouping():
+    tab = Tab("groups", weighted_case("cart").open(groups={"first": GROUP, "second": GROUP[::-1]}))
+    found = tab.act("set_terms", grouping="first", minSize=3, referenceGroup=None)["comparing"]
+    assert found["minSize"] == 3
