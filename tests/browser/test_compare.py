@@ -156,3 +156,9 @@ def test_a_comparison_alone_shows_the_same_views_with_or_without_python(show, li
             numbers(root, "Best threshold", "Payoff there")
             == both.best_threshold({"tp": 9, "fp": -1})["profit"].tolist()
         )
+
+
+def test_a_handful_of_rows_names_no_best_pair(show):
+    case = random_case(0)
+    screen = show(VARWidget(case.rset, test=(case.X_test[:12], case.y_test[:12])))
+    expect(screen.open_tab("Compare")).to_contain_text("on too few rows to name a best")

@@ -7,8 +7,9 @@ import { LETTERS, Letter } from "./parts";
 import { Views } from "./Views";
 
 /** Which two models Python takes when none is typed. */
-function defaultPair({ selected, shown }: Data, size = 0): string {
+function defaultPair({ selected, shown, tooFewRows }: Data, size = 0): string {
   if (size === 1) return "only model, twice";
+  if (tooFewRows) return "two with the fewest errors, on too few rows to name a best";
   if (selected > 1) return "best two selected";
   if (shown > 1) return selected ? "selected model and the best other shown" : "best two shown";
   return shown ? "one model shown and the best hidden one" : "best two, both hidden";

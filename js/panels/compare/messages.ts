@@ -301,6 +301,7 @@ export interface Data {
   choices: RowsOffered[];
   chosen: number;
   references: string[];
+  tooFewRows: boolean;
   canApply: boolean;
 }
 

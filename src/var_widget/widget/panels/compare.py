@@ -33,6 +33,7 @@ def compute(context: Context, params: Choices) -> Data:
         "calls": calls(comparison, SET),
         "selected": len(context.selected),
         "shown": context.scene.shown_count,
+        "tooFewRows": table.dataset().whole.effective_rows < estimates.HANDFUL,
         "choices": [
             {"data": data, "subset": subset, "label": _rows_label(data, subset)} for data, subset in choices
         ],

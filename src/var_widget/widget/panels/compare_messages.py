@@ -251,6 +251,7 @@ class Data(TypedDict):
     choices: list[RowsOffered]
     chosen: int  # the place among `choices` of the rows on show
     references: list[str]
+    tooFewRows: bool  # to call any model the best
     canApply: bool  # whether the set can take a threshold on the class on show
 
 
