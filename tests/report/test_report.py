@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import accuracy_score, roc_auc_score
+from sklearn.tree import DecisionTreeRegressor
 
 from tests.browser.wire import Wire
 from tests.kinds import made_up_rows, weighted_case
@@ -192,3 +194,29 @@ def test_the_browser_can_download_it(tmp_path):
     wire = Wire(VARWidget(CASES["metrics"]()))
     assert "Star your choice" in wire.ask("report", model="")["error"]
     assert wire.ask("report", model="2")["result"]["download"] == "model-report.html"
+
+
+@pytest.mark.parametrize("least", [1, 10])
+def test_a_leaf_of_very_few_rows_is_a_point_to_weigh_whatever_they_weigh(least, tmp_path):
+    rows = pd.DataFrame({"x": np.arange(100.0)}), np.append(np.zeros(99), 1e6), np.full(100, 50.0)
+    tree = DecisionTreeRegressor(max_depth=1, min_samples_leaf=least).fit(*rows)
+    cautions = Page(VARWidget(RashomonSet([tree], train=rows)), tmp_path, 0).soup.select_one(".cautions").text
+    assert ("1 leaf that holds fewer than 10 training rows (as few as 1)" in cautions) == (least == 1)
+
+
+def test_a_reference_that_leads_only_in_the_second_score_is_a_point_to_weigh(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": rng.normal(size=1000)})
+    y = 20 * rows["x"] + np.where(np.arange(1000) % 10, 0, 100)  # whose median is 10 below its mean
+    mean, median = LinearRegression().fit(rows, y), LinearRegression().fit(rows, 20 * rows["x"] + 9)
+    rs = RashomonSet([mean], test=(rows, y))
+    rs.add_reference("in use", median)
+    cautions = Page(VARWidget(rs), tmp_path, 0).soup.select_one(".cautions").text
+    assert "its MAE is worse than that of “in use”" in cautions and "R²" not in cautions
+
+
+def test_with_three_classes_a_gap_names_its_class(tmp_path):
+    rs = CASES["three classes"]()
+    gap = rs.group_gaps(1).loc["parity_gap"]
+    cells = [line[1] for line in Page(VARWidget(rs), tmp_path, 1).rows("Results by group")]
+    assert f"{gap['higher']} above {gap['lower']}, for the label {gap['label']}" in cells

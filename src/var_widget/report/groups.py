@@ -1,11 +1,13 @@
 """The chosen model's results in each group, and the search for a less discriminatory alternative."""
 
-import numpy as np
+from typing import Any
 
-from var_widget.analysis.gaps import main_gap
+import numpy as np
+import pandas as pd
+
+from var_widget.analysis.gaps import MEASURES, main_gap
 from var_widget.data.tables import as_text
-from var_widget.names import listing
-from var_widget.report.choice import FEWEST_ROWS, Choice, capital, number, span
+from var_widget.report.choice import FEWEST_ROWS, NO_VALUE, Choice, capital, number, span
 from var_widget.report.markup import Html, Section, aside, grid, heading, paragraph
 
 RATES = {
@@ -48,10 +50,13 @@ def by_group(choice: Choice) -> Section:
     return section
 
 
+def _has_many_labels(choice: Choice) -> bool:
+    return choice.table.positive is None and not choice.family.is_quantity
+
+
 def _rates(choice: Choice, grouping: str) -> list[Html]:
     found, lines = choice.rs.group_rates(choice.index, grouping).reset_index(), []
-    many_labels = choice.table.positive is None and not choice.family.is_quantity
-    if many_labels:  # each label has three rates, which no page is wide enough for
+    if _has_many_labels(choice):  # each label has three rates, which no page is wide enough for
         found = found[found["rate"] == "acc"]
     head = ["Group", "Rows"]
     for group, rates in found.groupby("group", sort=False):
@@ -72,6 +77,15 @@ def _rates(choice: Choice, grouping: str) -> list[Html]:
     return [grid(head, lines), aside("The brackets hold 95% intervals.", starred)]
 
 
+def _decided_by(choice: Choice, gap: str, row: "pd.Series[Any]") -> str:
+    """The two groups, with the rate and the class where the gap spans several."""
+    if row["rate"] is None:
+        return NO_VALUE
+    rate = f" in {RATES[row['rate']].lower()}" * (len(MEASURES[gap]) > 1)
+    label = f", for the label {as_text(row['label'])}" if _has_many_labels(choice) else ""
+    return f"{row['higher']} above {row['lower']}{rate}{label}"
+
+
 def _add_gaps(section: Section, choice: Choice, grouping: str) -> None:
     gaps, main = choice.rs.group_gaps(choice.index, grouping), main_gap(choice.table.dataset().whole)
     if np.isnan(gaps["value"]).all():
@@ -83,14 +97,14 @@ def _add_gaps(section: Section, choice: Choice, grouping: str) -> None:
     lines = [
         [
             GAPS[name],
-            listing([side for side in (row["higher"], row["lower"]) if side is not None], spell=str),
+            _decided_by(choice, name, row),
             number(name, row["value"]),
             number(name, row["expected"]),
             span(name, row["low"], row["high"]),
         ]
         for name, row in rows.items()
     ]
-    head = ["Difference between groups", "Higher, lower", "Seen", "Expected", "95% interval"]
+    head = ["Difference between groups", "Decided by", "Seen", "Expected", "95% interval"]
     section.blocks.append(grid(head, lines, 2))
     column, own = f"{grouping}_{main}", rows[main]
     finding = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from var_widget.core.family import ModelView
 from var_widget.names import counted
-from var_widget.report.choice import NO_VALUE, Choice
+from var_widget.report.choice import FEWEST_ROWS, NO_VALUE, Choice
 from var_widget.report.markup import Html, Section, bullets, element, grid, heading, paragraph
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.scorecards.scorecard import Scorecard
@@ -44,7 +44,30 @@ def chosen_model(choice: Choice) -> Section:
         heading("The author's note"),
         element("blockquote", note) if note else paragraph("The author wrote no note on this model."),
     ]
-    return Section(blocks)
+    return Section(blocks, cautions=[] if table.family is None else _thin_parts(choice))
+
+
+def _thin_parts(choice: Choice) -> list[str]:
+    """A caution about leaves, or a scorecard's conditions, that were fitted to very few rows."""
+    view, train = choice.table.describe(choice.index), choice.table.train
+    if view.tree:
+        sizes = view.tree.counts.sum(axis=1) if train is None else np.bincount(view.tree.route(train))
+        part = "leaf that holds", "leaves that hold"
+    elif view.scorecard and train is not None:
+        met = np.array([passes.sum() for passes, _ in view.scorecard.schema.outcomes(train)])
+        sizes, part = (
+            np.minimum(met, len(train) - met),
+            ("condition that sets apart", "conditions that set apart"),
+        )
+    else:
+        return []
+    if not len(thin := sizes[(sizes > 0) & (sizes < FEWEST_ROWS)]):
+        return []
+    return [
+        f"The model has {counted(len(thin), *part)} fewer than {FEWEST_ROWS} training rows (as few as "
+        f"{np.ceil(thin.min()):.0f}). Its predictions there are unreliable, and its numbers in this report "
+        "can reveal those rows' outcomes."
+    ]
 
 
 def _short(value: object) -> str:

@@ -75,7 +75,8 @@ def data(choice: Choice) -> Section:
                 about,
                 _split(choice),
                 "The rows have weights, and every share and score here is weighted." * weighted,
-                "This report holds no rows of the data.",
+                "This report lists no rows of the data, but where a part of the model rests on very few",
+                "rows, its numbers can reveal them.",
             ),
             grid(["Rows", "Use", "Count", *columns], lines, 2),
             paragraph(

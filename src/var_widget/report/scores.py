@@ -39,17 +39,16 @@ STANDINGS = {
 MOST_BANDS, ROWS_A_BAND = 5, 30
 
 
-def standing(choice: Choice, one: int, other: int | str) -> str:
-    """How a model's main score stands against that of another, or of a reference."""
-    assert choice.main is not None
+def standing(choice: Choice, column: str, one: int, other: int | str) -> str:
+    """How a model's score stands against that of another, or of a reference."""
     table = choice.table
     rival = contender(table, other).model if isinstance(other, str) else other
-    found = estimates.difference(table, choice.main, one, rival)
+    found = estimates.difference(table, column, one, rival)
     if np.isnan(found.low):
         return "not comparable"
     if found.low <= 0 <= found.high:
         return "not clearly different"
-    return "better" if (found.low > 0) == (table.info(choice.main).better == "higher") else "worse"
+    return "better" if (found.low > 0) == (table.info(column).better == "higher") else "worse"
 
 
 def expected_scores(choice: Choice) -> Section:
@@ -89,24 +88,35 @@ def expected_scores(choice: Choice) -> Section:
             ),
         ]
     )
+    quoted = list(found.index[:2])
     said = [
         f"{choice.noun(column)} is {line[1]} (95% interval {line[2]})"
-        for column, line in zip(found.index[:2], lines, strict=False)
+        for column, line in zip(quoted, lines, strict=False)
     ]
     section.findings.append(f"On new cases, the choice's expected {', and its '.join(said)}.")
     if choice.main and references.names:
-        verdicts = {name: standing(choice, choice.index, name) for name in references.names}
+        _add_standings(section, choice, quoted, references)
+    return section
+
+
+def _add_standings(section: Section, choice: Choice, columns: list[str], references: References) -> None:
+    """A sentence for each score. Scores with the same standings share one."""
+    nouns: dict[tuple[str, ...], list[str]] = {}
+    for column in columns:
+        found = tuple(standing(choice, column, choice.index, name) for name in references.names)
+        nouns.setdefault(found, []).append(choice.noun(column))
+    for found, own in nouns.items():
+        verdicts = dict(zip(references.names, found, strict=True))
         clauses = [
             f"{words} {' and '.join(f'“{name}”' for name in names)}"
             for verdict, words in STANDINGS.items()
             if (names := [name for name in verdicts if verdicts[name] == verdict])
         ]
-        noun = choice.noun(choice.main)
-        sentence = f"Among the references, and allowing for chance, its {noun} is {', and '.join(clauses)}."
+        subject = f"{' and '.join(own)} {'is' if len(own) == 1 else 'are each'}"
+        sentence = f"Among the references, and allowing for chance, its {subject} {', and '.join(clauses)}."
         section.blocks.append(paragraph(sentence))
-        weak = "worse" in verdicts.values() or verdicts.get("constant", "better") != "better"
+        weak = "worse" in found or verdicts.get("constant", "better") != "better"
         (section.cautions if weak else section.findings).append(sentence)
-    return section
 
 
 def _references(references: References) -> str:

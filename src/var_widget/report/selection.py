@@ -81,7 +81,7 @@ def runners_up(choice: Choice) -> Section:
         ]
         if main is None:
             return cells
-        against = NO_VALUE if index == choice.index else capital(standing(choice, index, choice.index))
+        against = NO_VALUE if index == choice.index else capital(standing(choice, main, index, choice.index))
         return [*cells, against, number(choice.metric(main), choice.expected(index))]
 
     head = ["Model", "Why it is listed", "Meets the requirements"]
