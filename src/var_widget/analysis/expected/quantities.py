@@ -59,6 +59,10 @@ class Quantity(ABC):
 
     def difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
         """For a's value less b's, given the margins of the differences between their terms."""
+        widest = self.limits.high - self.limits.low
+        return Interval(*np.clip(self._difference(a, b, margins), -widest, widest).tolist())
+
+    def _difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
         change = a.terms - b.terms
         return Interval(float((change - margins).min()), float((change + margins).max()))
 
@@ -181,7 +185,7 @@ class _Gap(_Groups):
         apart, margins = self._between(model)
         return Interval(*np.clip([(apart - margins).max(), (apart + margins).max()], *self.limits).tolist())
 
-    def difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
+    def _difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
         return Interval(-self._most_above(b, a, margins), self._most_above(a, b, margins))
 
     def _most_above(self, a: Measured, b: Measured, margins: FloatArray) -> float:
@@ -221,7 +225,7 @@ class _Ratio(_Gap):
 
         return Interval(*np.clip([ratios(-1).min(), ratios(1).max(axis=0).min()], *self.limits).tolist())
 
-    def difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
+    def _difference(self, a: Measured, b: Measured, margins: FloatArray) -> Interval:
         first, second = self.interval(a), self.interval(b)
         return Interval(first.low - second.high, first.high - second.low)
 
