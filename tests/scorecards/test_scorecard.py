@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +46,12 @@ def test_a_card_reads_as_its_lines_and_only_the_totals_that_can_occur():
     assert CARD.risks.index.tolist() == [-3, -1, 0, 2, 4, 7]  # not 5, since whoever is under 22 is under 40
     assert "Predicts unpaid if the total is 2 or more, and otherwise repaid." in CARD.rules()
     assert "Predicts unpaid at every total." in CARD.with_threshold(0.01, "unpaid").rules()
+
+
+def test_the_rules_say_or_missing_on_each_line_even_if_the_rows_had_no_gaps():
+    lines = replace(CARD, complete=frozenset({"age"})).rules().splitlines()
+    assert lines[1] == " +2 IF age ≤ 40 or missing"
+    assert lines[-1].endswith("meets only the conditions that say so.")
 
 
 def test_a_card_names_the_outcome_whose_risk_it_gives_and_writes_a_negative_total_as_its_lines_do():

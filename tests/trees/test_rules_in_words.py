@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.trees.cases import CUTS, LABELS, random_tree, stump
 from var_widget import RashomonSet, Tree
@@ -103,3 +105,9 @@ def test_a_rule_stays_on_one_line_whatever_the_names():
 def test_a_test_of_presence_reads_as_one():
     tree = stump(Schema((Cut("x is present", "x", "x", (("<=", np.inf),)),)), 0)
     assert tree.rules() == "IF x is present THEN predict 1\nIF x is missing THEN predict 0"
+
+
+def test_a_predicted_quantity_is_rounded_but_tells_the_leaves_apart():
+    X, y = pd.DataFrame({"x": [0.0, 1, 2, 3]}), [47858.753968, 90000.1234, 90000.2345, 250000.987]
+    rules = RashomonSet([DecisionTreeRegressor().fit(X, y)], train=(X, y))[0].rules()
+    assert set(re.findall(r"predict (\S+)", rules)) == {"47,859", "90,000.123", "90,000.235", "250,001"}

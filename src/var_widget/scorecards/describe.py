@@ -1,5 +1,6 @@
 """A scorecard in words: its lines for drawing, its rules, and each row's reasons."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
@@ -63,7 +64,8 @@ def scorecard_data(card: Card, target: str | None = None, minus: str = "−") ->
 
 
 def rules(card: Card) -> str:
-    data = scorecard_data(card, minus="-")
+    # Each line says what a missing value does, even in a column that had none, so no note need list them.
+    data = scorecard_data(replace(card, complete=frozenset()), minus="-")
     if card.is_quantity:
         amounts = [_amount(line["points"], "+") for line in data["lines"]]
         lines = [

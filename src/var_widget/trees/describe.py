@@ -67,7 +67,7 @@ def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
         )
         if tree.cut[node] == LEAF:
             right = totals[node, yes].item() / rows if rows and not tree.is_quantity else None
-            label, spread = _prediction(tree, node, rounded=True), _spread(tree, node)
+            label, spread = _prediction(tree, node), _spread(tree, node)
             nodes[node] = LeafData(label=label, klass=yes, rows=rows, right=right, spread=spread)
         elif len(order) + 2 > 2 * most_leaves:
             nodes[node] = FoldedData(leaves=int(leaves[node]), rows=rows)
@@ -109,7 +109,7 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
         line = (
             f"IF {' AND '.join(conditions(path, tree.complete, rounded=rounded))} THEN" if path else "ALWAYS"
         )
-        line += f" predict {_prediction(tree, leaf, rounded)}"
+        line += f" predict {_prediction(tree, leaf)}"
         if rows:
             right = None if tree.is_quantity else f"{tree.counts[leaf, label] / rows:.0%} right"
             facts = f"{rows:,.0f} row{'s' * bool(rows != 1)}", right, _spread(tree, leaf)
@@ -124,11 +124,15 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
     return "\n".join(lines)
 
 
-def _prediction(tree: TreeNodes, leaf: int, rounded: bool) -> str:
+def _prediction(tree: TreeNodes, leaf: int) -> str:
+    """A quantity is rounded, but keeps the digits that tell it from every other leaf's."""
     if not tree.is_quantity:
         return printable(tree.classes_[tree.yes[leaf]])
-    value = float(tree.outputs()[leaf])
-    return value_text(value, float(np.ptp(tree.outputs()[tree.cut == LEAF]))) if rounded else as_text(value)
+    value, every = float(tree.outputs()[leaf]), tree.outputs()[tree.cut == LEAF]
+    apart = np.abs(every - value)
+    nearest = apart[apart > 1e-14 * abs(value)].min(initial=np.inf)  # any nearer is only rounding
+    # `value_text` shows a hundredth of the width, which here is at most half the way to the nearest leaf.
+    return value_text(value, float(min(np.ptp(every), 50 * nearest)) if np.isfinite(nearest) else 0)
 
 
 def _spread(tree: TreeNodes, leaf: int) -> str | None:

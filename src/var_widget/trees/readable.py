@@ -63,7 +63,10 @@ class ReadableModel(CutModel, ABC):
         return float(score(as_vector(y, "y"), self.predict(X), sample_weight=sample_weight))
 
     def worded_for(self: M, splits: Collection[Rows]) -> M:
-        """A copy whose rules say "or missing" only of the columns that have gaps in these rows."""
+        """A copy whose rules say "or missing" only of the columns that have gaps in these rows.
+
+        A scorecard's `rules` say it wherever it holds.
+        """
         return replace(self, complete=complete_columns(self.schema, splits))
 
     def _require_labels(self, what: str) -> None:

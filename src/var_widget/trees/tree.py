@@ -154,6 +154,9 @@ class Tree(TreeNodes, ReadableModel):
     def rules(self) -> str:
         """One line a leaf: its conditions on raw features, its label, and its training rows.
 
+        A predicted quantity is rounded, to digits that still tell the leaves apart. The other exports are
+        exact.
+
         Returns
         -------
         str
