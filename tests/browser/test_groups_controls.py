@@ -24,3 +24,11 @@ def test_the_terms_reach_the_set_and_a_search_finds_the_fairer_model(show):
     panel.get_by_label("Least rows for a group to enter a gap").press("Enter")
     expect(panel).to_contain_text("Too few rows to tell")
     assert np.isnan(rs.column("g_odds_gap")).all()
+
+
+def test_a_group_that_lacks_one_rate_is_left_out_of_that_rate_alone(show):
+    rs = known_set([USUAL, (0.17, 0.0)], 600, 0, 50)
+    few_positives = (rs.test.y == 0) & (np.arange(600) < 100)
+    rs.add_groups("g", np.where(few_positives, "few", rs.test.table["g"].astype(str)))
+    panel = show(VARWidget(rs, resolution=50)).open_tab("Groups")
+    expect(panel).to_contain_text("so the gaps leave out the true positive rate in few.")

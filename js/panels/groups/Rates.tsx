@@ -97,15 +97,16 @@ function Cell({ tab, rate, cell, domain }: { tab: Props; rate: string; cell: Rat
   return <span class="vw-muted">{cell.rows ? `only ${plural(cell.rows, noun)}` : `no ${noun}s`}</span>;
 }
 
-/** Names the groups that have too few rows for some of the gaps. */
-function leftOut({ groups, minSize, gaps, label }: Comparing): string {
-  const lacking = groups.filter((group) => Object.values(group.rates).some((cell) => !cell.counted));
-  if (!lacking.length || !gaps.length) return "";
-  const names = (whole: boolean) =>
-    listed(lacking.filter((group) => isCounted(group) !== whole).map((group) => group.label));
-  const parts = [
-    names(true) && `the gaps leave out ${names(true)}`,
-    names(false) && `a gap in error rates leaves out ${names(false)}`,
-  ];
-  return `A ${label === null ? "mean" : "rate"} needs ${plural(Math.max(minSize, 1), "row")}, so ${parts.filter(Boolean).join("; ")}.`;
+/** Names the groups that have too few rows for any gap, and the single rates that others have too few for. */
+function leftOut({ groups, minSize, gaps, label, classes }: Comparing): string {
+  const names = (test: (group: Group) => boolean) => listed(groups.filter(test).map((group) => group.label));
+  const whole = names((group) => !isCounted(group));
+  const forClass = classes.length > 0 ? ` for ${label}` : "";
+  const single = Object.keys(groups[0].rates).flatMap((rate) => {
+    const lacking = names((group) => isCounted(group) && !group.rates[rate].counted);
+    return lacking ? [`the ${RATES[rate].toLowerCase()}${forClass} in ${lacking}`] : [];
+  });
+  const parts = [whole, ...single].filter(Boolean);
+  if (!parts.length || !gaps.length) return "";
+  return `A ${label === null ? "mean" : "rate"} needs ${plural(Math.max(minSize, 1), "row")}, so the gaps leave out ${parts.join("; ")}.`;
 }
