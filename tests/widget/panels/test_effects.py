@@ -64,5 +64,5 @@ def test_text_that_no_cut_names_is_not_sent():
     y = (X["who"] == "staff").astype(int)
     rset = TREEFARMS(pd.DataFrame({"who=staff": y}), y, 2, 0.03, 0.6)
     found, _ = tab(VARWidget(rset, train=(X, y)))
-    assert found["data"]["body"]["plots"][0]["scale"]["labels"] == ["20 others", "staff"]
+    assert found["data"]["body"]["plots"][0]["scale"]["labels"] == ["staff", "20 others"]
     assert "client" not in str(found)

@@ -25,6 +25,7 @@ from var_widget.data.tables import as_text
 from var_widget.trees.bitsets import row_bits, unpack
 
 UNPLACED = -1
+MOST_NAMED = 2  # values in a level's label
 
 
 def cut_axis(schema: Schema, rows: Rows, feature: str) -> Axis:
@@ -152,6 +153,8 @@ def _categories(feature: str, seen: _Seen, raw: pd.Series) -> Axis:
     order = in_order(distinct.tolist())
     passes, values = seen.passes[:, present[examples(which)[order]]], distinct[order].tolist()
     level, example = distinct_columns(passes)
+    others_last = np.argsort(np.bincount(level) > MOST_NAMED, kind="stable")
+    level, example = np.argsort(others_last)[level], example[others_last]
     level_of_row = np.full(len(raw), UNPLACED)
     level_of_row[present] = level[np.argsort(order)][which]
     labels = tuple(_some([values[i] for i in np.flatnonzero(level == each)]) for each in range(len(example)))
@@ -160,7 +163,7 @@ def _categories(feature: str, seen: _Seen, raw: pd.Series) -> Axis:
 
 def _some(values: list[object]) -> str:
     """Many values that no cut names, such as people's names, stay out of a saved view."""
-    return ", ".join(map(as_text, values)) if len(values) <= 2 else f"{len(values):,} others"
+    return ", ".join(map(as_text, values)) if len(values) <= MOST_NAMED else f"{len(values):,} others"
 
 
 def _with_the_rest(axis: Axis, seen: _Seen, raw: pd.Series | None) -> Axis:
