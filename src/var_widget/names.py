@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+LONGEST_TEXT = 80
+
 
 def nearest(name: object, known: Iterable[object]) -> str | None:
     """The known name most like this one, whatever its letter case, if any is near."""
@@ -15,6 +17,12 @@ def nearest(name: object, known: Iterable[object]) -> str | None:
     begun = sorted((each for each in by_lower if len(typed) > 2 and each.startswith(typed)), key=len)
     matches = get_close_matches(typed, by_lower, n=1, cutoff=0.5) or begun
     return by_lower[matches[0]] if matches else None
+
+
+def shortened(text: str, most: int = LONGEST_TEXT, gap: str = "…") -> str:
+    """Without its middle, since long names tend to differ at their ends."""
+    tail = (most - len(gap)) // 3
+    return text if len(text) <= most else text[: most - len(gap) - tail] + gap + text[len(text) - tail :]
 
 
 def listing(values: Iterable[object], most: int = 8, spell: Callable[[Any], str] = repr) -> str:

@@ -8,9 +8,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.base import is_regressor
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import StandardScaler
 
 from tests.quantities import KINDS, quantity_case
 from var_widget import RashomonSet, Tree
+from var_widget.rashomon import table_of
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -85,3 +88,10 @@ def test_a_target_that_is_not_finite_numbers_is_refused_with_its_cause(change, m
     X, y, _ = quantity_case("cart").train
     with pytest.raises(ValueError, match=message):
         RashomonSet([LinearRegression().fit(X.fillna(0), y)], test=(X.fillna(0), change(y)))
+
+
+def test_a_long_parameter_shows_where_it_is_cut(splits):
+    pipeline = make_pipeline(make_union(*(StandardScaler() for _ in range(9))), LinearRegression())
+    rs = RashomonSet([pipeline.fit(*splits[0])], train=(splits[0][0], splits[0][1] + 0.5))
+    text = table_of(rs).describe(0).facts["featureunion"]
+    assert "…" in text and text.endswith("StandardScaler())])")

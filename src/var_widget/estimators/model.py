@@ -15,7 +15,7 @@ from var_widget.data.scores import NO_CLASS
 from var_widget.data.tables import as_table, as_vector
 from var_widget.estimators.anatomy import final_step, for_arrays, is_randomized, kind_of, own_labels
 from var_widget.estimators.native import Native
-from var_widget.names import listing, no_column
+from var_widget.names import listing, no_column, shortened
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,11 @@ class Estimator:
         if isinstance(self.estimator, Native):
             return dict(self.estimator.facts)
         found = self.estimator.get_params() if hasattr(self.estimator, "get_params") else {}
-        return {name: " ".join(repr(value).split())[:200] for name, value in found.items() if name != "steps"}
+        return {
+            name: shortened(" ".join(repr(value).split()), 200)
+            for name, value in found.items()
+            if name != "steps"
+        }
 
     def predict(self, X: Any) -> Array:
         """The label of each row."""

@@ -13,6 +13,7 @@ import pandas as pd
 
 from var_widget.arrays import Array, finite_range
 from var_widget.model_table import ModelTable
+from var_widget.names import shortened
 from var_widget.surface import Surface
 from var_widget.titles import title
 from var_widget.widget.marks import Extent, Marks
@@ -27,7 +28,6 @@ FULL_PRECISION_BYTES = 80  # the room for each mark that allows 64-bit numbers
 SUPPORT_SIDE = 160
 LEAST_STRAY = 0.01  # the share of a surface far from its models at which the plot says so
 MOST_CATEGORIES = 60
-LONGEST_TEXT = 80
 
 next_key = itertools.count(1).__next__
 
@@ -48,12 +48,6 @@ def pack(values: Array, precise: bool) -> Packed:
     return Packed(
         dtype="float32", data=((values - low) / scale).astype(np.float32).tobytes(), offset=low, scale=scale
     )
-
-
-def shortened(text: str, most: int = LONGEST_TEXT, gap: str = "…") -> str:
-    """Without its middle, since long names tend to differ at their ends."""
-    tail = (most - len(gap)) // 3
-    return text if len(text) <= most else text[: most - len(gap) - tail] + gap + text[len(text) - tail :]
 
 
 def categories(table: ModelTable, name: str) -> list[str] | None:

@@ -5,10 +5,9 @@ import numpy as np
 from var_widget.arrays import count_codes
 from var_widget.core.family import Family
 from var_widget.model_table import ModelTable
-from var_widget.names import counted
+from var_widget.names import counted, shortened
 from var_widget.sources.source import MODEL_TYPE
 from var_widget.titles import outcome
-from var_widget.widget.encode import shortened
 from var_widget.widget.messages import HeadlineData
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from var_widget.arrays import Array, count_codes, finite_range
+from var_widget.names import shortened
 from var_widget.widget import encode
 from var_widget.widget.messages import StarData, SurfaceData
 from var_widget.widget.state import State
@@ -86,9 +87,9 @@ class Words:
     def write(
         self, at: tuple[float, float], text: str, anchor: str, room: int = 300, grey: int = 255, halo: int = 0
     ) -> None:
-        text = " ".join(encode.shortened(text, 120, "...").split())
+        text = " ".join(shortened(text, 120, "...").split())
         if (length := self._font.getlength(text)) > room:
-            text = encode.shortened(text, max(4, int(len(text) * room / length)), "...")
+            text = shortened(text, max(4, int(len(text) * room / length)), "...")
         self._draw.text(at, text, grey, self._font, anchor, stroke_width=halo, stroke_fill=256 // GREYS)
 
     def reference(self, x: float, y: float, heading: float | None) -> None:

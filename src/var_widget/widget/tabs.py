@@ -7,9 +7,9 @@ from typing import Any
 
 from var_widget.cache import Cache
 from var_widget.model_table import ModelTable
-from var_widget.names import one_of
+from var_widget.names import one_of, shortened
 from var_widget.widget import panels
-from var_widget.widget.encode import plain, shortened
+from var_widget.widget.encode import plain
 from var_widget.widget.long_work import LongWork
 from var_widget.widget.messages import Needs, TabData, TabTitle
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Copy, Download, NeedsArgument, Panel, Params

@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 
 from var_widget.data.tables import as_text
-from var_widget.names import listing, one_of
+from var_widget.names import listing, one_of, shortened
 from var_widget.rashomon import RashomonSet
 from var_widget.sources.labelled import features_and_labels, label_spelt_as, missing_codes, raw_data, spelt_as
 from var_widget.sources.sheet import RawData
 from var_widget.widget.background_fit import BackgroundFit
-from var_widget.widget.encode import next_key, shortened
+from var_widget.widget.encode import next_key
 from var_widget.widget.messages import Params, UploadChoices, UploadColumn, UploadData
 from var_widget.widget.tabs import check_size, explain
 from var_widget.widget.wording import reworded

@@ -11,9 +11,9 @@ from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
 from var_widget.data.rows import Rows
 from var_widget.model_table import ModelTable
+from var_widget.names import shortened
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import tree_data
-from var_widget.widget.encode import LONGEST_TEXT
 from var_widget.widget.panel import Context, Params
 from var_widget.widget.panels.common_messages import About, Card, IndexArgs, ModelNames, RowsScore
 from var_widget.widget.panels.outlook import outlooks
@@ -94,7 +94,7 @@ def model_names(table: ModelTable, indices: Iterable[Any]) -> ModelNames:
         return {}
     held = sorted({int(index) for index in indices if index is not None and int(index) in table})
     names = table.names[table.positions(held)]
-    return {str(index): str(name)[:LONGEST_TEXT] for index, name in zip(held, names, strict=True)}
+    return {str(index): shortened(str(name)) for index, name in zip(held, names, strict=True)}
 
 
 def card(context: Context, index: Any) -> Card | None:

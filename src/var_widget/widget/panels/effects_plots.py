@@ -14,7 +14,7 @@ from var_widget.analysis.effects.study import Kind, Study
 from var_widget.arrays import FloatArray, IntArray, ratio
 from var_widget.core.effects.lines import Band, Lines, Summary, sample, summarise, trend
 from var_widget.core.effects.units import Units
-from var_widget.widget.encode import LONGEST_TEXT
+from var_widget.names import shortened
 
 STEPS = 30_000  # to a share of 1, so that a value from -1 to 1 fits two bytes
 MOST_CLASSES = 6
@@ -42,8 +42,8 @@ class Scale:
 
 def scale(study: Study, feature: str) -> Scale:
     axis, on = study.axis(feature), study.ruler(feature)
-    labels = [label[:LONGEST_TEXT] for label in axis.labels]
-    ticks = [(at, text[:LONGEST_TEXT]) for at, text in on.ticks]
+    labels = [shortened(label) for label in axis.labels]
+    ticks = [(at, shortened(text)) for at, text in on.ticks]
     starts, ends, bars = (each.round(6) for each in (on.starts, on.ends, on.bars))
     return Scale(
         feature,

@@ -9,6 +9,7 @@ from var_widget.core.family import Family
 from var_widget.data.rows import Rows
 from var_widget.data.scores import NO_CLASS
 from var_widget.model_table import ModelTable
+from var_widget.names import shortened
 from var_widget.scorecards.describe import scorecard_data
 from var_widget.trees.describe import MOST_DRAWN, rules, tree_data
 from var_widget.trees.readable import ReadableModel
@@ -91,7 +92,7 @@ def _confusion(family: Family, data: str, rows: Rows, index: int) -> Confusion:
     return {
         "data": data,
         "weighted": rows.weight is not None,
-        "labels": [str(label)[:LONGEST_CELL] for label in family.classes],
+        "labels": [shortened(str(label), LONGEST_CELL) for label in family.classes],
         "counts": counts if counts[:, -1].any() else counts[:, :-1],
     }
 

@@ -13,6 +13,7 @@ from var_widget import estimates
 from var_widget.analysis.column_inference import first_order
 from var_widget.analysis.paging import rank_of, sorted_page
 from var_widget.arrays import Array, IntArray
+from var_widget.names import shortened
 from var_widget.sources.source import MODEL_TYPE
 from var_widget.widget.panel import MOST_DOWNLOAD_BYTES, Context, Download
 from var_widget.widget.panels.models_messages import Cell, Row
@@ -98,7 +99,7 @@ def table_rows(context: Context, positions: IntArray, alike: IntArray) -> list[R
     return [
         {
             "model": int(indices[row]),
-            "name": None if table.names is None else str(table.names[position])[:LONGEST_CELL],
+            "name": None if table.names is None else shortened(str(table.names[position]), LONGEST_CELL),
             "values": [cell(column[row]) for column in columns],
             "dot": [x[row], y[row]] if np.isfinite([x[row], y[row]]).all() else None,
             "alike": int(alike[row]),
@@ -111,7 +112,7 @@ def cell(value: Any) -> Cell:
     """JSON has no infinity, and a table must not show one as undefined."""
     if isinstance(value, float) and math.isinf(value):
         return "Infinity" if value > 0 else "-Infinity"
-    return value[:LONGEST_CELL] if isinstance(value, str) else value
+    return shortened(value, LONGEST_CELL) if isinstance(value, str) else value
 
 
 def as_csv(frame: pd.DataFrame) -> str:
