@@ -30,6 +30,7 @@ interface Props {
 
 const TOP = 8;
 const RIGHT = 10;
+const DIGIT_WIDTH = 7.2; // in the widest common font, where a digit is wider than the average letter
 const HALF_LABEL = 8; // the lowest label of the vertical axis can hang this far below the frame
 const NAMES_SHARE = 0.42; // of a chart's width, for the names beside it
 
@@ -108,7 +109,7 @@ export function Chart({
               </g>
             ))}
             {below.names.map(({ at, lines }) => {
-              const half = (lines[0].length * CHARACTER_WIDTH) / 2;
+              const half = (lines[0].length * DIGIT_WIDTH) / 2;
               const middle = Math.max(half - left, Math.min(at, width + RIGHT - half));
               return (
                 <g key={at}>

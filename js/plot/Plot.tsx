@@ -115,7 +115,7 @@ export function Plot(props: PlotProps) {
   const banner = useRef<HTMLDivElement>(null);
   const above = Math.round(useSize(banner).height);
   const extent = props.zoom ?? marks.extent;
-  const legend = legendWidth(scale, height);
+  const legend = legendWidth(scale, width, height);
   const frame = useMemo(
     () => frameOf(marks, extent, width, height, legend, above),
     [marks, extent, width, height, legend, above],

@@ -4,7 +4,7 @@ import { CATEGORY_COLORS, type ColorScale, NO_COLOR } from "../colors";
 import type { Marks, Surface } from "../decode";
 import { digitsWithin, formatNumber, formatTrimmed, shorten } from "../format";
 import { CHAR_WIDTH, type Frame, ticksOf } from "./frame";
-import { type Lettering, newCanvas, type Pen } from "./renderer";
+import { type Lettering, newCanvas, type Pen, TEXT_SIZE } from "./renderer";
 
 const GRID = "#808898";
 
@@ -112,39 +112,47 @@ function barTicks({ domain: [low, high], dataRange }: ColorScale, height: number
 }
 
 /** The room that the legend needs beside the plot. */
-export function legendWidth(scale: ColorScale, height: number): number {
+export function legendWidth(scale: ColorScale, width: number, height: number): number {
   const texts =
     scale.categories?.slice(0, CATEGORY_COLORS.length) ?? barTicks(scale, height).map((t) => t.text);
   const longest = Math.max(scale.categories ? 10 : 5, ...texts.map((text) => text.length));
-  const letters = scale.categories ? Math.min(16, longest) : longest; // a name can be cut, a number cannot
+  // A name can be cut, to about a fifth of the plot's width. A number cannot.
+  const letters = scale.categories
+    ? Math.min(Math.max(16, Math.floor(width / 5 / CHAR_WIDTH)), longest)
+    : longest;
   return 62 + letters * CHAR_WIDTH - (scale.categories ? 18 : 0);
 }
 
-const legendRoom = (frame: Frame) => [
-  frame.right + 16,
-  Math.floor((frame.width - frame.right - 20) / CHAR_WIDTH),
-];
+const legendLeft = (frame: Frame) => frame.right + 16;
+
+/** A text cut until it ends inside the picture, if it starts at `left`. */
+function inside(pen: Pen, text: string, left: number, bold = false): string {
+  const room = pen.frame.width - left - 4;
+  let letters = Math.min(text.length, Math.floor(room / 3));
+  while (letters > 2 && pen.measure(shorten(text, letters), TEXT_SIZE, bold) > room) letters--;
+  return shorten(text, letters);
+}
 
 function drawCategories(pen: Pen, marks: Marks, scale: ColorScale, categories: string[]) {
   const { top } = pen.frame;
-  const [left, letters] = legendRoom(pen.frame);
-  title(pen, shorten(marks.colorAxis.title, letters), left, top + 7);
+  const left = legendLeft(pen.frame);
+  title(pen, inside(pen, marks.colorAxis.title, left, true), left, top + 7);
   const entries = categories.slice(0, CATEGORY_COLORS.length).map((text, i) => [text, scale.color(i)]);
   if (marks.low.some((low, i) => low !== marks.high[i] || low >= entries.length)) {
     entries.push([categories.length > entries.length ? "other, mixed" : "mixed, none", NO_COLOR]);
   }
   entries.forEach(([text, color], i) => {
     pen.circle(left + 5, top + 30 + 20 * i, 5, color);
-    tick(pen, shorten(text, letters - 1), left + 16, top + 30 + 20 * i);
+    tick(pen, inside(pen, text, left + 16), left + 16, top + 30 + 20 * i);
   });
 }
 
 export function drawLegend(pen: Pen, marks: Marks, scale: ColorScale) {
   if (scale.categories) return drawCategories(pen, marks, scale, scale.categories);
   const { frame } = pen;
-  const [left, letters] = legendRoom(frame);
+  const left = legendLeft(frame);
   const name = marks.colorAxis.title;
-  const fitsAbove = name.length <= letters;
+  const fitsAbove = inside(pen, name, left, true) === name;
   if (fitsAbove) title(pen, name, left - 1, frame.top + 7);
   else uprightTitle(pen, name, frame.width - 13);
   const top = frame.top + (fitsAbove ? 25 : 0);

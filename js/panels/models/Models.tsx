@@ -43,9 +43,10 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
   const setColumns = (chosen: string[] | null) => choose({ columns: chosen });
   // Compared with another starred model if there is one, and otherwise with the best of this page.
   const other = [...stars, ...data.rows.map((row) => row.model)].find((each) => each !== details?.model);
+  const named = data.rows.some((row) => row.name !== null) || data.columns.some(isText);
 
   return (
-    <div class="vw-models" data-listing={listing} data-named={data.rows.some((row) => row.name !== null)}>
+    <div class="vw-models" data-listing={listing} data-named={named}>
       <div class="vw-stack">
         <Scope about={{ count: data.total, which: listing }}>
           <Button

@@ -169,7 +169,7 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
               )}
               {named && (
                 <td data-text title={name ?? ""}>
-                  {name}
+                  <span class="vw-models-text">{name}</span>
                 </td>
               )}
               {values.map((value, at) => (
@@ -178,7 +178,11 @@ export function Table({ data, choose, fixed, marked, isText, star }: Props) {
                   data-text={isText(columns[at]) || undefined}
                   title={String(value ?? "")}
                 >
-                  {formats[at](value)}
+                  {isText(columns[at]) ? (
+                    <span class="vw-models-text">{formats[at](value)}</span>
+                  ) : (
+                    formats[at](value)
+                  )}
                 </td>
               ))}
               {noted && (
