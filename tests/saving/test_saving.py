@@ -9,6 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
 
 from tests.browser.wire import Wire
 from tests.kinds import some_models, weighted_case
@@ -80,6 +84,13 @@ def test_a_model_answers_for_other_rows_once_it_is_handed_in(case):
     pd.testing.assert_frame_equal(
         again(rs, models=models).partial_dependence("a"), rs.partial_dependence("a")
     )
+
+
+def test_a_model_that_is_handed_in_still_gets_the_columns_that_it_ignores():
+    X, y, _ = quantity_case("regressors").train
+    model = make_pipeline(make_column_transformer((SimpleImputer(), ["a"])), LinearRegression()).fit(X, y)
+    loaded, other = again(RashomonSet([model], test=(X, y)), models=[model]), X.assign(a=X["a"] + 0.1)
+    assert loaded[0].predict(other) == pytest.approx(model.predict(other))
 
 
 @pytest.mark.parametrize("kind", ["enumerated", "mixed"])

@@ -44,17 +44,23 @@ class Recorded(Native):
         self.facts, self._keys = stored["facts"], keys
         self._classes, self._scores = stored["classes"], stored["scores"]
         self.has_probabilities = bool(keys) and self._scores[0] is not None
+        self.example = pd.DataFrame()  # one of the set's rows, which comes with `model`
 
     def predict(self, X: Any) -> Array:
         if (
             answers := self._look_up(X, self._scores if is_quantity(self.classes_) else self._classes)
         ) is None:
-            return np.asarray(self.model.predict(X))
+            return np.asarray(self.model.predict(self._filled(X)))
         return answers[:, 0] if is_quantity(self.classes_) else self.classes_[answers]
 
     def _probabilities(self, X: Any) -> FloatArray:
         answers = self._look_up(X, self._scores)
-        return self.model.predict_proba(X) if answers is None else answers
+        return self.model.predict_proba(self._filled(X)) if answers is None else answers
+
+    def _filled(self, X: pd.DataFrame) -> pd.DataFrame:
+        """X has only the columns that the model uses, but the model also insists on those that it ignores."""
+        ignored = self.example.drop(columns=X.columns).iloc[np.zeros(len(X), np.intp)]
+        return pd.concat([X, ignored.set_axis(X.index)], axis=1)
 
     def _look_up(self, X: pd.DataFrame, answers: Sequence[Array]) -> Array | None:
         found = self._positions(row_keys(X))

@@ -145,7 +145,7 @@ def hand_in(table: ModelTable, models: Any, waiting: list[ColumnSpec]) -> None:
             live = read_alone(table, str(key), model)
             if not all(_agree(live, family, index, rows) for rows in table.splits.values()):
                 raise ValueError(f"The model given for {key!r} does not predict as the one that was saved.")
-            recorded.model = live.model(0)
+            recorded.model, recorded.example = live.model(0), table.rows.table.head(1)
     family = table.require_family("models=")
     held = (getattr(family.model(int(index)), "estimator", None) for index in table.index)
     if waiting and not any(isinstance(each, Recorded) and each.model is None for each in held):
