@@ -25,6 +25,7 @@ from var_widget.fitting.call import keywords_as_code, versions
 from var_widget.fitting.fit import fit_source
 from var_widget.fitting.holdout import set_aside, with_test_size
 from var_widget.fitting.resampling import Resampler, distribution_table
+from var_widget.fitting.scorecards import USUAL_TESTS
 from var_widget.fitting.settings import Settings
 from var_widget.fitting.split import split_rows
 from var_widget.model_index import choose_positions, count_to_keep
@@ -155,7 +156,7 @@ class RashomonSet:
         threshold: float | str | None = "auto",
         missing: str = "learn",
         monotone: Mapping[str, int] | None = None,
-        max_tests: int = 12,
+        max_tests: int = USUAL_TESTS,
         min_leaf_rows: int | None = None,
         thresholds: Any = None,
         n_estimators: int | None = None,
@@ -223,7 +224,7 @@ class RashomonSet:
         monotone : dict
             By column, 1 if no model's score may ever fall as it rises, or -1 if none may ever rise.
         max_tests : int
-            The most conditions in a scorecard, up to 30.
+            The most conditions in a scorecard, up to 30. It does not limit trees.
         min_leaf_rows : int
             For a quantity, the fewest training rows in a leaf, by weight. The default is 20, or a fiftieth
             of the rows if that is less, so that no huge value gets a leaf of its own.

@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 from tests.browser.wire import Wire
 from tests.kinds import weighted_case
 from var_widget import RashomonSet, VARWidget
+from var_widget.app.widget import AppWidget
 from var_widget.datasets import make_loans
 from var_widget.widget import advice
 from var_widget.widget.reference_marks import taking_in
@@ -141,3 +142,38 @@ def test_a_fit_for_scores_opens_on_accuracy_against_auc(share, x):
     w = VARWidget(RashomonSet.fit(X, y, loss="squared", depth_budget=2))
     assert (w.x, w.y, w.color) == (x, "test_auc_all", "n_tests")
     assert w._source["headline"]["target"] == "late = True" and w._marks["yAxis"]["title"] == "Test AUC"
+
+
+@pytest.mark.parametrize(
+    ("target", "given", "expected"),
+    [
+        (lambda X: np.digitize(X.sum(axis=1), [-1, 1]), {}, 'depth_budget=4, loss="squared"'),
+        (lambda X: X.sum(axis=1) > 0, {"models": "scorecards", "max_tests": 3}, "max_tests=20"),
+        (lambda X: X.sum(axis=1) > 0, {"loss": "error"}, 'depth_budget=4, loss="squared"'),
+        (lambda X: X.sum(axis=1), {}, "depth_budget=4"),
+        (
+            lambda X: X.sum(axis=1) > 2.5,
+            {"models": ["trees", "scorecards"], "max_tests": 1, "threshold": 0.1},
+            'depth_budget=4, loss="squared", models=["trees", "scorecards"], threshold=0.1',
+        ),
+    ],
+)
+def test_the_advice_on_a_fit_gives_better_models_of_the_same_kinds(target, given, expected):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 4)), columns=list("wxyz"))
+    given = {"depth_budget": 3, "loss": "squared"} | given
+    before = RashomonSet.fit(X, target(X), **given)
+    assert VARWidget(before)._advice["caution"].endswith(f"Fit again with {expected}.")
+    after = RashomonSet.fit(X, target(X), **given | eval(f"dict({expected})"))
+    score = "test_auc_all" if "test_auc_all" in after.columns else "test_r2_all"
+    assert after.column(score).max() > before.column(score).max()
+    assert [type(each) for each in (after[0], after[len(after) - 1])] == [
+        type(each) for each in (before[0], before[len(before) - 1])
+    ]
+
+
+def test_the_app_gives_its_advice_as_a_command_line():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 4)), columns=list("wxyz"))
+    rs = RashomonSet.fit(X, np.digitize(X.sum(axis=1), [-1, 1]), depth_budget=3, loss="squared", max_tests=20)
+    w = AppWidget(rs)
+    assert w._advice["caution"].endswith('Fit again with --depth-budget 4 --loss "squared".')
+    assert w._source["notes"][0].startswith("--max-tests has no effect")

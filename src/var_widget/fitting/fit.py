@@ -17,7 +17,7 @@ from var_widget.fitting.monotone import cut_signs
 from var_widget.fitting.outclassed import outclassed
 from var_widget.fitting.process import Run
 from var_widget.fitting.report import Report, settings_table
-from var_widget.fitting.scorecards import NOT_EXHAUSTIVE, find_scorecards
+from var_widget.fitting.scorecards import NOT_EXHAUSTIVE, USUAL_TESTS, find_scorecards
 from var_widget.fitting.settings import GIVEN, Chosen, Settings
 from var_widget.fitting.split import Split
 from var_widget.fitting.thresholds import MOST_ROWS
@@ -30,6 +30,7 @@ from var_widget.trees.bitsets import row_bits
 
 NO_SCORECARDS = "There are no scorecards, since no test on its own helps to predict y."
 _KEEP_SCORECARDS = "To keep them, fit with models=['trees', 'scorecards']."
+_NO_CARDS_TO_LIMIT = "max_tests= has no effect: it limits scorecards, and this fit finds only trees."
 _AS_QUANTITY = f"Chosen: y holds fractions, or over {MOST_LABELS} different whole numbers."
 _MISSING = {
     "learn": "Each test sends missing values the way that fits the training rows best.",
@@ -69,6 +70,8 @@ def fit_source(split: Split, positive: int | None, settings: Settings, options: 
             cards = _scorecards(tests, split, weight, positive, settings, run)
     behind = None if trees is None or cards is None else outclassed(cards, trees.family, train)
     card_notes = [NO_SCORECARDS if cards is None else NOT_EXHAUSTIVE] * ("scorecards" in models)
+    if "scorecards" not in models and settings.max_tests != USUAL_TESTS:
+        card_notes.append(_NO_CARDS_TO_LIMIT)
     if behind and settings.models == "auto":
         assert cards is not None
         card_notes = [f"The {len(cards):,} scorecards found are left out: {behind} {_KEEP_SCORECARDS}"]

@@ -18,7 +18,7 @@ from var_widget.fitting.scorecard_points import LOG_LOSS, Link, calibrate, whole
 from var_widget.scorecards.cards import Cards
 from var_widget.trees.bitsets import row_bits, unpack
 
-FEWEST_TESTS, MOST_TESTS = 3, 30
+FEWEST_TESTS, USUAL_TESTS, MOST_TESTS = 3, 12, 30
 WANTED = 7_000  # cards of all sizes together
 MOST_OF_A_SIZE = 1_000
 # By how much a card's loss may exceed that of the best card of its size, as a share of a constant's loss.
@@ -35,7 +35,7 @@ def find_scorecards(
     train: Rows,
     classes: Array,
     positive: int,
-    max_tests: int = 12,
+    max_tests: int = USUAL_TESTS,
     signs: Sequence[int] | IntArray | None = None,
     progress: Callable[[str], None] = lambda text: None,
     search_weight: FloatArray | None = None,

@@ -1,20 +1,26 @@
 """How the set stands against its references, and what the requirements cost, by expected scores."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from var_widget import estimates
 from var_widget.arrays import BoolArray, IntArray
+from var_widget.core.family import ModelView
 from var_widget.data.tables import as_text
+from var_widget.fitting.scorecards import MOST_TESTS
 from var_widget.model_table import ModelTable
 from var_widget.references import References
 from var_widget.titles import measure
 from var_widget.widget.messages import AdviceData, StandingData
 from var_widget.widget.panels.outlook import benchmark_of
 from var_widget.widget.state import State
-from var_widget.widget.wording import reworded
 
 MOST_UNASKED = 200_000  # models whose expected scores take too little time to hold up the plot
 FAR_BEHIND = 0.03  # of AUC or accuracy
+LONGER_CARDS = (20, MOST_TESTS)
+DEEPEST = 5  # past this depth_budget, the search takes so few tests that the trees seldom gain
 FLOOR, CEILING = "constant", "boosting"
 
 
@@ -27,8 +33,7 @@ def advice(state: State, in_app: bool) -> AdviceData:
     if len(table) > MOST_UNASKED and not state.estimating:
         return found | {"deferred": True}
     if table.registry.references:
-        found["standing"], caution = _standing(table, main, shown), _caution(table, main)
-        found["caution"] = reworded(caution, {}) if caution and in_app else caution
+        found["standing"], found["caution"] = _standing(table, main, shown), _caution(table, main, in_app)
     if shown is not None and shown.any():
         found["cost"] = _cost(table, main, shown)
     return found
@@ -79,7 +84,7 @@ def _standing(table: ModelTable, main: str, shown: BoolArray | None) -> Standing
     return StandingData(who=who, verdict=f"is {size} of {what} {side} {name}", scores=None)
 
 
-def _caution(table: ModelTable, main: str) -> str | None:
+def _caution(table: ModelTable, main: str, in_app: bool) -> str | None:
     """If even the best of all the models is nowhere good."""
     column, best = _best(table, main, None)
     if best is None:
@@ -87,18 +92,45 @@ def _caution(table: ModelTable, main: str) -> str | None:
     floor, ceiling = (_lead(table, column, best, name) for name in (FLOOR, CEILING))
     behind = -ceiling.expected if ceiling else 0
     if floor and not floor.low > 0:
-        way_out = _LARGER if behind > 2 * FAR_BEHIND else _MORE_DATA
+        way_out = _to_do_better(table, best, in_app) if behind > 2 * FAR_BEHIND else _MORE_DATA
         return f"No model is clearly better than a constant guess. {way_out}"
     if (label := _only_label(table, best)) is not None:
         way_out = _threshold_to_try(table)
         return f"The best model predicts {label} for every test row, as a constant does. {way_out}"
     if ceiling and behind > FAR_BEHIND and ceiling.high < 0:
-        return f"These models are far behind boosting. {_LARGER}"
+        return f"These models are far behind boosting. {_to_do_better(table, best, in_app)}"
     return None
 
 
-_LARGER = "Try larger models, or more tests to choose from (max_tests=, depth_budget= or thresholds= of fit)."
 _MORE_DATA = "Check the target, and try more rows or other features."
+
+
+def _to_do_better(table: ModelTable, best: int, in_app: bool) -> str:
+    if table.report is not None and table.recipe is not None:
+        if not table.recipe.guessed:
+            return "Give the models more tests to choose from (thresholds=)."
+        if keywords := _better_settings(table.report.settings["value"].to_dict(), table.describe(best)):
+            # The app turns each keyword into an option, and a command line has no commas.
+            return f"Fit again with {(' ' if in_app else ', ').join(keywords)}."
+    return "Try larger models, or features that combine several columns."
+
+
+def _better_settings(settings: Mapping[str, Any], best: ModelView) -> list[str]:
+    """The keywords to add to a fit's call, to lift the limit that its best model is under."""
+    if best.scorecard:
+        return [f"max_tests={most}" for most in LONGER_CARDS if most > settings["max_tests"]][:1]
+    depth, threshold = settings["depth_budget"], settings.get("threshold")
+    squared = ['loss="squared"'] * (settings.get("task") != "regression")
+    squared += ['engine="builtin"'] * (settings["engine"] != "builtin")  # no other takes that loss
+    if not (best.tree and best.tree.depth + 1 == depth < DEEPEST):
+        return squared if settings["loss"] == "error" else []
+    # depth_budget= brings treefarms' defaults, so the choices that it would undo are named too.
+    return [
+        f"depth_budget={depth + 1}",
+        *squared,
+        *['models=["trees", "scorecards"]'] * ("scorecards" in settings["models"]),
+        *([] if threshold in (None, 0.5) else [f"threshold={threshold:.3g}"]),
+    ]
 
 
 def _only_label(table: ModelTable, index: int) -> str | None:
