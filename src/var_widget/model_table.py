@@ -256,6 +256,7 @@ class ModelTable:
         values, asked = name if values is None else values, self.dataset(data)
         datasets = [self._grouped(asked, name, values, terms)]
         terms.check(name, datasets[0].groupings[name])
+        groups.warn_if_alone(name, datasets[0].groupings[name])
         by_column = isinstance(values, str) and data is None
         for other in self.registry.datasets.values() if by_column else ():
             if other is not asked and values in other.rows.table.columns:

@@ -13,6 +13,9 @@ def nearest(name: object, known: Iterable[object]) -> str | None:
     """The known name most like this one, whatever its letter case, if any is near."""
     by_lower = {str(each).lower(): str(each) for each in known}
     typed = str(name).lower()
+    # A bare score means the one on all the test rows, though "train_acc" is spelt more like "acc".
+    if (score := f"test_{typed.replace('accuracy', 'acc')}_all") in by_lower:
+        return by_lower[score]
     # The first word of a long name is too small a share of it to count as close.
     begun = sorted((each for each in by_lower if len(typed) > 2 and each.startswith(typed)), key=len)
     matches = get_close_matches(typed, by_lower, n=1, cutoff=0.5) or begun

@@ -18,7 +18,7 @@ from var_widget.analysis.payoff import payoff_column
 from var_widget.arrays import Array, FloatArray, IntArray
 from var_widget.contenders import verdicts
 from var_widget.data.labels import positive_class, target_name
-from var_widget.data.rows import Rows
+from var_widget.data.rows import Rows, unweighted_notes
 from var_widget.data.tables import MissingCodes, as_table
 from var_widget.fitting.again import cost_table
 from var_widget.fitting.call import keywords_as_code, versions
@@ -125,7 +125,8 @@ class RashomonSet:
         if read.family is not None:
             classes, layouts = read.family.classes, read.family.layouts
             holdout, left, groups = set_aside(holdout, read.test, groups, classes, layouts, seed)
-            read = replace(read, test=left)
+            notes = unweighted_notes(read.train, {"test": left, "holdout": holdout and holdout.rows})
+            read = replace(read, test=left, notes=tuple(dict.fromkeys([*read.notes, *notes])))
         kept = choose_positions(read, keep, sample is not None, seed)
         self._table = table = ModelTable(read, kept, sample is not None, options.missing, positive)
         table.registry.holdout = holdout
@@ -195,7 +196,7 @@ class RashomonSet:
         sample_weight : array
             How much each row of X counts, in guessing tests, in the search and in the scores.
         test : (X, y) or (X, y, weights)
-            Your own test rows, in place of a share of X.
+            Your own test rows, in place of a share of X. `sample_weight` does not weight them.
         test_size : float
             The share of each class that is held out where `test` is not given. 0 holds out none. Every class
             keeps a training row. Copies of a row stay on one side, unless chance explains them.
@@ -303,7 +304,7 @@ class RashomonSet:
         )
         fitted._table.target = target_name(y)
         call = keywords_as_code(cls.fit, given, layouts[0])
-        fitted._table.report = replace(source.report, call=call, versions=versions())
+        fitted._table.report = replace(source.report, notes=fitted.notes, call=call, versions=versions())
         add_fitted_references(fitted._table, reference, exclude=exclude, seed=settings.seed)
         return fitted.with_threshold(source.report.settings["value"].get("threshold"))
 

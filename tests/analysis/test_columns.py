@@ -198,6 +198,9 @@ def test_an_added_series_is_matched_by_model_index():
     ("act", "message"),
     [
         (lambda rs: rs.column("test_acc_al"), "Did you mean 'test_acc_all'"),
+        (lambda rs: rs.column("acc"), "Did you mean 'test_acc_all'"),
+        (lambda rs: rs.column("accuracy"), "Did you mean 'test_acc_all'"),
+        (lambda rs: rs.column("trian_acc"), "Did you mean 'train_acc'"),
         (lambda rs: rs[10**9], "Model 1000000000 is not in the set"),
         (lambda rs: rs[-1], "Model -1 is not in the set"),
         (lambda rs: rs.metrics(models=[0.5]), "must be integers"),

@@ -118,3 +118,32 @@ def test_a_stray_spelling_is_said_whichever_side_the_split_would_put_it(people, 
     X.loc[held, "race"] = "other"
     with pytest.warns(UserWarning, match="holds 'Other', 'other', which count as different"):
         assert said(quick(X, y), "different categories")
+
+
+def test_a_label_in_two_spellings_is_said(people, quick):
+    X, y = people
+    labels = np.where(y == y.iloc[0], "Democrat", np.where(np.arange(len(y)) % 9, "Republican", "democrat"))
+    with pytest.warns(UserWarning, match="y holds 'Democrat', 'democrat', which count as different labels"):
+        assert said(quick(X, labels), "different labels")
+
+
+def test_scores_that_lack_the_training_rows_weights_are_said(people, quick):
+    X, y = people
+    weight = 1 + np.arange(len(y)) % 3
+    rs = quick(X, y, sample_weight=weight, test=(X, y), holdout=(X, y))
+    assert said(rs, "test=(X, y, weights)") and said(rs, "holdout=(X, y, weights)")
+    assert not said(quick(X, y, sample_weight=weight, test=(X, y, weight), holdout=0.2), "weights")
+
+
+def test_a_grouping_without_values_is_said(people, quick):
+    X, y = people
+    with pytest.warns(UserWarning, match="'z' is missing in every row of the test data"):
+        quick(X.assign(z=np.nan), y, groups="z")
+
+
+def test_a_columns_name_in_place_of_its_values_is_told_what_to_pass(people, quick):
+    X, y = people
+    with pytest.raises(ValueError, match=r'pass X\["party"\]'):
+        quick(X, "party")
+    with pytest.raises(ValueError, match=r'pass X\["w"\]'):
+        quick(X, y, sample_weight="w")

@@ -1,5 +1,6 @@
 """Subsets and groupings of the rows, as users give them, and their columns."""
 
+import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,6 +96,16 @@ def read_groups(name: str, values: Any, rows: Rows, codes: MissingCodes) -> dict
         if rows.weight_of(mask):
             masks[f"{name}={text}"] = masks.get(f"{name}={text}", False) | mask
     return masks
+
+
+def warn_if_alone(grouping: str, groups: Sequence[Scorer]) -> None:
+    if len(groups) == 1:
+        value = group_of(groups[0]).value
+        warnings.warn(
+            f"{grouping!r} is {'missing' if value == MISSING_GROUP else repr(value)} in every row of the "
+            f"{groups[0].rows.what}, so there are no groups to compare. Check that column.",
+            stacklevel=4,
+        )
 
 
 def named_groupings(groups: Any, rows: Rows) -> Mapping[str, Any]:

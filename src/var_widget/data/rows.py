@@ -1,6 +1,6 @@
 """Labelled rows, such as the training or the test rows, checked once where they enter."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -155,6 +155,17 @@ def read_weight(split: Sequence[Any], table: pd.DataFrame, what: str) -> FloatAr
             f"The weights of the {what} add up to {weight.sum():g}. Their sum must be from 1e-100 to 1e100."
         )
     return on_grid(weight, weight.sum())
+
+
+def unweighted_notes(train: Rows | None, others: Mapping[str, Rows | None]) -> Iterator[str]:
+    """A note for each of the `others`, by its keyword, that has no weights where training rows do."""
+    if train is not None and train.weight is not None and np.ptp(train.weight):
+        for keyword, rows in others.items():
+            if rows is not None and rows.weight is None:
+                yield (
+                    f"The training rows are weighted, but {keyword} scores are not. To weight them too, pass "
+                    f"{keyword}=(X, y, weights)."
+                )
 
 
 def read_rows(split: Any, what: str, classes: Array, layouts: Sequence[Sequence[str]] = ()) -> Rows:

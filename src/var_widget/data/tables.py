@@ -99,6 +99,8 @@ def one_or_many(given: Any) -> list[Any]:
 
 def paired(values: Any, index: pd.Index, what: str, rows: str) -> pd.Series:
     """`values` as a vector that is known to belong to these rows, in their order."""
+    if isinstance(values, str):
+        raise ValueError(f'{what} must be the values themselves. For a column of X, pass X["{values}"].')
     vector = as_vector(values, what)
     if len(vector) != len(index):
         covers = isinstance(values, pd.Series) and len(vector) > len(index) and index.isin(vector.index).all()

@@ -86,7 +86,9 @@ def choose_tests(
     doubts = [
         *giveaway_notes(schema, split.train),
         *identifier_notes(unasked),
-        *spelling_notes(features[name] for name in dict.fromkeys(cut.column for cut in cuts)),
+        *spelling_notes(
+            (features[name] for name in dict.fromkeys(cut.column for cut in cuts)), split.classes
+        ),
     ]
     position = {cut.sending_missing(False): at for at, cut in enumerate(cuts)}
     spare = np.array([position[cut] for cut in ranked if cut in position], np.intp)

@@ -161,14 +161,20 @@ def _text(name: str, texts: Array) -> Feature:
     return Feature(name, "text", texts, remark=remark)
 
 
-def spelling_notes(features: Iterable[Feature]) -> Iterator[str]:
-    """A note for each column whose training rows seem to spell one category in several ways."""
-    for feature in (each for each in features if each.kind == "text"):
+def spelling_notes(features: Iterable[Feature], classes: Array) -> Iterator[str]:
+    """A note for y, and for each column, whose training rows seem to spell one value in several ways."""
+    columns = [("y", "labels", [each for each in classes.tolist() if isinstance(each, str)])]
+    columns += [
+        (f"Column {each.name!r}", "categories", list(each.frequencies.index))
+        for each in features
+        if each.kind == "text"
+    ]
+    for where, noun, values in columns:
         alike: dict[str, list[str]] = {}
-        for text in feature.frequencies.index:
+        for text in values:
             alike.setdefault(loosely(text), []).append(text)
         if mixed := next((texts for texts in alike.values() if len(texts) > 1), None):
             yield (
-                f"Column {feature.name!r} holds {listing(mixed, 4)}, which count as different categories. "
+                f"{where} holds {listing(mixed, 4)}, which count as different {noun}. "
                 "If they are one, spell them alike and fit again."
             )

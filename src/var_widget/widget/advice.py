@@ -106,13 +106,14 @@ _MORE_DATA = "Check the target, and try more rows or other features."
 
 
 def _to_do_better(table: ModelTable, best: int, in_app: bool) -> str:
-    if table.report is not None and table.recipe is not None:
-        if not table.recipe.guessed:
-            return "Give the models more tests to choose from (thresholds=)."
-        if keywords := _better_settings(table.report.settings["value"].to_dict(), table.describe(best)):
-            # The app turns each keyword into an option, and a command line has no commas.
-            return f"Fit again with {(' ' if in_app else ', ').join(keywords)}."
-    return "Try larger models, or features that combine several columns."
+    if table.report is None or table.recipe is None:
+        return "Try larger models, or models of another kind."
+    if not table.recipe.guessed:
+        return "Give the models more tests to choose from (thresholds=)."
+    if keywords := _better_settings(table.report.settings["value"].to_dict(), table.describe(best)):
+        # The app turns each keyword into an option, and a command line has no commas.
+        return f"Fit again with {(' ' if in_app else ', ').join(keywords)}."
+    return "Try adding features that combine several columns."
 
 
 def _better_settings(settings: Mapping[str, Any], best: ModelView) -> list[str]:
