@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 from tests.browser.wire import Wire
 from tests.kinds import made_up_rows, weighted_case
 from tests.quantities import quantity_case
+from tests.scorecards.test_scorecard import CARD
 from var_widget import RashomonSet, VARWidget
 from var_widget.report.document import SECTIONS
 
@@ -202,6 +203,13 @@ def test_a_leaf_of_very_few_rows_is_a_point_to_weigh_whatever_they_weigh(least, 
     tree = DecisionTreeRegressor(max_depth=1, min_samples_leaf=least).fit(*rows)
     cautions = Page(VARWidget(RashomonSet([tree], train=rows)), tmp_path, 0).soup.select_one(".cautions").text
     assert ("1 leaf that holds fewer than 10 training rows (as few as 1)" in cautions) == (least == 1)
+
+
+def test_a_condition_that_very_few_rows_fail_is_a_point_to_weigh(tmp_path):
+    rows = pd.DataFrame({"age": [20] * 30 + [30] * 27 + [50] * 3, "city": ["Oslo", "Bern"] * 30})
+    rs = RashomonSet([CARD], train=(rows, CARD.predict(rows)))  # which tests age ≤ 40
+    cautions = Page(VARWidget(rs), tmp_path, 0).soup.select_one(".cautions").text
+    assert "1 condition that sets apart fewer than 10 training rows (as few as 3)" in cautions
 
 
 def test_a_reference_that_leads_only_in_the_second_score_is_a_point_to_weigh(tmp_path):

@@ -43,7 +43,11 @@ export function Models(props: PanelProps<Data, Choices, Actions>) {
   const setColumns = (chosen: string[] | null) => choose({ columns: chosen });
   // Compared with another starred model if there is one, and otherwise with the best of this page.
   const other = [...stars, ...data.rows.map((row) => row.model)].find((each) => each !== details?.model);
-  const named = data.rows.some((row) => row.name !== null) || data.columns.some(isText);
+  // The table takes more of the width where it has names, or other text that is longer than a word.
+  const named = data.rows.some(
+    ({ name, values }) =>
+      name !== null || values.some((each) => typeof each === "string" && each.length > 12),
+  );
 
   return (
     <div class="vw-models" data-listing={listing} data-named={named}>
