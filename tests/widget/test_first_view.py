@@ -52,7 +52,7 @@ def test_a_lead_within_noise_is_not_claimed():
     assert w._advice["standing"] == {
         "who": "The best",
         "verdict": "cannot be told from boosting",
-        "scores": f"AUC {ours:.3f} and {theirs:.3f}",
+        "scores": f"expected AUC {ours:.3f} against {theirs:.3f}",
     }
     w.filters = {"u_used": (None, 0)}
     behind = theirs - w.models.metrics().query("u_used == 0")["expected_auc"].max()

@@ -77,7 +77,7 @@ def _standing(table: ModelTable, main: str, shown: BoolArray | None) -> Standing
     what, who = measure(table.registry[column]), "The best" if shown is None else "The best shown"
     if not (lead.low > 0 or lead.high < 0):
         own = estimates.expected_at(table, column, table.positions(best))[0]
-        scores = f"{what} {own:.3f} and {own - lead.expected:.3f}"
+        scores = f"expected {what} {own:.3f} against {own - lead.expected:.3f}"
         return StandingData(who=who, verdict=f"cannot be told from {name}", scores=scores)
     size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= 0.0005 else "under 0.001"
     side = "ahead of" if lead.low > 0 else "behind"
