@@ -44,3 +44,10 @@ def test_months_that_differ_only_by_chance_seldom_show_any_model_degraded():
 def test_a_change_since_the_training_rows_is_refused():
     with pytest.raises(ValueError, match="not fitted to"):
         opened().changes("test", since="train")
+
+
+def test_a_change_stays_within_what_is_possible():
+    rs = opened()
+    rs.add_data("march", *made_up_rows(300, 2, False, 8)[:2])
+    found = rs.changes("march", "g_impact_ratio")
+    assert (found["low"].min(), found["high"].max()) == (-1, 1)

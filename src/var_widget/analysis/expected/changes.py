@@ -63,23 +63,25 @@ class Change(ColumnSpec):
         before, after = (each.measured.compute(family) for each in (self.before, self.after))
         # Rounding noise is relative to the values, which for a quantity can be of any size.
         unit = (float(np.nan_to_num(np.abs(before)).max()) or 1.0) if family.is_quantity else 1.0
-        change, margin = unit * tidy((after - before) / unit), self._margin(family, confidence)
+        change, (margin, widest) = unit * tidy((after - before) / unit), self._margin(family, confidence)
         worse = {"higher": -change, "lower": change, None: np.abs(change)}[self.after.info.better]
         return {
             "before": before,
             "after": after,
             "change": change,
-            "change_low": change - margin,
-            "change_high": change + margin,
+            "change_low": (change - margin).clip(-widest),
+            "change_high": (change + margin).clip(max=widest),
             "degraded": np.where(np.isnan(change), np.nan, worse > margin),
         }
 
-    def _margin(self, family: Family, confidence: float) -> Array | float:
-        """The two samples of rows are independent, so their errors add up as variances do."""
+    def _margin(self, family: Family, confidence: float) -> tuple[Array | float, float]:
+        """Each model's margin, and the greatest change that is possible."""
         one, other = self.before.study(family), self.after.study(family)
         if one is None or other is None:
-            return np.nan
-        return np.hypot(one.reach(confidence), other.reach(confidence))
+            return np.nan, np.inf
+        # The two samples of rows are independent, so their errors add up as variances do.
+        margins = np.hypot(one.reach(confidence), other.reach(confidence))
+        return margins, np.ptp([each.quantity.unit * np.array(each.quantity.limits) for each in (one, other)])
 
     def compute(self, family: Family) -> FloatArray:
         return self.parts(family, CONFIDENCE)[self.part]
