@@ -75,10 +75,18 @@ def proxy(rng: np.random.Generator) -> bool:
     )
 
 
+def uncommon_label(rng: np.random.Generator) -> bool:
+    """Just over a fifth of the rows are positive, so at a threshold of a half few are predicted to be."""
+    X = pd.DataFrame(rng.normal(size=(5_000, 3)), columns=["signal", "a", "b"])
+    found = tab(RashomonSet.fit(X, rng.logistic(size=len(X)) < 0.8 * X["signal"] - 1.5))["verdicts"]
+    return found["signal"] == "needed" and found["a"] in NO_GAIN and found["b"] in NO_GAIN
+
+
 TABLES: dict[str, Callable[[np.random.Generator], bool]] = {
     "A needed feature": needed_feature,
     "Two near-duplicates": near_duplicates,
     "Pure noise": pure_noise,
     "An XOR pair": xor_pair,
     "A proxy for a protected column": proxy,
+    "An uncommon label": uncommon_label,
 }

@@ -1049,7 +1049,7 @@ class RashomonSet:
     ) -> pd.DataFrame:
         """What is lost when the set's search is run again without a feature, with new tests for the others.
 
-        It needs a set from `fit`, or a TREEFARMS. It searches for trees, unless the set has only scorecards.
+        It needs a set from `fit`, or a TREEFARMS. It searches for each kind of model that the set has.
         The columns whose tests `fit` guessed get up to 24 new ones.
 
         Parameters
@@ -1062,9 +1062,11 @@ class RashomonSet:
         Returns
         -------
         DataFrame
-            For each feature: `cost`, the rise in the best objective (for scorecards, in log loss) or else 0,
-            and `within_bound`, whether the best model without it is still good enough for the set. Where
-            `fit` narrowed the bound only to keep the set small, this goes by the bound before that.
+            For each feature: `cost`, the rise in the best objective or else 0, and `within_bound`, whether
+            some model without it is still good enough for the set. With both trees and scorecards, the cost
+            is that of the kind that does best without it. A scorecard's objective is its log loss, or its
+            squared error, as a share of a constant's. Where `fit` narrowed the bound only to keep the set
+            small, this goes by the bound before that.
 
         Examples
         --------

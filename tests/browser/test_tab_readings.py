@@ -74,7 +74,7 @@ def test_named_models_go_by_their_names_in_every_tab(show):
     expect(screen.open_tab("Disagreement")).to_contain_text(f"differs from {reference}, the one")
     screen.open_tab("Importance")
     screen.click("Estimate reliance")
-    most = NAMES[rs.reliance("age").argmax()]
+    most = NAMES[rs.reliance("age", data="test").argmax()]
     expect(screen.button(f"Most reliance on age: {most}")).to_contain_text(most)
 
 

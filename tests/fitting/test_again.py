@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
+from scipy.stats import entropy
 from sklearn.metrics import r2_score
 
 from tests.kinds import made_up_rows, weighted_case
@@ -67,8 +68,25 @@ def test_a_set_of_scorecards_searches_for_scorecards():
         for cuts in (CUTS, {"b": CUTS["b"], "c": CUTS["c"]})
     )
     rise = without.column("train_log_loss").min() - rs.column("train_log_loss").min()
-    assert rs.cost_of_dropping("a").iloc[0].tolist() == [pytest.approx(rise), False]
+    constant = entropy(y.value_counts())
+    assert rs.cost_of_dropping("a").iloc[0].tolist() == [pytest.approx(rise / constant), False]
     assert rs.importance_distribution(2)["q50"].idxmax() == "b"
+
+
+@pytest.mark.parametrize("quantity", [False, True])
+def test_a_feature_that_only_scorecards_can_make_up_for_can_be_dropped(quantity):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(0, 2, (600, 6)), columns=[*"abcde", "own"])
+    X["total"] = X[list("abcde")].sum(axis=1)
+    y = 2 * X["total"] + 3 * X["own"] - 6.5 + rng.logistic(size=len(X))
+    both, trees, cards = (
+        RashomonSet.fit(X, y if quantity else y > 0, models=models, max_tests=6)
+        for models in (["trees", "scorecards"], "trees", "scorecards")
+    )
+    found, *alone = (rs.cost_of_dropping(["total", "own"]) for rs in (both, trees, cards))
+    assert (found["within_bound"].tolist(), alone[0]["within_bound"].any()) == ([True, False], False)
+    assert found["cost"].tolist() == pytest.approx(np.minimum(*(each["cost"] for each in alone)).tolist())
+    assert [both._table.searcher.can_drop([name]) for name in found.index] == [True, False]
 
 
 def test_a_treefarms_is_searched_again_on_its_columns():

@@ -7,7 +7,8 @@ import type { Data, Feature, Details as Found } from "./messages";
 import { linearRange, type Props, partnersOf } from "./types";
 
 function reason(data: Data, row: Feature, found: Found): string {
-  const rows = `the ${rowsName(data.judgedOn)} rows`;
+  const at = data.judgedAt === null ? "" : ` at a threshold of ${formatNumber(data.judgedAt, 2)}`;
+  const rows = `the ${rowsName(data.judgedOn)} rows${at}`;
   switch (row.verdict) {
     case "needed":
       return (
@@ -21,7 +22,9 @@ function reason(data: Data, row: Feature, found: Found): string {
       return `The typical model gains more than noise on ${rows}.`;
     case "some":
     case "few":
-      return `The model that leans on it most gains more than noise on ${rows}.`;
+      return `On ${rows}, at least one gains more than noise.`;
+    case "untold":
+      return `The ${rowsName(data.judgedOn)} rows${data.about.quantity ? "" : " outside the commonest class"} are too few to tell a gain from noise.`;
     case "noise":
       return `On ${rows}, even the model that leans on it most gains no more than noise could give. The scores of the models that read it still depend on it.`;
     default:
@@ -33,12 +36,12 @@ export function Details({ tab, row, found }: { tab: Props; row: Feature; found: 
   const { data, act, live } = tab;
   const { bounds, beyond, cost } = found;
   const partners = partnersOf(data, row);
-  const model = data.resampling?.models === "scorecards" ? "scorecard" : "tree";
   return (
     <div class="vw-reliance-details">
       <p>
-        Of {plural(data.about.count, "model")} shown, {formatCount(row.using)} read it, and switching it
-        raises the loss of {formatCount(row.leaning)}. {reason(data, row, found)}
+        Of {plural(data.about.count, "model")} shown, {formatCount(row.using)} read it. On the{" "}
+        {rowsName(data.about.data)} rows, switching it raises the loss of {formatCount(row.leaning)}.{" "}
+        {reason(data, row, found)}
       </p>
       <dl>
         {bounds && (
@@ -62,10 +65,10 @@ export function Details({ tab, row, found }: { tab: Props; row: Feature; found: 
                   Search again without it
                 </Button>
               ) : cost.cost ? (
-                `The best ${model}’s objective rises by ${formatNumber(cost.cost, 2)}, ` +
+                `The best ${cost.model}’s objective rises by ${formatNumber(cost.cost, 2)}, ` +
                 `${cost.withinBound ? "within" : "more than"} the ${formatNumber(cost.slack, 2)} that still counts as good`
               ) : (
-                `None: a ${model} without it is as good as the best`
+                `None: a ${cost.model} without it is as good as the best`
               )}
             </dd>
           </>

@@ -1,7 +1,8 @@
 /** The tab's one sentence, and the groups of features that it offers. */
 
-import { listed, plural } from "../../format";
+import { formatNumber, listed, plural } from "../../format";
 import { Button } from "../../ui";
+import { rowsName } from "../common";
 import type { Data, Feature } from "./messages";
 import { nameOf, type Props, sameAs } from "./types";
 
@@ -18,6 +19,7 @@ export function Findings({ data }: { data: Data }) {
   );
   const leant = having(singles, "replaceable", "all", "most");
   const unchecked = data.resampling !== null && having(singles, "all").length > 0;
+  const untold = having(singles, "untold");
   const more = singles.filter((row) => row.selectionLeans && row.leaning < data.about.count);
   const names = [...needed.map(nameOf), ...sets.map((row) => `one of ${row.features.join(" or ")}`)];
   const many = data.covers > 1;
@@ -42,7 +44,17 @@ export function Findings({ data }: { data: Data }) {
           ; every selected model leans on <strong>{listed(more.map(nameOf), 4)}</strong>
         </>
       )}
-      .{!data.exact && <span class="vw-muted"> Estimated from permutations.</span>}
+      .
+      {untold.length > 0 &&
+        ` The ${rowsName(data.judgedOn)} rows are too few to tell about ${listed(untold.map(nameOf), 4)}.`}
+      {data.judgedAt !== null && (
+        <span class="vw-muted">
+          {" "}
+          Verdicts use a threshold of {formatNumber(data.judgedAt, 2)}, the share of positives. The ranges use
+          the set’s own, where most rows get one label, so they can be lower.
+        </span>
+      )}
+      {!data.exact && <span class="vw-muted"> Estimated from permutations.</span>}
     </p>
   );
 }

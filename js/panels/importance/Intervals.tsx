@@ -3,7 +3,7 @@ import { domainOf, Legend } from "../../charts";
 import { CATEGORY_COLORS } from "../../colors";
 import { formatCount, formatNumber, formatRange, formatShare, listed, plural } from "../../format";
 import { Button, Pager, usePages } from "../../ui";
-import { Histogram, ModelLink, PlotMenu } from "../common";
+import { Histogram, ModelLink, PlotMenu, rowsName } from "../common";
 import { Axis, placeOf, type Scale, spanOf } from "./Axis";
 import { Details } from "./Details";
 import type { Feature, Interval } from "./messages";
@@ -71,6 +71,8 @@ export function Intervals(tab: Props) {
       <p class="vw-note">
         {measure}: at {formatNumber(data.neutral)}, switching the feature between rows costs nothing. Click a
         verdict for its grounds, or an end for its model.
+        {data.judgedOn !== data.about.data &&
+          ` Verdicts go by the ${rowsName(data.judgedOn)} rows, where a model may lean on less.`}
         {data.about.held &&
           (data.whole
             ? ` The intervals are exact over the whole source; the bars count only the ${data.about.held}.`

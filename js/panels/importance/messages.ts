@@ -15,7 +15,7 @@ export interface Interval {
 export interface Feature {
   features: string[];
   column: string | null;
-  verdict: "needed" | "replaceable" | "all" | "most" | "some" | "few" | "noise" | "unused" | "unavailable";
+  verdict: "needed" | "replaceable" | "all" | "most" | "some" | "few" | "untold" | "noise" | "unused" | "unavailable";
   using: number;
   leaning: number;
   all: Interval | null;
@@ -29,6 +29,7 @@ export interface Cost {
   cost: number;
   slack: number;
   withinBound: boolean;
+  model: "tree" | "scorecard";
 }
 
 export interface Details {
@@ -78,6 +79,7 @@ export interface Data {
   features: Feature[];
   wholeErrors: boolean;
   judgedOn: string;
+  judgedAt: number | null;
   groups: string[][];
   details: Details | null;
   resampling: Resampling | null;

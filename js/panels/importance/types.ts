@@ -13,6 +13,7 @@ export const VERDICTS: Record<Feature["verdict"], string> = {
   most: "most lean on it",
   some: "some lean on it",
   few: "a few lean on it",
+  untold: "too few rows to tell",
   noise: "used, no clear gain",
   unused: "used by none",
   unavailable: "no model could use it",

@@ -5,6 +5,7 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -58,6 +59,51 @@ def test_a_model_with_no_training_loss_counts():
     rs = RashomonSet([LogisticRegression().fit(X[["score"]], y), flawless], train=(X, y))
     data = tab(rs, estimated=["train"])
     assert (data["flawless"], data["verdicts"]["score"]) == (1, "some")
+
+
+def test_overfitted_models_are_judged_and_first_shown_on_the_test_rows():
+    rng = np.random.default_rng(0)
+    a = rng.normal(size=3_000)
+    X = pd.DataFrame({"a": a, "proxy": np.abs(a) + rng.normal(0, 0.7, len(a))})
+    y = (np.abs(a) > 0.67) ^ (rng.random(len(a)) < 0.2)
+    train, test = (X[:2_000], y[:2_000]), (X[2_000:], y[2_000:])
+    models = [RandomForestClassifier(10, random_state=0), DecisionTreeClassifier(random_state=0)]
+    rs = RashomonSet([each.fit(*train) for each in (*models, LogisticRegression())], train=train, test=test)
+    # Only the linear model needs the proxy, since it cannot use the size of `a`.
+    for data in (None, "train"):
+        found = tab(rs, data=data, estimated=["train", "test"])
+        assert (found["about"]["data"], found["verdicts"]["proxy"]) == (data or "test", "some")
+        assert found["verdicts"]["a"] in ("all", "most")
+
+
+def test_a_region_is_not_needed_where_a_scorecard_can_list_its_districts():
+    rng = np.random.default_rng(0)
+    district = rng.integers(0, 8, 2_000)
+    X = pd.DataFrame({"district": [f"d{each}" for each in district], "north": district < 4})
+    X["noise"] = rng.normal(size=len(X))
+    data = tab(RashomonSet.fit(X, rng.logistic(size=len(X)) < 4 * X["north"] - 2), open=["north"])
+    assert (data["verdicts"]["north"], data["details"]["cost"]["model"]) == ("replaceable", "scorecard")
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_model_that_predicts_no_positive_is_judged_by_how_it_ranks_the_rows(class_weight):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(4_000, 2)), columns=["signal", "noise"])
+    y = rng.logistic(size=len(X)) < 0.8 * X["signal"] - 2
+    model = LogisticRegression(class_weight=class_weight).fit(X, y)
+    data = tab(RashomonSet([model], train=(X, y)), estimated=["train"])
+    assert data["verdicts"] == {"signal": "needed", "noise": "noise"}
+    assert data["judgedAt"] == (None if class_weight else pytest.approx(y.mean()))
+
+
+@pytest.mark.parametrize(("n_test", "wanted"), [(12, "untold"), (30, "untold"), (600, "needed")])
+def test_a_handful_of_test_rows_cannot_deny_a_gain(n_test, wanted):
+    rng = np.random.default_rng(3)
+    X = pd.DataFrame({"signal": rng.normal(size=1_000 + n_test)})
+    y = rng.logistic(size=len(X)) < X["signal"]
+    train, test = (X[:1_000], y[:1_000]), (X[1_000:], y[1_000:])
+    rs = RashomonSet([DecisionTreeClassifier(max_depth=2).fit(*train)], train=train, test=test)
+    assert tab(rs)["verdicts"] == {"signal": wanted}
 
 
 def test_a_quantity_has_the_range_of_linear_models_beside_its_own():

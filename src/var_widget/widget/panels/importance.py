@@ -1,6 +1,6 @@
 """The Importance tab: model class reliance, and the distribution within it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -10,7 +10,9 @@ from var_widget.analysis.reliance import from_rise
 from var_widget.analysis.verdicts import Support, Verdict, count_using
 from var_widget.arrays import IntArray
 from var_widget.core.batches import paced
+from var_widget.core.family import Family
 from var_widget.core.subset import ModelSubset
+from var_widget.data.rows import Rows
 from var_widget.names import one_of
 from var_widget.widget.messages import Guide
 from var_widget.widget.panel import Context, Panel, Params
@@ -52,10 +54,10 @@ class Figure(NamedTuple):
 def compute(context: Context, params: Choices) -> Data:
     asked, table = Question(context), context.table
     one_of("kind of bound", params["bound"], get_args(BoundFrom))
-    count = context.scene.shown_count
+    count, judge = context.scene.shown_count, findings.Judge.of(asked)
     whole = count == len(table) and asked.bound is None and mcr.covers_source(asked.family, None)
     waiting = not asked.family.exact and asked.data not in params["estimated"]
-    features = [] if waiting or not count else _rows(asked, whole and len(table) < table.total)
+    features = [] if waiting or not count else _rows(asked, judge, whole and len(table) < table.total)
     intervals = [row["all"] for row in features if row["all"]]
     ends = [index for each in intervals for index in (each["lowerModel"], each["upperModel"])]
     opened = next((row for row in features if row["features"] == params["open"] and row["column"]), None)
@@ -76,7 +78,8 @@ def compute(context: Context, params: Choices) -> Data:
         "otherBound": _other_bound(asked),
         "features": features,
         "wholeErrors": asked.errors_are_whole,
-        "judgedOn": findings.judging_data(asked),
+        "judgedOn": judge.data,
+        "judgedAt": judge.threshold.value if judge.threshold else None,
         "groups": list(map(list, findings.groups(asked))) if features else [],
         "details": opened and findings.details(asked, tuple(opened["features"])),
         "resampling": findings.resampling(asked),
@@ -94,31 +97,34 @@ def _other_bound(asked: Question) -> OtherBound | None:
     return None
 
 
-def _rows(asked: Question, beyond_held: bool) -> list[Feature]:
+def _rows(asked: Question, judge: findings.Judge, beyond_held: bool) -> list[Feature]:
     """Sets of features first, then single ones from the most relied on, then what no model could use."""
     context, key = asked.context, (asked.data, asked.kind, tuple(asked.sets), beyond_held)
 
-    def of_source(kind: str) -> list[mcr.Interval]:
+    def of_source(by: Hashable, family: Family, rows: Rows, kind: str) -> list[mcr.Interval]:
         return context.cache.get(
-            (asked.data, kind, tuple(asked.sets)),
-            lambda: list(mcr.intervals(asked.family, asked.rows, asked.sets, kind, None)),
+            (by, kind, tuple(asked.sets)), lambda: list(mcr.intervals(family, rows, asked.sets, kind, None))
         )
 
-    source = of_source(asked.kind) if beyond_held else None
+    source = of_source((asked.data, None), asked.family, asked.rows, asked.kind) if beyond_held else None
     some = choosing.shown(context)
     every = for_shown(context, key, lambda: _measure(asked, some, source))
-    ends, supports = source or [each.interval for each in every], [each.support for each in every]
+    ends = source or [each.interval for each in every]
+    supports = for_shown(context, (key, "judged"), lambda: judge.supports(asked, [m.support for m in every]))
     using = for_shown(context, (key, "using"), lambda: {each: count_using(some, each) for each in asked.sets})
     linear = for_shown(context, (key, "linear"), lambda: findings.linear_ranges(asked))
     if beyond_held:
-        supports = list(map(Support.within, supports, of_source("difference")))
+        judged = of_source(
+            (judge.data, judge.threshold), judge.models(asked.family), judge.rows, "difference"
+        )
+        supports = list(map(Support.within, supports, judged))
     rows = [
         Feature(
             features=list(features),
             column=asked.column(features).info.name,
-            verdict=findings.verdict(asked, features, support, using[features]),
+            verdict=findings.verdict(asked, features, support, each.support, using[features]),
             using=using[features],
-            leaning=support.leaning,
+            leaning=each.support.leaning,
             all=_sent(interval, each.counts),
             selection=None,
             selectionLeans=False,
@@ -189,10 +195,12 @@ def _flawless(asked: Question) -> int:
 def estimate(context: Context, _: Params) -> Iterator[float]:
     """Have the models predict the switched rows. They keep their answers, which the tab then shows."""
     asked = Question(context)
-    family = choosing.shown(context).family
+    family, judge = choosing.shown(context).family, findings.Judge.of(asked)
     for done, features in enumerate(asked.sets):
         for part in paced(len(family)):
-            family.take(np.arange(part.start, part.stop)).switch_rise(asked.rows, features)
+            batch = family.take(np.arange(part.start, part.stop))
+            batch.switch_rise(asked.rows, features)
+            judge.models(batch).switch_rise(judge.rows, features)
             yield (done + part.stop / len(family)) / len(asked.sets)
     context.open("importance", estimated=[*context.params["estimated"], asked.data])
 

@@ -1,6 +1,7 @@
 """The Importance tab's verdicts, and what it works out on demand: one feature's details, and resamples."""
 
 import time
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,10 @@ from var_widget.analysis.alike import OTHERS, columns_of, correlated_groups
 from var_widget.analysis.confidence import LEAST_SHARED, outer_bounds
 from var_widget.analysis.linear_mcr import linear_mcr
 from var_widget.analysis.verdicts import Support, Verdict
+from var_widget.core.family import Family
+from var_widget.data.rows import Rows
+from var_widget.data.scores import Threshold
+from var_widget.fitting.again import Searcher
 from var_widget.fitting.resampling import QUANTILES, Distribution, Resampler
 from var_widget.widget.panel import Context, Params
 from var_widget.widget.panels import choosing
@@ -22,35 +27,86 @@ STEP_SECONDS = 0.5  # of resampling, before the browser hears of it and may stop
 CONFIDENCE = 0.95
 
 
-def judging_data(asked: Question) -> str:
-    """The rows on which a gain must be beyond noise: rows that no model was fitted to, if there are any."""
-    return "test" if asked.data == "train" and asked.context.table.test is not None else asked.data
+@dataclass(frozen=True)
+class Judge:
+    """What verdicts go by: rows that no model was fitted to, if there are any, and labels that vary."""
+
+    data: str
+    rows: Rows
+    threshold: Threshold | None  # in place of the set's own
+
+    @classmethod
+    def of(cls, asked: Question) -> "Judge":
+        table = asked.context.table
+        data = "test" if asked.data == "train" and table.test is not None else asked.data
+        threshold = asked.context.cache.get("telling threshold", partial(_threshold, asked))
+        return cls(data, table.rows_of(data), threshold)
+
+    def models(self, family: Family) -> Family:
+        return family.with_threshold(self.threshold) if self.threshold else family
+
+    def supports(self, asked: Question, shown: list[Support]) -> list[Support]:
+        """How the models shown stand to each set of features here, given how they do on the tab's rows."""
+        # The small models of one search rank alike on any rows, so only a claim on them all is checked.
+        rank_alike = asked.context.table.recipe is not None and self.threshold is None
+        found, some = dict(zip(asked.sets, shown, strict=True)), choosing.shown(asked.context)
+        again = [features for features, each in found.items() if each.all_lean or not rank_alike]
+        if again and (self.data != asked.data or self.threshold):
+            rises = self.models(some.family).switch_rises(self.rows, again)
+            found |= {
+                each: Support.of(some, some.pick(rise)) for each, rise in zip(again, rises, strict=True)
+            }
+        return list(found.values())
 
 
-def verdict(asked: Question, features: Features, support: Support, using: int) -> Verdict:
-    context, data = asked.context, judging_data(asked)
-    enough = verdicts.SURE_OF_A_PICK if data == asked.data else verdicts.SURE
-    score = partial(verdicts.standard_score, asked.family, context.table.rows_of(data), features)
+def _threshold(asked: Question) -> Threshold | None:
+    table, recipe = asked.context.table, asked.context.table.recipe
+    by_errors = recipe and recipe.trees and recipe.trees.loss == "error" and not recipe.max_tests
+    if table.positive is None or by_errors:
+        return None
+    return verdicts.telling_threshold(asked.family, table.train or asked.rows, table.positive)
 
-    def is_sure(index: int) -> bool:
-        return context.cache.get(("score", data, features, index), partial(score, index)) > enough
+
+def verdict(asked: Question, features: Features, judged: Support, shown: Support, using: int) -> Verdict:
+    """From how the models stand to the features before the `Judge`, and on the rows that the tab shows."""
+    context, judge, searcher = asked.context, Judge.of(asked), asked.context.table.searcher
+
+    def score(index: int) -> float:
+        return context.cache.get(
+            ("score", judge.data, features, index),
+            lambda: verdicts.standard_score(judge.models(asked.family), judge.rows, features, index),
+        )
 
     def search() -> Verdict:
-        if context.table.searcher is None:
+        if searcher is None:
             return "needed"
-        found = cost(asked, features)
-        return "all" if found is None else "replaceable" if found["withinBound"] else "needed"
+        if not _can_search(searcher, features):
+            return "all"
+        can_drop = context.cache.get(("can drop", features), partial(searcher.can_drop, features))
+        return "replaceable" if can_drop else "needed"
 
-    return verdicts.verdict(support, using, is_sure, search)
+    return verdicts.verdict(
+        judged,
+        using,
+        score,
+        search,
+        held_out=judge.data != "train",
+        too_few=verdicts.are_too_few(judge.rows),
+        nominated=shown.strongest[:1] if judge.data != asked.data else (),
+    )
+
+
+def _can_search(searcher: Searcher, features: Features) -> bool:
+    return searcher.is_quick or frozenset(features) in searcher.costs
 
 
 def cost(asked: Question, features: Features) -> Cost | None:
     """What it costs to drop them, if that is quick to find or has been asked for."""
     searcher = asked.context.table.searcher
-    if searcher is None or not (searcher.is_quick or frozenset(features) in searcher.costs):
+    if searcher is None or not _can_search(searcher, features):
         return None
     found = searcher.cost(features)
-    return Cost(cost=found, slack=searcher.slack, withinBound=searcher.is_within_bound(found))
+    return Cost(cost=found.rise, slack=found.slack, withinBound=found.is_within_bound, model=found.kind)
 
 
 def search_again(context: Context, args: FeaturesArgs) -> None:

@@ -37,6 +37,7 @@ class Cost(TypedDict):
     cost: float
     slack: float  # the rise that the set's bound allows
     withinBound: bool
+    model: Literal["tree", "scorecard"]  # the kind that does best without them
 
 
 class Details(TypedDict):
@@ -87,6 +88,7 @@ class Data(TypedDict):
     features: list[Feature]
     wholeErrors: bool  # `errors` are numbers of rows
     judgedOn: str  # the rows on which a gain is told from noise
+    judgedAt: float | None  # the threshold for that, if the set's own gives nearly every row one label
     groups: list[list[str]]  # of columns that move together
     details: Details | None
     resampling: Resampling | None  # None if the set cannot be searched again

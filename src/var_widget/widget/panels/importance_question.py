@@ -6,6 +6,7 @@ from typing import Any
 from var_widget.analysis.catalog import Score
 from var_widget.analysis.metrics import Scorer
 from var_widget.analysis.reliance import Reliance, read_features, read_kind, row_losses
+from var_widget.analysis.verdicts import are_too_few
 from var_widget.data.rows import Rows
 from var_widget.widget.panel import Context, Params
 from var_widget.widget.panels import choosing
@@ -22,7 +23,7 @@ class Question:
     def __init__(self, context: Context, params: Params | None = None) -> None:
         self.context, self.family = context, family_of(context)
         self.params = params = params or context.params
-        self.dataset = choosing.training_by_default(context, params["data"])
+        self.dataset = choosing.training_by_default(context, params["data"] or _unless_overfitted(context))
         self.data, self.whole = self.dataset.name, self.dataset.whole
         self.rows: Rows = self.whole.rows
         self.kind, self.loss = read_kind(params["kind"]), loss_column(self.whole)
@@ -62,13 +63,7 @@ class Question:
         return self.rows.weight is None and self.rows.target is None
 
     def error_range(self) -> tuple[float, float]:
-        """The least and greatest total loss of a held model."""
-
-        def ends() -> tuple[float, float]:
-            errors = self.whole.wrong(self.family)
-            return errors.min().item(), errors.max().item()
-
-        return self.context.cache.get(("errors", self.data), ends)
+        return _error_range(self.context, self.data)
 
     def reference_errors(self) -> float:
         if (reference := self.params["reference"]) is None:
@@ -80,6 +75,25 @@ class Question:
     def bound(self) -> float | None:
         """The bound is the widget's own filter on the loss, so the plot and every tab keep to it."""
         return self.context.outcome.view.range_of(self.loss)[1]
+
+
+def _error_range(context: Context, data: str) -> tuple[float, float]:
+    """The least and greatest total loss of a held model."""
+
+    def ends() -> tuple[float, float]:
+        errors = context.table.dataset(data).whole.wrong(family_of(context))
+        return errors.min().item(), errors.max().item()
+
+    return context.cache.get(("errors", data), ends)
+
+
+def _unless_overfitted(context: Context) -> str | None:
+    """The test rows, where a model has so little training loss that a ratio to it would say nothing."""
+    table = context.table
+    if table.train is None or table.test is None:
+        return None
+    train, test = (_error_range(context, data)[0] / table.rows_of(data).total for data in ("train", "test"))
+    return "test" if train < test / 2 and not are_too_few(table.test) else None
 
 
 def loss_column(whole: Scorer) -> str:
