@@ -71,8 +71,7 @@ export function Intervals(tab: Props) {
       <p class="vw-note">
         {measure}: at {formatNumber(data.neutral)}, switching the feature between rows costs nothing. Click a
         verdict for its grounds, or an end for its model.
-        {data.judgedOn !== data.about.data &&
-          ` Verdicts go by the ${rowsName(data.judgedOn)} rows, where a model may lean on less.`}
+        {data.judgedOn !== data.about.data && ` Verdicts go by the ${rowsName(data.judgedOn)} rows.`}
         {data.about.held &&
           (data.whole
             ? ` The intervals are exact over the whole source; the bars count only the ${data.about.held}.`
