@@ -4,6 +4,7 @@ Each runs in a process of its own, so that none inherits the caches or the memor
 """
 
 import importlib
+import math
 import os
 import resource
 import subprocess
@@ -26,7 +27,7 @@ def amount(value: float | None, unit: str) -> str:
 def row(result: Result) -> str:
     peer = ratio = target = ""
     if result.peer is not None:
-        times = result.peer / result.ours
+        times = result.peer / result.ours if result.ours else math.inf
         peer, ratio = f"{result.peer_name} {amount(result.peer, result.unit)}", amount(times, "×")
         if result.target is not None:
             target = f"{result.target:g} ×" + ("" if times >= result.target else " **missed**")

@@ -48,10 +48,15 @@ def test_a_card_reads_as_its_lines_and_only_the_totals_that_can_occur():
     assert "Predicts unpaid at every total." in CARD.with_threshold(0.01, "unpaid").rules()
 
 
-def test_the_rules_say_or_missing_on_each_line_even_if_the_rows_had_no_gaps():
-    lines = replace(CARD, complete=frozenset({"age"})).rules().splitlines()
+def test_the_rules_say_or_missing_on_every_line_that_takes_a_gap_or_on_none():
+    cuts = tuple(cut.sending_missing(True) for cut in CARD.schema.cuts)
+    card = replace(CARD, schema=replace(CARD.schema, cuts=cuts))
+    lines = replace(card, complete=frozenset({"age"})).rules().splitlines()
     assert lines[1] == " +2 IF age ≤ 40 or missing"
     assert lines[-1].endswith("meets only the conditions that say so.")
+    lines = replace(card, complete=frozenset(cut.column for cut in cuts)).rules().splitlines()
+    assert lines[1] == " +2 IF age ≤ 40"
+    assert "age ≤ 40" in lines[-1]
 
 
 def test_a_card_names_the_outcome_whose_risk_it_gives_and_writes_a_negative_total_as_its_lines_do():

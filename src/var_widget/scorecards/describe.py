@@ -64,8 +64,9 @@ def scorecard_data(card: Card, target: str | None = None, minus: str = "−") ->
 
 
 def rules(card: Card) -> str:
-    # Each line says what a missing value does, even in a column that had none, so no note need list them.
-    data = scorecard_data(replace(card, complete=frozenset()), minus="-")
+    # If any line says "or missing", all that take a missing value do, so no note need list the rest.
+    has_gaps = any(cut.missing_passes and cut.column not in card.complete for cut in card.schema.cuts)
+    data = scorecard_data(replace(card, complete=frozenset()) if has_gaps else card, minus="-")
     if card.is_quantity:
         amounts = [_amount(line["points"], "+") for line in data["lines"]]
         lines = [
