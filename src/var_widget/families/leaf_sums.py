@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from var_widget.arrays import Array, BoolArray, FloatArray, IntArray, chunks, on_grid, ratio
 from var_widget.core.value_range import ValueRange
@@ -15,6 +16,7 @@ from var_widget.families.by_cuts import CutFamily
 from var_widget.trees.bitsets import Bits, RowBits, pack, popcount, row_bits, unpack
 from var_widget.trees.folding import Folding, fold_all, fold_some
 from var_widget.trees.forest import ALWAYS, Forest, Leaves
+from var_widget.trees.leaf_lists import leaf_lists
 from var_widget.trees.residuals import residual_sums
 from var_widget.trees.row_kinds import RowKinds, row_kinds
 
@@ -155,8 +157,12 @@ class LeafSums(CutFamily):
         return np.array(words).T.copy()
 
     def value_blocks(self, rows: Rows, size: int) -> Iterator[FloatArray]:
-        held = self.folding.leaves()
-        values = (self.folding.membership()[:, held] * self.leaf_scores[held, 0]).tocsr()
+        held, n_leaves, pairs = self.folding.leaves(), len(self.leaves), []
+        for trees, lists in leaf_lists(self.folding, np.arange(n_leaves)):
+            place, tree = np.nonzero(lists < n_leaves)
+            pairs.append((trees.start + tree, lists[place, tree]))
+        tree, leaf = np.hstack(pairs)
+        values = sparse.csr_array((self.leaf_scores[leaf, 0], (tree, held.searchsorted(leaf))))
         batches = [(some, values[:, some]) for some in chunks(len(held), max(1, REACHED_AT_ONCE // size))]
         for part, reach in zip(chunks(len(rows), size), self._reach(rows, held, size // 64), strict=True):
             yield reduce(np.add, (own @ unpack(reach[some], part.stop - part.start) for some, own in batches))

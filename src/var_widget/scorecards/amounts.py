@@ -54,8 +54,7 @@ def residual_sums(cards: Cards, schema: Schema, rows: Rows, mask: BoolArray, of:
 
 
 def _sums(cards: Cards, passing: Bits, target: FloatArray, weight: FloatArray, of: Residual) -> FloatArray:
-    used, tests = np.unique(cards.tests, return_inverse=True)
-    cards, total = replace(cards, tests=tests.reshape(cards.tests.shape)), np.zeros(len(cards))
+    (cards, used), total = cards.over_used_cuts(), np.zeros(len(cards))
     factors, blocks = _to_residuals(cards, len(used), 0.0), _blocks(passing[used], target, weight)
     if of == "signed":
         return factors @ sum((terms @ own for terms, own in blocks), np.zeros(factors.shape[1]))

@@ -46,6 +46,11 @@ class Cards:
         """With points only for the cuts that are marked."""
         return replace(self, points=self.points * kept[self.tests])
 
+    def over_used_cuts(self) -> tuple["Cards", IntArray]:
+        """The same cards with their tests numbered among only the cuts that they use, and those cuts."""
+        used, tests = np.unique(self.tests * (self.points != 0), return_inverse=True)
+        return replace(self, tests=tests.reshape(self.tests.shape)), used
+
     def amounts(self, n_cuts: int) -> sparse.csr_array:
         """[card, cut]: what passing each cut adds to a quantity."""
         card, line = np.nonzero(self.points)
@@ -122,8 +127,8 @@ class Cards:
         """[card, rung]. Rows that pass the same tests are merged, and again for each part of the cards."""
         if len(self) < MANY_CARDS or passes.shape[1] < MANY_ROWS:
             return self._by_rows(passes, weight, span)
-        used, tests = np.unique(self.tests * (self.points != 0), return_inverse=True)
-        cards, passes = replace(self, tests=tests.reshape(self.tests.shape)), passes[used]
+        cards, used = self.over_used_cuts()
+        passes = passes[used]
         kind, example = distinct_columns(np.packbits(passes, axis=0), 256)
         passes, merged = passes.take(example, axis=1), np.bincount(kind, weight).astype(float)
         parts = chunks(len(self), -(-len(self) // 4))

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from var_widget.arrays import CHUNK, Array, FloatArray, IntArray, chunks, offsets, ranges
 from var_widget.trees.forest import Forest, Layer
@@ -64,16 +63,6 @@ class Folding:
             below = here
         return below
 
-    def membership(self) -> sparse.csr_array:
-        """[tree, leaf]: 1 where the tree holds the leaf. Ask it only of few trees."""
-        below = sparse.csr_array((1, self.n_leaves))
-        for step in reversed(self.steps):
-            split = np.setdiff1d(np.arange(step.size), step.leaf_slots)
-            sides = np.concatenate([side[split] for side in step.sides()])
-            children = _ones(np.tile(split, 2), sides, (step.size, below.shape[0]))
-            below = children @ below + _ones(step.leaf_slots, step.leaves, (step.size, self.n_leaves))
-        return below
-
     def unfold(self, tree_weights: Array) -> FloatArray:
         """For each leaf, the total weight of the trees that hold it. The weights may be a mask."""
         total, here = np.zeros(self.n_leaves), tree_weights
@@ -96,10 +85,6 @@ class Folding:
                     below[b : b + n_b] += block.sum(axis=0, dtype=np.float64)
             here = below
         return total
-
-
-def _ones(rows: IntArray, columns: IntArray, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape)
 
 
 def fold_all(forest: Forest) -> Folding:

@@ -65,7 +65,7 @@ class ReadableModel(CutModel, ABC):
     def worded_for(self: M, splits: Collection[Rows]) -> M:
         """A copy whose rules say "or missing" only of the columns that have gaps in these rows.
 
-        A scorecard's `rules` say it wherever it holds.
+        If one line of a scorecard's `rules` says it, so does every line where it holds.
         """
         return replace(self, complete=complete_columns(self.schema, splits))
 

@@ -122,7 +122,7 @@ def _rows(asked: Question, judge: findings.Judge, beyond_held: bool) -> list[Fea
         Feature(
             features=list(features),
             column=asked.column(features).info.name,
-            verdict=findings.verdict(asked, features, support, each.support, using[features]),
+            verdict=findings.verdict(asked, judge, features, support, each.support, using[features]),
             using=using[features],
             leaning=each.support.leaning,
             all=_sent(interval, each.counts),

@@ -67,9 +67,11 @@ def _threshold(asked: Question) -> Threshold | None:
     return verdicts.telling_threshold(asked.family, table.train or asked.rows, table.positive)
 
 
-def verdict(asked: Question, features: Features, judged: Support, shown: Support, using: int) -> Verdict:
-    """From how the models stand to the features before the `Judge`, and on the rows that the tab shows."""
-    context, judge, searcher = asked.context, Judge.of(asked), asked.context.table.searcher
+def verdict(
+    asked: Question, judge: Judge, features: Features, judged: Support, shown: Support, using: int
+) -> Verdict:
+    """From how the models stand to the features before the judge, and on the rows that the tab shows."""
+    context, searcher = asked.context, asked.context.table.searcher
 
     def score(index: int) -> float:
         return context.cache.get(
