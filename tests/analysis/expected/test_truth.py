@@ -175,6 +175,27 @@ def test_high_training_scores_do_not_mislead(models):
     assert regret < 0.01 and abs(of_fitted_best) < 0.025 and abs(of_best) < 0.025
 
 
+def test_a_model_far_ahead_of_the_rest_is_not_understated():
+    """Only one feature matters, so the stumps that were offered it lead by 30 points, and none by luck."""
+
+    def rows(n_rows, seed):
+        return population(n_rows, seed, effects=(4, 0, 0, 0, 0))
+
+    fresh, errors = rows(20_000, 99), []
+    for seed in range(12):
+        train = rows(1500, seed)
+        stumps = [
+            DecisionTreeClassifier(max_depth=1, max_features=2, min_samples_leaf=300, random_state=k).fit(
+                *train
+            )
+            for k in range(20)
+        ]
+        rs = RashomonSet(stumps, train=train, test=rows(1500, 50 + seed))
+        best = rs.recommend(ACCURACY)
+        errors.append(rs.column("expected_acc")[best] - stumps[best].score(*fresh))
+    assert abs(np.mean(errors)) < 0.004
+
+
 def test_the_kind_of_model_that_was_lucky_on_the_test_rows_loses_its_lead():
     X, y = population(3000, 0)
     # Each kind reads two other features of equal worth, so neither is better.

@@ -88,14 +88,15 @@ class Shrinkage:
         y, errors = y - seen * x, errors - np.outer(stray, x)
         doubt = np.mean(stray**2) + np.mean(y**2) / (x @ x)
         trust = SLOPE_SPREAD**2 / (doubt + SLOPE_SPREAD**2)  # in the slope that is seen
+        # A score's slope can pass 1, since a poor model's training score is often the more flattered.
+        steepest = np.inf if sign else 1
         if sign * (train_mean - test_mean) > OVERFITTED * shared.std() / np.sqrt(1 - test_share):
             # A training score may now be a good sign or a bad one, and only the test rows can say which.
-            return cls(
-                test_mean, train_mean, float(np.clip(trust * seen, -1, 1)), _real_share(y, errors), most, luck
-            )
-        slope = float(np.clip(trust * seen + (1 - trust) * SLOPE, 0, 1))
+            slope = float(np.clip(trust * seen, -1, steepest))
+            return cls(test_mean, train_mean, slope, _real_share(y, errors), most, luck)
+        slope = float(np.clip(trust * seen + (1 - trust) * SLOPE, 0, steepest))
         # The less of a training gain lasts, the less there is left for test rows to find.
-        lasting = test_share * (max(slope, LEAST_SLOPE) if sign else 1)
+        lasting = test_share * (np.clip(slope, LEAST_SLOPE, 1) if sign else 1)
         real = _real_share(
             y, errors, lasting / (lasting + 1 - test_share), SCORE_ODDS if sign else DIFFERENCE_ODDS
         )
