@@ -158,7 +158,7 @@ export interface HeadlineData {
 export interface StandingData {
   who: string;
   verdict: string;
-  scores: string | null;
+  remark: string | null;
 }
 
 export interface AdviceData {

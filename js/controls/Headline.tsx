@@ -18,7 +18,7 @@ export function Headline() {
             title="By the score that the recommended model should have on new rows, and its 95% interval"
           >
             {advice.standing.who} <strong>{advice.standing.verdict}</strong>
-            {advice.standing.scores && ` (${advice.standing.scores})`}.{" "}
+            {advice.standing.remark && ` (${advice.standing.remark})`}.{" "}
           </span>
         )}
         {live && (

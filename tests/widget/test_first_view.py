@@ -42,22 +42,34 @@ def test_the_headline_names_the_target_and_the_best_models_expected_distance_fro
     )
     behind = w.models.references.loc["boosting", "test_auc_all"] - w.models.column("expected_auc").max()
     assert w._advice["standing"]["verdict"] == f"is {behind:.3f} of AUC behind boosting"
+    assert w._advice["standing"]["remark"] is None
     assert "far behind boosting" in w._advice["caution"] and not w._source["lacksReferences"]
 
 
 def test_a_lead_within_noise_is_not_claimed():
-    w = stumps(lambda X: 2.0 * (X["u"] > 0))  # one split is all there is to find
+    w = stumps(lambda X: 2.0 * (X["u"] > 0), n_rows=1400)  # one split is all there is to find
     ours, theirs = w.models.column("expected_auc").max(), w.models.references.loc["boosting", "test_auc_all"]
-    assert abs(ours - theirs) > 0.001
+    assert ours - theirs > 0.001
     assert w._advice["standing"] == {
         "who": "The best",
         "verdict": "cannot be told from boosting",
-        "scores": f"expected AUC {ours:.3f} against {theirs:.3f}",
+        "remark": f"expected AUC {ours:.3f} against {theirs:.3f}",
     }
     w.filters = {"u_used": (None, 0)}
     behind = theirs - w.models.metrics().query("u_used == 0")["expected_auc"].max()
     assert w._advice["standing"]["who"] == "The best shown"
     assert w._advice["standing"]["verdict"] == f"is {behind:.3f} of AUC behind boosting"
+
+
+def test_a_shortfall_within_noise_is_given_with_its_doubt():
+    w = stumps(lambda X: 2.0 * (X["u"] > 0) + 0.3 * X["v"], n_rows=1400)  # a stump misses what v adds
+    behind = w.models.references.loc["boosting", "test_auc_all"] - w.models.column("expected_auc").max()
+    assert behind > 0.01
+    assert w._advice["standing"] == {
+        "who": "The best",
+        "verdict": f"is {behind:.3f} of AUC behind boosting",
+        "remark": "which could be noise",
+    }
 
 
 def test_the_users_own_reference_takes_the_place_of_boosting():

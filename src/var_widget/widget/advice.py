@@ -19,6 +19,7 @@ from var_widget.widget.state import State
 
 MOST_UNASKED = 200_000  # models whose expected scores take too little time to hold up the plot
 FAR_BEHIND = 0.03  # of AUC or accuracy
+ROUNDS_TO_ZERO = 0.0005  # at three decimals
 LONGER_CARDS = (20, MOST_TESTS)
 DEEPEST = 5  # past this depth_budget, the search takes so few tests that the trees seldom gain
 FLOOR, CEILING = "constant", "boosting"
@@ -45,7 +46,7 @@ def _cost(table: ModelTable, column: str, shown: BoolArray) -> str | None:
     cost, what = abs(best.reduce(values) - best.reduce(values[shown])), measure(table.registry[column])
     if np.isnan(cost):
         return None
-    amount = "nothing in" if not cost else "under 0.001 of" if cost < 0.0005 else f"{cost:.3f} of"
+    amount = "nothing in" if not cost else "under 0.001 of" if cost < ROUNDS_TO_ZERO else f"{cost:.3f} of"
     return f"They cost {amount} expected {what}."
 
 
@@ -69,19 +70,25 @@ def _lead(table: ModelTable, column: str, index: int, name: str | None) -> estim
 
 
 def _standing(table: ModelTable, main: str, shown: BoolArray | None) -> StandingData | None:
-    """Where the best model shown stands. A lead is claimed only where its interval leaves out zero."""
+    """Where the best model shown stands. A lead is claimed only where its interval leaves out zero.
+
+    A shortfall is given even within noise, since "cannot be told from" is easily read as "as good as", and
+    on real tables a readable model that is expected to trail boosting nearly always does.
+    """
     column, best = _best(table, main, None if shown is None else np.flatnonzero(shown))
     name = benchmark_of(table)
     if best is None or (lead := _lead(table, column, best, name)) is None:
         return None
     what, who = measure(table.registry[column]), "The best" if shown is None else "The best shown"
-    if not (lead.low > 0 or lead.high < 0):
+    is_clear = lead.low > 0 or lead.high < 0
+    if not is_clear and lead.expected > -ROUNDS_TO_ZERO:
         own = estimates.expected_at(table, column, table.positions(best))[0]
         scores = f"expected {what} {own:.3f} against {own - lead.expected:.3f}"
-        return StandingData(who=who, verdict=f"cannot be told from {name}", scores=scores)
-    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= 0.0005 else "under 0.001"
+        return StandingData(who=who, verdict=f"cannot be told from {name}", remark=scores)
+    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= ROUNDS_TO_ZERO else "under 0.001"
     side = "ahead of" if lead.low > 0 else "behind"
-    return StandingData(who=who, verdict=f"is {size} of {what} {side} {name}", scores=None)
+    remark = None if is_clear else "which could be noise"
+    return StandingData(who=who, verdict=f"is {size} of {what} {side} {name}", remark=remark)
 
 
 def _caution(table: ModelTable, main: str, in_app: bool) -> str | None:

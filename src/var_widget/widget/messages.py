@@ -164,7 +164,7 @@ class HeadlineData(TypedDict):
 class StandingData(TypedDict):
     who: str  # such as "The best shown"
     verdict: str  # such as "is 0.027 of AUC behind boosting"
-    scores: str | None  # its own and the reference's, where the verdict gives no number
+    remark: str | None  # a doubt, or both models' scores where the verdict gives no number
 
 
 class AdviceData(TypedDict):
