@@ -58,7 +58,7 @@ def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
     """The tree from the top down, with any subtrees beyond `most_leaves` folded."""
     totals, leaves = _summed(tree, tree.counts), _summed(tree, np.ones(len(tree.cut), np.int64))
     nodes: dict[int, SplitData | LeafData | FoldedData] = {}
-    order, counted = [0], totals[0].any()
+    order, counted, label_of = [0], totals[0].any(), _leaf_labels(tree)
     for node in order:
         yes, no, rows = (
             int(tree.yes[node]),
@@ -67,7 +67,7 @@ def tree_data(tree: TreeNodes, most_leaves: int = MOST_DRAWN) -> TreeData:
         )
         if tree.cut[node] == LEAF:
             right = totals[node, yes].item() / rows if rows and not tree.is_quantity else None
-            label, spread = _prediction(tree, node), _spread(tree, node)
+            label, spread = label_of(node), _spread(tree, node)
             nodes[node] = LeafData(label=label, klass=yes, rows=rows, right=right, spread=spread)
         elif len(order) + 2 > 2 * most_leaves:
             nodes[node] = FoldedData(leaves=int(leaves[node]), rows=rows)
@@ -103,13 +103,13 @@ def _missing_caption(tree: TreeNodes) -> str:
 
 
 def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) -> str:
-    lines = []
+    lines, label_of = [], _leaf_labels(tree)
     for leaf, path in islice(paths(tree), most):
         label, rows = tree.yes[leaf], tree.counts[leaf].sum()
         line = (
             f"IF {' AND '.join(conditions(path, tree.complete, rounded=rounded))} THEN" if path else "ALWAYS"
         )
-        line += f" predict {_prediction(tree, leaf)}"
+        line += f" predict {label_of(leaf)}"
         if rows:
             right = None if tree.is_quantity else f"{tree.counts[leaf, label] / rows:.0%} right"
             facts = f"{rows:,.0f} row{'s' * bool(rows != 1)}", right, _spread(tree, leaf)
@@ -124,15 +124,26 @@ def rules(tree: TreeNodes, most: int | None = None, *, rounded: bool = False) ->
     return "\n".join(lines)
 
 
-def _prediction(tree: TreeNodes, leaf: int) -> str:
-    """A quantity is rounded, but keeps the digits that tell it from every other leaf's."""
+def _leaf_labels(tree: TreeNodes) -> Callable[[int], str]:
+    """Writes what a leaf predicts. A quantity is rounded, but keeps the digits that set it apart."""
     if not tree.is_quantity:
-        return printable(tree.classes_[tree.yes[leaf]])
-    value, every = float(tree.outputs()[leaf]), tree.outputs()[tree.cut == LEAF]
-    apart = np.abs(every - value)
-    nearest = apart[apart > 1e-14 * abs(value)].min(initial=np.inf)  # any nearer is only rounding
-    # `value_text` shows a hundredth of the width, which here is at most half the way to the nearest leaf.
-    return value_text(value, float(min(np.ptp(every), 50 * nearest)) if np.isfinite(nearest) else 0)
+        return lambda leaf: printable(tree.classes_[tree.yes[leaf]])
+    values = tree.outputs()
+    every = np.sort(values[tree.cut == LEAF])
+    padded = np.concatenate([[-np.inf], every, [np.inf]])
+
+    def label(leaf: int) -> str:
+        value = float(values[leaf])
+        rounding = 1e-14 * abs(value)  # within which two leaves are the same
+        below = padded[padded.searchsorted(value - rounding) - 1]
+        above = padded[padded.searchsorted(value + rounding, "right")]
+        nearest = min(value - below, above - value)
+        # `value_text` shows a hundredth of the width, which here is at most half the way to the nearest leaf.
+        return value_text(
+            value, float(min(every[-1] - every[0], 50 * nearest)) if np.isfinite(nearest) else 0
+        )
+
+    return label
 
 
 def _spread(tree: TreeNodes, leaf: int) -> str | None:
