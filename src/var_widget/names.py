@@ -13,9 +13,6 @@ def nearest(name: object, known: Iterable[object]) -> str | None:
     """The known name most like this one, whatever its letter case, if any is near."""
     by_lower = {str(each).lower(): str(each) for each in known}
     typed = str(name).lower()
-    # A bare score means the one on all the test rows, though "train_acc" is spelt more like "acc".
-    if (score := f"test_{typed.replace('accuracy', 'acc')}_all") in by_lower:
-        return by_lower[score]
     # The first word of a long name is too small a share of it to count as close.
     begun = sorted((each for each in by_lower if len(typed) > 2 and each.startswith(typed)), key=len)
     matches = get_close_matches(typed, by_lower, n=1, cutoff=0.5) or begun
@@ -46,10 +43,13 @@ def check_name(kind: str, name: object) -> None:
         raise ValueError(f"A {kind}'s name must be text, not {shown}.")
 
 
-def unknown(kind: str, name: object, known: Iterable[object]) -> str:
-    """A message such as "There is no kernel 'gausian'. Did you mean 'gaussian'?"."""
+def unknown(kind: str, name: object, known: Iterable[object], likely: str | None = None) -> str:
+    """A message such as "There is no kernel 'gausian'. Did you mean 'gaussian'?".
+
+    `likely` is offered in place of the nearest spelling, if it is known.
+    """
     choices = list(known)
-    match = nearest(name, choices)
+    match = likely if likely is not None and likely in choices else nearest(name, choices)
     if match is not None:
         return f"There is no {kind} {name!r}. Did you mean {match!r}?"
     return f"There is no {kind} {name!r}." + (f" Choose from {listing(choices)}." if choices else "")

@@ -67,7 +67,9 @@ class Registry:
     def __getitem__(self, name: str) -> ColumnSpec:
         spec = self._find(name) if isinstance(name, str) else None
         if spec is None:
-            raise UnknownColumn(unknown("column", name, self.names))
+            # A bare score means the one on all the test rows, though "train_acc" is spelt more like "acc".
+            score = f"test_{str(name).lower().replace('accuracy', 'acc')}_all"
+            raise UnknownColumn(unknown("column", name, self.names, score))
         return spec
 
     def _find(self, name: str) -> ColumnSpec | None:

@@ -40,13 +40,17 @@ def advice(state: State, in_app: bool) -> AdviceData:
     return found
 
 
+def _size(difference: float) -> str:
+    return f"{abs(difference):.3f}" if abs(difference) >= ROUNDS_TO_ZERO else "under 0.001"
+
+
 def _cost(table: ModelTable, column: str, shown: BoolArray) -> str | None:
     values = estimates.expected_at(table, column, None)
     best = np.fmin if table.info(column).better == "lower" else np.fmax
     cost, what = abs(best.reduce(values) - best.reduce(values[shown])), measure(table.registry[column])
     if np.isnan(cost):
         return None
-    amount = "nothing in" if not cost else "under 0.001 of" if cost < ROUNDS_TO_ZERO else f"{cost:.3f} of"
+    amount = f"{_size(cost)} of" if cost else "nothing in"
     return f"They cost {amount} expected {what}."
 
 
@@ -85,10 +89,9 @@ def _standing(table: ModelTable, main: str, shown: BoolArray | None) -> Standing
         own = estimates.expected_at(table, column, table.positions(best))[0]
         scores = f"expected {what} {own:.3f} against {own - lead.expected:.3f}"
         return StandingData(who=who, verdict=f"cannot be told from {name}", remark=scores)
-    size = f"{abs(lead.expected):.3f}" if abs(lead.expected) >= ROUNDS_TO_ZERO else "under 0.001"
     side = "ahead of" if lead.low > 0 else "behind"
     remark = None if is_clear else "which could be noise"
-    return StandingData(who=who, verdict=f"is {size} of {what} {side} {name}", remark=remark)
+    return StandingData(who=who, verdict=f"is {_size(lead.expected)} of {what} {side} {name}", remark=remark)
 
 
 def _caution(table: ModelTable, main: str, in_app: bool) -> str | None:

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,10 @@ class Judge:
         data = "test" if asked.data == "train" and table.test is not None else asked.data
         threshold = asked.context.cache.get("telling threshold", partial(_threshold, asked))
         return cls(data, table.rows_of(data), threshold)
+
+    @cached_property
+    def has_too_few(self) -> bool:
+        return verdicts.are_too_few(self.rows)
 
     def models(self, family: Family) -> Family:
         return family.with_threshold(self.threshold) if self.threshold else family
@@ -93,7 +97,7 @@ def verdict(
         score,
         search,
         held_out=judge.data != "train",
-        too_few=verdicts.are_too_few(judge.rows),
+        too_few=judge.has_too_few,
         nominated=shown.strongest[:1] if judge.data != asked.data else (),
     )
 
